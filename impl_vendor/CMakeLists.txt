@@ -1,0 +1,3 @@
+# Adapters for other people's libraries. docs/adapters.md describes them.
+
+add_subdirectory(python)

@@ -1,0 +1,23 @@
+"""NumPy arrays, built from the address because `from_dlpack` would make them all read-only."""
+
+from typing import Any
+
+import numpy as np
+
+from seam_bridge.arrays import Arrays, host_bytes, span
+from seam_bridge.call import Tensor
+
+
+class Library(Arrays):
+    version = f"NumPy {np.__version__}"
+
+    def view(self, tensor: Tensor, writable: bool) -> Any:
+        if tensor.size == 0:
+            return np.empty(tensor.shape, tensor.dtype)
+        before, size = span(tensor)
+        memory = host_bytes(tensor.memory + tensor.byte_offset - before, size)
+        memory = memory if writable else memory.toreadonly()
+        return np.ndarray(tensor.shape, tensor.dtype, memory, before, tensor.byte_strides)
+
+    def is_array(self, value: object) -> bool:
+        return isinstance(value, np.ndarray | np.generic)
