@@ -143,7 +143,7 @@ class Slots:
     def device_name(self, index: int) -> int | None:
         if index >= len(self.devices):
             return None
-        return ctypes.cast(self.devices[index], ctypes.c_void_p).value
+        return ctypes.cast(ctypes.c_char_p(self.devices[index]), ctypes.c_void_p).value
 
     def describe(self, _state: int, pointer: Any) -> None:
         description = pointer.contents
