@@ -1,0 +1,25 @@
+/* One bit per element, eight to a byte from the low end: making such marks, and packing by them. */
+#ifndef OPENMP_BITS_H
+#define OPENMP_BITS_H
+
+#include "blocks/simd.h"
+
+static inline bool bit_at(const uint8_t *bits, int64_t i) { return bits[i >> 3] >> (i & 7) & 1; }
+
+/* These two clear the unused bits of their last byte. */
+void mark_nonzero(uint8_t *bits, const uint8_t *flags, int64_t count) PER_LEVEL(mark_nonzero);
+
+/* Marks each key that differs from the next, so it reads count + 1 keys, of 4 or 8 bytes. */
+void mark_changes(uint8_t *bits, const void *keys, int64_t count, int64_t size)
+    PER_LEVEL(mark_changes);
+
+int64_t count_marks(const uint8_t *bits, int64_t count) PER_LEVEL(count_marks);
+
+/* The position of the last mark, or -1. */
+int64_t last_mark(const uint8_t *bits, int64_t count) PER_LEVEL(last_mark);
+
+/* Copies the marked elements, of any `size`, and returns how many. `to` needs room for `count`. */
+int64_t pack_marked(void *to, const void *from, const uint8_t *bits, int64_t count, int64_t size)
+    PER_LEVEL(pack_marked);
+
+#endif

@@ -1,0 +1,52 @@
+/* The arithmetic of reduce, scan and their relatives: twelve associative operators on dense tiles.
+ * codec.h maps every type, `combine` and NaN rule onto one of them. */
+#ifndef OPENMP_MONOID_H
+#define OPENMP_MONOID_H
+
+#include "blocks/simd.h"
+
+/* A value of any accumulator type. A complex one has two parts. */
+typedef union element {
+    uint32_t u32;
+    uint64_t u64;
+    int32_t i32;
+    int64_t i64;
+    float f32;
+    double f64;
+    char bytes[16];
+} element;
+
+/* Scans each column of a tile. */
+typedef struct scan_request {
+    void *to; /* may be `from` */
+    const void *from;
+    int64_t rows;
+    int64_t columns;
+    void *carry;       /* a row: the result so far, `start` included. It is brought up to date. */
+    const void *start; /* a row: what the carry becomes when a run ends */
+    const uint8_t *tails; /* a bit for each row that ends a run, or NULL for no runs */
+    bool exclusive;
+    bool stream;          /* for a single column only */
+    const void *ahead[2]; /* memory to prefetch meanwhile, a tile's worth of each */
+} scan_request;
+
+typedef struct monoid {
+    element identity;
+    /* Combines each column of a tile into its element of the row `total`, from the right. */
+    void (*fold)(void *total, const void *tile, int64_t rows, int64_t columns);
+    void (*scan)(const scan_request *request);
+} monoid;
+
+typedef enum monoid_kind {
+    ADD_INTEGERS,
+    ADD_FLOATS,
+    MULTIPLY_INTEGERS,
+    MULTIPLY_FLOATS,
+    GREATEST_SIGNED,
+    LAST_NONZERO
+} monoid_kind;
+
+/* `size` is 4 or 8 bytes. */
+const monoid *monoid_of(monoid_kind kind, int64_t size) PER_LEVEL(monoid_of);
+
+#endif

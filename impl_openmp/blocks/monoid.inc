@@ -1,0 +1,134 @@
+/* One monoid's kernels. Define COMBINE(a, b), IDENTITY and COMMUTES for the operator, then SUFFIX,
+ * T and MEMBER (T's name in `element`) for each type. COMBINE may use WHERE(condition, a, b). */
+
+#include "blocks/monoid_lanes.inc"
+
+static T NAMED(fold_line)(T total, const T *x, int64_t count) {
+    enum { CHAINS = 4 }; /* independent ones, to hide the latency of a combine */
+    const VECTOR identity = NAMED(splat)(IDENTITY);
+    VECTOR chains[CHAINS] = {identity, identity, identity, identity};
+    int64_t i = 0;
+    for (; COMMUTES && i + CHAINS * LANES <= count; i += CHAINS * LANES) {
+#pragma GCC unroll 4
+        for (int k = 0; k < CHAINS; k++) {
+            if (k * VECTOR_BYTES % CACHE_LINE == 0) prefetch(x + i + k * LANES, PREFETCH_BYTES);
+            chains[k] = NAMED(combine)(chains[k], NAMED(load)(x + i + k * LANES));
+        }
+    }
+    VECTOR all =
+        NAMED(combine)(NAMED(combine)(chains[0], chains[1]), NAMED(combine)(chains[2], chains[3]));
+    for (; i + LANES <= count; i += LANES) {
+        const VECTOR next = NAMED(load)(x + i);
+        all = NAMED(combine)(all, COMMUTES ? next
+                                           : NAMED(last_lane)(NAMED(scan_lanes)(next, (MASK){0})));
+    }
+    total = NAMED(combine_one)(total, NAMED(scan_lanes)(all, (MASK){0})[LANES - 1]);
+    for (; i < count; i++) total = NAMED(combine_one)(total, x[i]);
+    return total;
+}
+
+static void NAMED(fold_columns)(T *total, const T *x, int64_t rows, int64_t columns) {
+    int64_t column = 0;
+    for (; column + LANES <= columns; column += LANES) {
+        VECTOR sum = NAMED(load)(total + column);
+        for (int64_t row = 0; row < rows; row++) {
+            sum = NAMED(combine)(sum, NAMED(load)(x + row * columns + column));
+        }
+        store_raw(total + column, (raw_vector)sum, false);
+    }
+    for (; column < columns; column++) {
+        T sum = total[column];
+        for (int64_t row = 0; row < rows; row++) {
+            sum = NAMED(combine_one)(sum, x[row * columns + column]);
+        }
+        total[column] = sum;
+    }
+}
+
+static void NAMED(fold)(void *total, const void *tile, int64_t rows, int64_t columns) {
+    const T *x = tile;
+    if (columns == 1) {
+        *(T *)total = NAMED(fold_line)(*(T *)total, x, rows);
+        return;
+    }
+    if (COMMUTES && columns < LANES && rows >= 4 * LANES) {
+        /* Too narrow for a vector: take LANES rows as one, then fold those. */
+        T partial[LANES * LANES];
+        const int64_t wide = LANES * columns;
+        memcpy(partial, x, wide * sizeof(T));
+        NAMED(fold_columns)(partial, x + wide, rows / LANES - 1, wide);
+        NAMED(fold_columns)(total, partial, LANES, columns);
+        x += rows / LANES * wide;
+        rows %= LANES;
+    }
+    NAMED(fold_columns)(total, x, rows, columns);
+}
+
+/* Scans one column without vectors, from row `first` on. */
+static void NAMED(scan_scalar)(scan_request r, int64_t column, int64_t first) {
+    T carry = ((T *)r.carry)[column];
+    for (int64_t row = first; row < r.rows; row++) {
+        const int64_t at = row * r.columns + column;
+        const T next = NAMED(combine_one)(carry, ((const T *)r.from)[at]);
+        ((T *)r.to)[at] = r.exclusive ? carry : next;
+        carry = r.tails != NULL && bit_at(r.tails, row) ? ((const T *)r.start)[column] : next;
+    }
+    ((T *)r.carry)[column] = carry;
+}
+
+SPECIALISED void NAMED(scan_line)(scan_request r, bool has_runs) {
+    enum { STEP = CACHE_LINE / sizeof(T) };
+    const bool stream = r.stream && is_vector_aligned(r.to);
+    const VECTOR start = NAMED(splat)(*(const T *)r.start);
+    VECTOR carry = NAMED(splat)(*(T *)r.carry);
+    int64_t i = 0;
+    for (; i + STEP <= r.rows; i += STEP) {
+        prefetch(r.ahead[0], i * sizeof(T));
+        if (has_runs) prefetch(r.ahead[1], i * sizeof(T));
+#pragma GCC unroll 2
+        for (int k = 0; k < STEP; k += LANES) {
+            const MASK tails = (MASK){0} + (has_runs ? r.tails[(i >> 3) + k / 8] >> k % 8 : 0);
+            const VECTOR x = NAMED(load)((const T *)r.from + i + k);
+            const VECTOR result = NAMED(scan_vector)(x, tails, &carry, start, r.exclusive);
+            store_raw((T *)r.to + i + k, (raw_vector)result, stream);
+        }
+    }
+    *(T *)r.carry = carry[0];
+    if (i < r.rows) NAMED(scan_scalar)(r, 0, i);
+}
+
+static void NAMED(scan_columns)(scan_request r) {
+    int64_t column = 0;
+    for (; column + LANES <= r.columns; column += LANES) {
+        const VECTOR start = NAMED(load)((const T *)r.start + column);
+        VECTOR carry = NAMED(load)((T *)r.carry + column);
+        for (int64_t row = 0; row < r.rows; row++) {
+            const int64_t at = row * r.columns + column;
+            const VECTOR next = NAMED(combine)(carry, NAMED(load)((const T *)r.from + at));
+            store_raw((T *)r.to + at, (raw_vector)(r.exclusive ? carry : next), false);
+            carry = r.tails != NULL && bit_at(r.tails, row) ? start : next;
+        }
+        store_raw((T *)r.carry + column, (raw_vector)carry, false);
+    }
+    for (; column < r.columns; column++) NAMED(scan_scalar)(r, column, 0);
+}
+
+static void NAMED(scan)(const scan_request *request) {
+    if (request->columns > 1) {
+        NAMED(scan_columns)(*request);
+    } else if (request->tails != NULL) {
+        NAMED(scan_line)(*request, true);
+    } else {
+        NAMED(scan_line)(*request, false);
+    }
+}
+
+static const monoid NAMED(monoid) = {{.MEMBER = IDENTITY}, NAMED(fold), NAMED(scan)};
+
+#undef WHERE
+#undef MASK
+#undef VECTOR
+#undef LANES
+#undef MEMBER
+#undef T
+#undef SUFFIX

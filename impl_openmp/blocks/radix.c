@@ -1,0 +1,133 @@
+#include "blocks/radix.h"
+
+#include "blocks/widen.h"
+#include "launch.h"
+
+struct ordinal_kernels {
+    bit_census (*census)(ordering order, const void *keys, int64_t count);
+    void (*digits)(ordering order, uint32_t *digits, const void *keys, int64_t count, digit by);
+    void (*ranks)(ordering order, uint32_t *ranks, const void *keys, int64_t count);
+    int64_t (*neighbours)(ordering order, const void *keys, int64_t count, int shift, bool tied);
+};
+
+/* NOLINTBEGIN(readability-duplicate-include) */
+#define FLOATING false
+#define SUFFIX u8
+#define KEY uint8_t
+#include "blocks/radix.inc"
+#define SUFFIX u16
+#define KEY uint16_t
+#include "blocks/radix.inc"
+#define SUFFIX u32
+#define KEY uint32_t
+#include "blocks/radix.inc"
+#define SUFFIX u64
+#define KEY uint64_t
+#include "blocks/radix.inc"
+#undef FLOATING
+
+#define FLOATING true
+#define SUFFIX f16
+#define KEY uint16_t
+#include "blocks/radix.inc"
+#define SUFFIX f32
+#define KEY uint32_t
+#include "blocks/radix.inc"
+#define SUFFIX f64
+#define KEY uint64_t
+#include "blocks/radix.inc"
+/* NOLINTEND(readability-duplicate-include) */
+
+enum { BATCH = 512 }; /* keys whose digits are worked out together */
+
+ordering ordering_of(const seam_call *call) {
+    static const struct ordinal_kernels *const kernels[2][9] = {
+        {[1] = &kernels_u8, [2] = &kernels_u16, [4] = &kernels_u32, [8] = &kernels_u64},
+        {[2] = &kernels_f16, [4] = &kernels_f32, [8] = &kernels_f64}};
+    const seam_type type = seam_type_of(&call->inputs[0]);
+    const int64_t size = (int64_t)seam_type_size(type);
+    const uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    const uint64_t reverse = seam_int(call, "descending") != 0 ? UINT64_MAX : 0;
+    return (ordering){.key_size = size,
+                      .value_size = call->input_count > 1 ? call->inputs[1].dtype.bits / 8 : 0,
+                      .kernels = kernels[!seam_is_integer(type)][size],
+                      .flip = (seam_is_signed(type) ? sign : 0) ^ reverse,
+                      .infinity = seam_is(call, "nan", "greatest") ? infinity_bits(type) : sign,
+                      .merged_zero = seam_is(call, "zeros", "equal") ? sign : 0};
+}
+
+bit_census take_census(const ordering *order, const void *keys, int64_t count) {
+    return order->kernels->census(*order, keys, count);
+}
+
+int64_t find_neighbours(const ordering *order, const void *keys, int64_t count, int shift,
+                        bool tied) {
+    return order->kernels->neighbours(*order, keys, count, shift, tied);
+}
+
+void count_digits(const ordering *order, const void *keys, int64_t count, digit by,
+                  int64_t *counts) {
+    uint32_t digits[BATCH];
+    memset(counts, 0, sizeof *counts << by.bits);
+    for (int64_t first = 0; first < count; first += BATCH) {
+        const int64_t length = least(BATCH, count - first);
+        order->kernels->digits(*order, digits, (const char *)keys + first * order->key_size, length,
+                               by);
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < length; i++) counts[digits[i]]++;
+    }
+}
+
+/* No hardware prefetcher follows hundreds of streams, so each store asks for its bucket's next
+ * line.
+ */
+SPECIALISED void move_sized(records to, records from, const uint32_t *digits, int64_t count,
+                            int64_t *next, int64_t key_size, int64_t value_size) {
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t at = next[digits[i]]++;
+        __builtin_prefetch(beyond(to.keys + at * key_size, CACHE_LINE), 1);
+        memcpy(to.keys + at * key_size, from.keys + i * key_size, key_size);
+        if (value_size == 0) continue;
+        __builtin_prefetch(beyond(to.values + at * value_size, CACHE_LINE), 1);
+        memcpy(to.values + at * value_size, from.values + i * value_size, value_size);
+    }
+}
+
+SPECIALISED void move_keyed(records to, records from, const uint32_t *digits, int64_t count,
+                            int64_t *next, int64_t key_size, int64_t value_size) {
+    switch (value_size) {
+    case 0: move_sized(to, from, digits, count, next, key_size, 0); break;
+    case 4: move_sized(to, from, digits, count, next, key_size, 4); break;
+    default: move_sized(to, from, digits, count, next, key_size, 8); break;
+    }
+}
+
+static void move_records(const ordering *order, records to, records from, const uint32_t *digits,
+                         int64_t count, int64_t *next) {
+    switch (order->key_size) {
+    case 1: move_keyed(to, from, digits, count, next, 1, order->value_size); break;
+    case 2: move_keyed(to, from, digits, count, next, 2, order->value_size); break;
+    case 4: move_keyed(to, from, digits, count, next, 4, order->value_size); break;
+    default: move_keyed(to, from, digits, count, next, 8, order->value_size); break;
+    }
+}
+
+void scatter_records(const ordering *order, records to, records from, int64_t count, digit by,
+                     int64_t *next) {
+    uint32_t digits[BATCH];
+    for (int64_t first = 0; first < count; first += BATCH) {
+        const int64_t length = least(BATCH, count - first);
+        const records batch = records_from(order, from, first);
+        order->kernels->digits(*order, digits, batch.keys, length, by);
+        move_records(order, to, batch, digits, length, next);
+    }
+}
+
+void sort_by_rank(const ordering *order, records to, records from, int64_t count) {
+    uint32_t ranks[SORT_BY_RANK];
+    int64_t places[SORT_BY_RANK];
+    for (int64_t i = 0; i < count; i++) places[i] = i;
+    order->kernels->ranks(*order, ranks, from.keys, count);
+    move_records(order, to, from, ranks, count, places);
+}

@@ -1,0 +1,135 @@
+/* gradient: central differences along the last two axes, one-sided at the edges.
+ *
+ * The tensor is taken as one flat sequence, in which either derivative is the difference of two
+ * shifted windows. So narrow images vectorise as well as wide ones. A tile's neighbouring rows are
+ * still in the cache, which leaves one read and two writes, and large outputs bypass the cache. */
+#include "blocks/stream.h"
+#include "blocks/strided.h"
+#include "blocks/team.h"
+#include "operation.h"
+
+typedef struct difference {
+    void *to;
+    const void *after;
+    const void *before;
+    int64_t bytes;
+    double scale;
+    bool stream;
+    int64_t lead; /* how many bytes past `after` to prefetch */
+} difference;
+
+#define SUFFIX f32
+#define REAL float
+#include "gradient.inc"
+
+#define SUFFIX f64
+#define REAL double
+#include "gradient.inc"
+
+typedef struct derivation {
+    flat input;
+    char *down;
+    char *across;
+    int64_t width;
+    int64_t area; /* of one image */
+    int64_t tile;
+    bool stream;
+    void (*subtract)(const difference *request);
+    void (*subtract_sparsely)(const difference *request, int64_t size, int64_t stride);
+} derivation;
+
+/* An image has three bands, each with one formula: its first row, its inside and its last row. */
+static void derive_down(const derivation *job, int64_t first, int64_t end) {
+    const int64_t size = job->input.size;
+    const int64_t width = job->width;
+    tile_buffer buffers[2];
+    while (first < end) {
+        const int64_t at = first % job->area;
+        const int64_t back = at < width ? 0 : width;
+        const int64_t forth = at >= job->area - width ? 0 : width;
+        const int64_t band_end = back == 0 ? width : job->area - forth;
+        const int64_t count = least(end - first, band_end - at);
+        job->subtract(
+            &(difference){.to = job->down + first * size,
+                          .after = flat_read(&job->input, first + forth, count, &buffers[0]),
+                          .before = flat_read(&job->input, first - back, count, &buffers[1]),
+                          .bytes = count * size,
+                          .scale = back == forth ? 0.5 : 1,
+                          .stream = job->stream && count * size >= STREAM_LEAST_BYTES,
+                          .lead = PREFETCH_BYTES});
+        first += count;
+    }
+}
+
+/* Every element first gets the central difference; those at the ends of rows are then mended. */
+static void derive_across(const derivation *job, int64_t first, int64_t end) {
+    const int64_t size = job->input.size;
+    const int64_t stride = job->width * size;
+    const int64_t bytes = (end - first) * size;
+    const int64_t low = most(first - 1, 0);
+    const int64_t high = least(end + 1, job->input.count);
+    tile_buffer window;
+    tile_buffer result;
+    const char *x = flat_read(&job->input, low, high - low, &window);
+    job->subtract(&(difference){.to = result.bytes + (low + 1 - first) * size,
+                                .after = x + 2 * size,
+                                .before = x,
+                                .bytes = (high - low - 2) * size,
+                                .scale = 0.5});
+    x += (first - low) * size;
+    const int64_t right = stride - size - first % job->width * size;
+    const int64_t left = (right + size) % stride;
+    if (left < bytes) {
+        const difference ends = {.to = result.bytes + left,
+                                 .after = x + left + size,
+                                 .before = x + left,
+                                 .bytes = bytes - left};
+        job->subtract_sparsely(&ends, size, stride);
+    }
+    if (right < bytes) {
+        const difference ends = {.to = result.bytes + right,
+                                 .after = x + right,
+                                 .before = x + right - size,
+                                 .bytes = bytes - right};
+        job->subtract_sparsely(&ends, size, stride);
+    }
+    write_out(job->across + first * size, &result, bytes, job->stream, &result);
+}
+
+static void derive_share(void *shared, member self) {
+    const derivation *job = shared;
+    const int64_t size = job->input.size;
+    const span mine = share_of(self, job->input.count, CACHE_LINE);
+    for (int64_t first = mine.begin; first < mine.end; first += job->tile) {
+        const int64_t end = least(first + job->tile, mine.end);
+        if (job->area == job->width) {
+            memset(job->down + first * size, 0, (end - first) * size);
+        } else {
+            derive_down(job, first, end);
+        }
+        if (job->width == 1) {
+            memset(job->across + first * size, 0, (end - first) * size);
+        } else {
+            derive_across(job, first, end);
+        }
+    }
+}
+
+static void run(const seam_call *call, const launch *how) {
+    const DLTensor *input = &call->inputs[0];
+    const seam_type type = seam_type_of(input);
+    const bool single = type == SEAM_F32 || type == SEAM_C64;
+    derivation job = {.input = flat_of(input),
+                      .down = seam_data(&call->outputs[0]),
+                      .across = seam_data(&call->outputs[1]),
+                      .width = input->shape[input->ndim - 1],
+                      .subtract = single ? subtract_f32 : subtract_f64,
+                      .subtract_sparsely = single ? subtract_sparsely_f32 : subtract_sparsely_f64};
+    const int64_t output_bytes = 2 * job.input.count * job.input.size;
+    job.area = job.width * input->shape[input->ndim - 2];
+    job.tile = how->tuning->tile_bytes / job.input.size;
+    job.stream = should_stream(how, output_bytes);
+    run_team(threads_for(how, output_bytes), derive_share, &job);
+}
+
+const operation gradient_operation = {.run = run};

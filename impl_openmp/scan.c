@@ -1,0 +1,16 @@
+/* scan: running combinations along an axis.
+ *
+ * Memory is read once and written once (blocks/sweep.h). Each vector is scanned in registers, with
+ * a single combine between one carry and the next, and a large output bypasses the cache. */
+#include "blocks/sweep.h"
+#include "operation.h"
+
+static void run(const seam_call *call, const launch *how) {
+    run_sweep(call, how, NULL, &call->inputs[0], &call->outputs[0], write_scanned_tile);
+}
+
+static const char *objection(const seam_call *call) {
+    return accumulator_objection(call, &call->inputs[0], &call->outputs[0]);
+}
+
+const operation scan_operation = {.run = run, .objection = objection};

@@ -1,0 +1,57 @@
+/* Every number that changes speed and never a result. */
+#ifndef OPENMP_TUNING_H
+#define OPENMP_TUNING_H
+
+#include <stdint.h>
+
+enum {
+    CACHE_LINE = 64,
+    TILE_BYTES = 4096,         /* the unit of work: a few tiles fit in the first-level cache */
+    CHUNK_BYTES = 128 << 10,   /* what a thread reads twice: two chunks fit in the second level */
+    PREFETCH_BYTES = 2048,     /* how far a streaming loop asks ahead */
+    STREAM_LEAST_BYTES = 1024, /* shorter writes go through the cache */
+
+    LONG_LINE = 32,  /* shorter lines are folded side by side, one in each lane */
+    WIDE_PANEL = 8,  /* fewer lines than this make a poor set of lanes */
+    EVEN_SHARES = 4, /* with this many jobs per thread, none need be split */
+
+    HISTOGRAM_WAYS = 4,               /* copies of a small table, so that equal samples overlap */
+    HISTOGRAM_SMALL_BINS = 1024,      /* the most that are copied so */
+    HISTOGRAM_PRIVATE_BINS = 1 << 18, /* the most that a thread counts apart from the others */
+
+    SORT_DIGIT_BITS = 8, /* one cache line per bucket still fits in the first-level cache */
+    SORT_BY_RANK = 32,   /* up to this many keys, comparing all pairs beats a radix pass */
+    SORT_SPARE_BITS = 5, /* beyond log2(n): leaves one key in 32 tied with its neighbour */
+
+    /* The time that a byte takes, in units of the time to copy it. */
+    HASH_COST = 2,
+    HISTOGRAM_COST = 4,
+    SORT_COST = 16
+};
+
+/* What differs between launch variants. */
+typedef struct tuning {
+    int64_t thread_bytes;  /* the least work that is worth a thread; 0 starts them all */
+    int64_t tile_bytes;    /* a power of two, at most TILE_BYTES */
+    int64_t relay_laps;    /* the fewest chunks per thread that a shared line is cut into */
+    int64_t stream_bytes;  /* outputs from this size on bypass the cache */
+    int64_t pattern_share; /* histogram counts bit patterns from this many samples per 16 of them */
+    int64_t sort_bytes;    /* longer ranges are partitioned before they are sorted */
+} tuning;
+
+static const tuning TUNED_FOR_SPEED = {.thread_bytes = 96 << 10,
+                                       .tile_bytes = TILE_BYTES,
+                                       .relay_laps = 1,
+                                       .stream_bytes = 16 << 20,
+                                       .pattern_share = 32,
+                                       .sort_bytes = 384 << 10};
+
+/* Sends small inputs down the paths that large ones take. */
+static const tuning TUNED_FOR_CHECKS = {.thread_bytes = 0,
+                                        .tile_bytes = 1024,
+                                        .relay_laps = 2,
+                                        .stream_bytes = 0,
+                                        .pattern_share = 1,
+                                        .sort_bytes = 2048};
+
+#endif
