@@ -43,10 +43,10 @@ typedef struct seam_cl {
 
 /* Sets the text that the `message` slot gives, and returns `status`. */
 __attribute__((format(printf, 3, 4))) static inline seam_status
-seam_cl_fail(seam_cl *cl, seam_status status, const char *format, ...) {
+seam_cl_fail(seam_cl *cl, seam_status status, const char *pattern, ...) {
     va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cl->message, sizeof cl->message, format, arguments);
+    va_start(arguments, pattern);
+    vsnprintf(cl->message, sizeof cl->message, pattern, arguments);
     va_end(arguments);
     return status;
 }

@@ -1,0 +1,7 @@
+/* reduce: each work-group folds one chunk of some lines, and a second pass folds the chunks.
+ * The input is read once, along memory whichever the axis, and the passes exchange a few bytes. */
+#include "blocks/plain.cl"
+
+INLINE void finish(const task *t, partial total) { store_output(t, 0, combine(t, seed(t), total)); }
+
+#include "blocks/reduce_passes.cl"

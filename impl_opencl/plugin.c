@@ -1,0 +1,93 @@
+/* The `opencl` plug-in's slots. The kit supplies devices, memory and timers. */
+#include "task.h"
+
+static const struct operation {
+    const char *name;
+    void (*run)(task *t, const seam_call *call);
+} operations[] = {
+#define SEAM_OP(name) {#name, run_##name},
+#include <seam/ops.def>
+    SEAM_OP(copy)
+#undef SEAM_OP
+};
+
+/* Runs or rehearses a call, and gives the scratch memory that it takes. */
+static seam_status perform(backend *b, const seam_call *call, bool rehearsal, size_t *scratch) {
+    task t = {.backend = b,
+              .call = call,
+              .tuning = b->variants.list[call->variant % b->variants.count],
+              .rehearsal = rehearsal};
+    for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
+        if (strcmp(operations[i].name, call->op) != 0) continue;
+        operations[i].run(&t, call);
+        if (scratch != NULL) *scratch = (size_t)t.scratch_bytes;
+        return t.status;
+    }
+    return seam_cl_fail(&b->cl, SEAM_ERROR, "unknown operation '%s'", call->op);
+}
+
+static bool supports(void *state, const seam_call *call) {
+    return perform(state, call, true, NULL) == SEAM_OK;
+}
+
+static size_t scratch_size(void *state, const seam_call *call) {
+    size_t bytes = 0;
+    perform(state, call, true, &bytes);
+    return bytes;
+}
+
+static seam_status run(void *state, const seam_call *call) {
+    return perform(state, call, false, NULL);
+}
+
+static cl_device_fp_config fp_config(const backend *b, cl_device_info which) {
+    cl_device_fp_config config = 0;
+    clGetDeviceInfo(b->cl.device, which, sizeof config, &config, NULL);
+    return config;
+}
+
+static seam_status open_backend(const seam_option *options, size_t count, void **state) {
+    backend *b = calloc(1, sizeof *b);
+    *state = b;
+    if (b == NULL) return SEAM_OUT_OF_MEMORY;
+    seam_status status = seam_cl_init(&b->cl, options, count);
+    if (status != SEAM_OK) return status;
+    b->has_fp64 = fp_config(b, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    b->keeps_subnormals = (fp_config(b, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
+    status = choose_variants(&b->cl, options, count, &b->variants);
+    if (status != SEAM_OK) seam_cl_destroy(&b->cl);
+    return status;
+}
+
+static void close_backend(void *state) {
+    backend *b = state;
+    release_programs(b->programs);
+    seam_cl_close(b);
+}
+
+static void describe(void *state, seam_description *description) {
+    const backend *b = state;
+    seam_cl_describe(state, description);
+    description->traits |= SEAM_REFERENCE_HASH | (b->keeps_subnormals ? SEAM_KEEPS_SUBNORMALS : 0);
+}
+
+static const char *variant_name(void *state, uint32_t index) {
+    const backend *b = state;
+    return index < b->variants.count ? b->variants.list[index].name : NULL;
+}
+
+const seam_plugin *seam_plugin_entry(void) {
+    static seam_plugin plugin = {
+        .abi_version = SEAM_ABI_VERSION,
+        .name = "opencl",
+        .version = PLUGIN_VERSION,
+        .supports = supports,
+        .run = run,
+        .open = open_backend,
+        .close = close_backend,
+        .describe = describe,
+        .scratch_size = scratch_size,
+        .variant_name = variant_name,
+    };
+    return seam_cl_fill_slots(&plugin);
+}

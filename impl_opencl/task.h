@@ -1,0 +1,94 @@
+/* One call, as an operation sets it up and launches it.
+ *
+ * An operation is a single function. `supports` and `scratch_size` rehearse it with nothing
+ * queued, so the three can never disagree. After a failure every later step does nothing. */
+#ifndef OPENCL_TASK_H
+#define OPENCL_TASK_H
+
+#include "programs.h"
+#include "views.h"
+
+typedef struct backend {
+    seam_cl cl; /* first, for the kit's slots */
+    variants variants;
+    program *programs;
+    bool has_fp64;
+    bool keeps_subnormals;
+} backend;
+
+typedef struct snippet {
+    char chars[2048];
+    size_t length;
+} snippet;
+
+typedef struct task {
+    backend *backend;
+    const seam_call *call;
+    tuning tuning;
+    bool rehearsal;
+    seam_status status;
+    i64 scratch_bytes;
+
+    /* The program. */
+    const char *source;
+    bool specialized;
+    int ways; /* see kernels/blocks/fold.cl */
+    snippet defines;
+    snippet pins;
+
+    /* The arguments of the next launch. */
+    grid grid;
+    operand input, output, side_input, side_output;
+    i64 totals, total_count, partial_bytes;
+    const void *params;
+    size_t params_size;
+} task;
+
+#define SEAM_OP(name) void run_##name(task *t, const seam_call *call);
+#include <seam/ops.def>
+SEAM_OP(copy)
+#undef SEAM_OP
+
+/* Fails the task: `supports` gives `reason` for saying no. */
+void decline(task *t, const char *reason);
+
+/* Starts on a program, for a call that reads `elements`. */
+void use_program(task *t, const char *source, i64 elements, const void *params, size_t size);
+
+__attribute__((format(printf, 3, 4))) void define(task *t, const char *name, const char *value,
+                                                  ...);
+
+/* Makes the program compute in float or double, whichever holds `element`; see number.cl. */
+void use_reals(task *t, format element);
+
+/* `value` as the bits of that working type. */
+u64 real_bits(format element, double value);
+
+/* Lets a specialised program take a field of the parameters as a constant. */
+void pin(task *t, const char *field, u64 value);
+#define PIN(t, values, field) pin(t, "params." #field, (u64)(values).field)
+
+/* Claims scratch memory, and returns its offset in the scratch buffer. */
+i64 reserve(task *t, i64 bytes);
+
+/* Sets the size of a partial result, and claims scratch for `count` of them per line. */
+void reserve_totals(task *t, i64 count, i64 partial_bytes);
+
+/* The local memory that a work-group scan takes. */
+i64 spine_bytes(const task *t);
+
+/* Queues a kernel on `chunks` chunks of every line. */
+void launch_chunks(task *t, const char *kernel, i64 chunks, i64 local_bytes);
+
+/* Queues a kernel on the whole grid. */
+void launch(task *t, const char *kernel, i64 local_bytes);
+
+/* Queue the kernels of reduce_passes.cl, and the first two passes of a scan. */
+void launch_reduction(task *t, i64 partial_bytes);
+void launch_scan_of_totals(task *t, i64 local_bytes);
+
+/* Queue the driver's own commands. */
+void clear_output(task *t, const DLTensor *output);
+void copy_bytes(task *t, operand to, operand from, i64 bytes);
+
+#endif
