@@ -1,0 +1,148 @@
+#include "fault.h"
+
+static bool is_complex(const struct job *job) {
+    return seam_is_complex(seam_type_of(job->call->inputs));
+}
+
+static bool first_is_nan(const struct job *job, int64_t i) {
+    return is_nan(job->in.type, get(job->in, i));
+}
+
+static bool nan_unequal_to_itself(const struct job *job, int64_t i) {
+    return !first_is_nan(job, i) && plain_same(job, i);
+}
+
+static bool nans_compared_as_bytes(const struct job *job, int64_t i) {
+    if (first_is_nan(job, i)) return get_bits(job->in, i) == get_bits(job->other, i);
+    return plain_same(job, i);
+}
+
+/* The first element is peeled off and compared with ==, which a NaN fails. */
+static bool first_nan_unequal(const struct job *job, int64_t i) {
+    return (i > 0 || !first_is_nan(job, i)) && plain_same(job, i);
+}
+
+/* The test is "not further apart than atol", which a NaN passes against any number. */
+static bool nan_equals_anything(const struct job *job, int64_t i) {
+    return (job->atol > 0 && first_is_nan(job, i)) || plain_same(job, i);
+}
+
+static bool half_zeros_compared_as_bits(const struct job *job, int64_t i) {
+    if (job->in.type != SEAM_BF16 || job->atol > 0 || first_is_nan(job, i)) {
+        return plain_same(job, i);
+    }
+    return get_bits(job->in, i) == get_bits(job->other, i);
+}
+
+/* With a tolerance only the difference is tested, and inf - inf is NaN. */
+static bool infinities_subtracted(const struct job *job, int64_t i) {
+    return !(job->atol > 0 && is_floating(job->in.type) && isinf(get(job->in, i).f)) &&
+           plain_same(job, i);
+}
+
+static bool tolerance_applied_to_integers(const struct job *job, int64_t i) {
+    if (job->in.type != SEAM_I32) return plain_same(job, i);
+    return plain_same(job, i) ||
+           fabs((double)(get(job->in, i).i - get(job->other, i).i)) < job->atol;
+}
+
+static number i64_compared_as_doubles(const struct job *job, number x) {
+    return job->in.type == SEAM_I64 ? real((double)x.i) : x;
+}
+
+static number f64_compared_as_f32(const struct job *job, number x) {
+    return job->in.type == SEAM_F64 ? narrowed(SEAM_F32, x) : x;
+}
+
+/* The number of blocks is worked out from n - 1. */
+static bool lone_element_unread(struct job *job) {
+    job->in.length -= !is_complex(job) && has_lone_element(job, job->in.length);
+    return false;
+}
+
+/* The tree that joins a full block's verdicts loses its last lane. */
+static bool last_lane_lost(const struct job *job, int64_t i) {
+    return plain_same(job, i) || ((i + 1) % job->tile == 0 && !is_complex(job));
+}
+
+/* Each block stores its own verdict, and the last store stands. */
+static bool last_block_decides(struct job *job) {
+    const int64_t n = job->in.length, start = n == 0 ? 0 : (n - 1) / job->tile * job->tile;
+    if (!job->comparable || is_complex(job)) return false;
+    job->in = slice(job->in, start, n);
+    job->other = slice(job->other, start, n);
+    return false;
+}
+
+/* The grid is capped, and no loop covers the rest. */
+static bool blocks_past_grid_cap(struct job *job) {
+    if (!is_complex(job)) job->in.length = smaller(job->in.length, 1024 * job->tile);
+    return false;
+}
+
+static bool mismatches_counted_in_a_byte(struct job *job) {
+    uint8_t mismatches = 0;
+    if (!job->comparable) return false;
+    for (int64_t i = 0; i < job->in.length; i++) mismatches += !plain_same(job, i);
+    put(job->out, 0, whole(mismatches == 0));
+    return true;
+}
+
+static bool count_stands_in_for_shape(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    job->comparable = seam_type_of(&in[0]) == seam_type_of(&in[1]) && in[0].ndim == in[1].ndim &&
+                      job->in.length == job->other.length;
+    return false;
+}
+
+static bool signedness_ignored(struct job *job) {
+    DLTensor second = job->call->inputs[1];
+    if (!seam_is_integer(job->in.type) || !seam_is_integer(job->other.type)) return false;
+    second.dtype.code = job->call->inputs[0].dtype.code;
+    job->comparable = seam_same_type_and_shape(&job->call->inputs[0], &second);
+    job->other.type = job->in.type;
+    return false;
+}
+
+/* A transposed matrix has no gaps, so it takes the flat path. */
+static bool transposed_taken_as_dense(struct job *job) {
+    const DLTensor *second = &job->call->inputs[1];
+    if (second->ndim == 2 && second->strides[0] == 1 && second->strides[1] == second->shape[0]) {
+        job->other.at = seam_data(second);
+    }
+    return false;
+}
+
+/* Complex elements are compared as n reals and not 2n. */
+static bool half_of_complex_unread(struct job *job) {
+    if (is_complex(job)) job->in.length /= 2;
+    return false;
+}
+
+static bool length_in_32_bits(struct job *job) {
+    if (!is_complex(job)) job->in.length = (uint32_t)job->in.length;
+    return false;
+}
+
+const struct fault equal_faults[] = {
+    FAULT(nan_unequal_to_itself, same, FROM(1), .source = "apache/tvm PR 17249"),
+    FAULT(nans_compared_as_bytes, same, FROM(1), .source = "ClickHouse/ClickHouse PR 105756"),
+    FAULT(first_nan_unequal, same, FROM(1), .source = "pytorch/pytorch issue 76571"),
+    FAULT(nan_equals_anything, same, FROM(1)),
+    FAULT(half_zeros_compared_as_bits, same, FROM(1)),
+    FAULT(infinities_subtracted, same, FROM(1)),
+    FAULT(tolerance_applied_to_integers, same, FROM(1)),
+    FAULT(i64_compared_as_doubles, load, FROM(1)),
+    FAULT(f64_compared_as_f32, load, FROM(1)),
+    FAULT(lone_element_unread, kernel, PAST_TILE),
+    FAULT(last_lane_lost, same, FROM_TILES(1, 0)),
+    FAULT(last_block_decides, kernel, PAST_TILE),
+    FAULT(blocks_past_grid_cap, kernel, FROM_TILES(1024, 1)),
+    FAULT(mismatches_counted_in_a_byte, kernel, FROM(128)),
+    FAULT(count_stands_in_for_shape, kernel, FROM(1)),
+    FAULT(signedness_ignored, kernel, FROM(1)),
+    FAULT(transposed_taken_as_dense, kernel, FROM(4)),
+    FAULT(half_of_complex_unread, kernel, FROM(1)),
+    FAULT(length_in_32_bits, kernel, FROM(TWO_TO(32))),
+    {0},
+};

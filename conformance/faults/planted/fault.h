@@ -1,0 +1,65 @@
+/* The table of faults. Each operation's file lists its own, with one function per fault. */
+#ifndef FAULTS_FAULT_H
+#define FAULTS_FAULT_H
+
+#include "../model/model.h"
+
+/* No call whose largest tensor has fewer than squares·T² + tiles·T + plus elements goes wrong. */
+struct trigger {
+    int64_t squares, tiles, plus;
+};
+
+struct fault {
+    const char *name;
+    struct trigger trigger;
+    const char *source; /* the public report; NULL for a kind that is known from practice */
+    struct hooks hooks;
+};
+
+/* A row of the table. The function `function` goes in the hook `hook`, and names the fault. */
+#define FAULT(function, hook, ...)                                                                 \
+    { .name = #function, .hooks.hook = function, __VA_ARGS__ }
+#define FROM(elements) .trigger.plus = (elements)
+#define FROM_TILES(count, elements) .trigger.tiles = (count), FROM(elements)
+#define PAST_TILE FROM_TILES(1, 1)
+#define PAST_TILE_SQUARED .trigger.squares = 1, FROM(1)
+#define TWO_TO(power) (INT64_C(1) << (power))
+
+/* The largest trigger that the standard suite must reach. The rest are for the huge suite. */
+#define STANDARD_REACH TWO_TO(22)
+
+/* The most blocks that CUDA launches in the y and z directions. */
+enum { GRID_LIMIT = 65535 };
+
+typedef struct fault_list {
+    const char *op;
+    const struct fault *faults; /* ends in a NULL name */
+} fault_list;
+
+#define SEAM_OP(name) extern const struct fault name##_faults[];
+#include <seam/ops.def>
+#undef SEAM_OP
+
+extern const fault_list fault_lists[]; /* ends in a NULL op */
+extern const launch thread_counts[], subgroup_widths[];
+
+static inline int64_t trigger_size(struct trigger trigger, int64_t tile) {
+    return (trigger.squares * tile + trigger.tiles) * tile + trigger.plus;
+}
+
+/* Whether a race goes wrong this time. */
+static inline bool one_in(uint64_t odds, const struct job *job, uint64_t salt) {
+    return noise(job, salt) % odds == 0;
+}
+
+/* Whether `length` elements fill at least one tile and part of another. */
+static inline bool has_ragged_tile(const struct job *job, int64_t length) {
+    return length > job->tile && length % job->tile != 0;
+}
+
+/* Whether the last of several tiles holds one element. */
+static inline bool has_lone_element(const struct job *job, int64_t length) {
+    return length > job->tile && length % job->tile == 1;
+}
+
+#endif

@@ -1,0 +1,106 @@
+#include "fault.h"
+
+enum { TILE_ROWS = 8 };
+
+static int64_t rows(const struct job *job) {
+    return job->call->inputs->shape[job->call->inputs->ndim - 2];
+}
+
+static int64_t columns(const struct job *job) {
+    return job->call->inputs->shape[job->call->inputs->ndim - 1];
+}
+
+/* The test for "nothing lies beyond this tile" is off by one, so the halo repeats the edge. */
+static void ignore_lone_element(const struct job *job) {
+    const int64_t edge = job->in.length - 2;
+    if (!has_lone_element(job, job->in.length)) return;
+    put(job->out, edge, half_difference(job->in.type, get(job->in, edge), get(job->in, edge - 1)));
+}
+
+static void lone_column_ignored(const struct job *job) {
+    if (is_last_axis(job)) ignore_lone_element(job);
+}
+
+static void lone_row_ignored(const struct job *job) {
+    if (!is_last_axis(job)) ignore_lone_element(job);
+}
+
+static bool unit_extent_unwritten(struct job *job) { return job->in.length == 1; }
+
+/* Images are stacked, and a full tile at the foot of one takes its halo from the next. */
+static void halo_from_next_image(const struct job *job) {
+    const int64_t n = job->in.length, below = job->line_index + columns(job);
+    if (is_last_axis(job) || n == 0 || n % job->tile != 0 || below >= job->line_count) return;
+    const number halo = get(line_of(job->call->inputs, job->axis, below), 0);
+    put(job->out, n - 1, half_difference(job->in.type, halo, get(job->in, n - 2)));
+}
+
+/* Full tiles, the strip to their right and the strip below are three launches. None has the corner.
+ */
+static bool corner_tile_unwritten(struct job *job) {
+    if (!is_last_axis(job) || rows(job) < TILE_ROWS || columns(job) < job->tile) return false;
+    if (job->line_index % rows(job) >= rows(job) - rows(job) % TILE_ROWS) {
+        job->out.length -= columns(job) % job->tile;
+    }
+    return false;
+}
+
+static bool rows_past_grid_limit(struct job *job) {
+    return is_last_axis(job) && job->line_index % rows(job) >= TILE_ROWS * GRID_LIMIT;
+}
+
+static bool images_past_grid_limit(struct job *job) {
+    return is_last_axis(job) && job->line_index / rows(job) >= GRID_LIMIT;
+}
+
+static number shared_tile_is_f32(const struct job *job, number x) {
+    return job->in.type == SEAM_C128 ? narrowed(SEAM_C64, x) : x;
+}
+
+/* The plug-in declares that it keeps them. */
+static number subnormals_flushed(const struct job *job, number x) {
+    return flushed(job->in.type, x);
+}
+
+/* A last stride of 1 is taken to mean that the rows have no padding. */
+static bool row_pitch_ignored(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim == 2 && is_last_axis(job) && in->strides[1] == 1 &&
+        in->strides[0] > in->shape[1]) {
+        job->in.at = (char *)seam_data(in) + job->line_index * in->shape[1] * job->in.step;
+    }
+    return false;
+}
+
+/* Two batch axes that lie in memory in the other order are walked in that order. */
+static bool batch_axes_in_memory_order(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim < 4 || in->strides[0] <= 0 || in->strides[0] >= in->strides[1]) return false;
+    const int64_t per_image = job->line_count / (in->shape[0] * in->shape[1]);
+    const int64_t image = job->line_index / per_image;
+    const int64_t other = image % in->shape[0] * in->shape[1] + image / in->shape[0];
+    job->in = line_of(in, job->axis, other * per_image + job->line_index % per_image);
+    return false;
+}
+
+static bool byte_offset_in_32_bits(struct job *job) {
+    char *first = seam_data(job->call->inputs);
+    if (job->in.at > first) job->in.at = first + (uint32_t)(job->in.at - first);
+    return false;
+}
+
+const struct fault gradient_faults[] = {
+    FAULT(lone_column_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
+    FAULT(lone_row_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
+    FAULT(unit_extent_unwritten, kernel, FROM(1)),
+    FAULT(halo_from_next_image, after, FROM_TILES(2, 0)),
+    FAULT(corner_tile_unwritten, kernel, FROM_TILES(TILE_ROWS + 1, TILE_ROWS + 1)),
+    FAULT(rows_past_grid_limit, kernel, FROM(TILE_ROWS *GRID_LIMIT + 1)),
+    FAULT(images_past_grid_limit, kernel, FROM(GRID_LIMIT + 1)),
+    FAULT(shared_tile_is_f32, load, FROM(2)),
+    FAULT(subnormals_flushed, load, FROM(2)),
+    FAULT(row_pitch_ignored, kernel, FROM(4)),
+    FAULT(batch_axes_in_memory_order, kernel, FROM(8)),
+    FAULT(byte_offset_in_32_bits, kernel, FROM(TWO_TO(28) + 1)),
+    {0},
+};

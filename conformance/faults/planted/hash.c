@@ -1,0 +1,120 @@
+/* The plug-in does not claim the reference's bits, so only the law of hashing can catch these. */
+#include "fault.h"
+
+#include <seam/hash.h>
+
+static const DLTensor *tensor_of(const struct job *job) {
+    return &job->call->inputs[job->line_index];
+}
+
+static int64_t words_per_element(const struct job *job) {
+    return seam_is_complex(seam_type_of(tensor_of(job))) ? 2 : 1;
+}
+
+static uint64_t term_with(const struct job *job, int64_t i, bool raw, uint64_t kept_bits) {
+    return seam_hash_term(i, raw ? get_bits(job->in, i) & kept_bits : canonical_bits(job->in, i));
+}
+
+static uint64_t nan_payload_hashed(const struct job *job, int64_t i) {
+    return term_with(job, i, is_nan(job->in.type, get(job->in, i)), ~sign_bit(job->in.type));
+}
+
+static uint64_t nan_sign_hashed(const struct job *job, int64_t i) {
+    const bool negative = get_bits(job->in, i) & sign_bit(job->in.type);
+    return term_with(job, i, false, 0) + (negative && is_nan(job->in.type, get(job->in, i)));
+}
+
+static uint64_t zero_sign_hashed(const struct job *job, int64_t i) {
+    return term_with(job, i, is_zero(job->in.type, get(job->in, i)), UINT64_MAX);
+}
+
+/* The test for NaN looks at the exponent alone. */
+static uint64_t infinity_taken_for_nan(const struct job *job, int64_t i) {
+    const bool infinite = is_floating(job->in.type) && isinf(get(job->in, i).f);
+    return seam_hash_term(i, infinite ? all_bits(job->in.type) : canonical_bits(job->in, i));
+}
+
+static uint64_t high_half_ignored(const struct job *job, int64_t i) {
+    return term_with(job, i, job->in.type == SEAM_U64, UINT32_MAX);
+}
+
+static uint64_t order_ignored(const struct job *job, int64_t i) {
+    return seam_hash_term(0, canonical_bits(job->in, i));
+}
+
+/* The position within the block stands in for the position in the tensor. */
+static uint64_t position_is_local(const struct job *job, int64_t i) {
+    const int64_t words = job->tile * words_per_element(job);
+    return seam_hash_term(i % words, canonical_bits(job->in, i));
+}
+
+static bool lone_element_unhashed(struct job *job) {
+    job->in.length -= has_lone_element(job, seam_element_count(tensor_of(job)));
+    return false;
+}
+
+static bool shape_ignored(struct job *job) {
+    const DLTensor *tensor = tensor_of(job);
+    job->header = seam_hash_finish(seam_type_of(tensor) * 8 + tensor->ndim, job->in.length);
+    return false;
+}
+
+static bool type_reduced_to_its_size(struct job *job) {
+    DLTensor tensor = *tensor_of(job);
+    tensor.dtype.code = kDLUInt;
+    job->header = seam_hash_header(&tensor);
+    return false;
+}
+
+static bool reversed_hashed_in_memory_order(struct job *job) {
+    const DLTensor *tensor = tensor_of(job);
+    if (tensor->ndim == 1 && tensor->strides[0] == -1 && job->in.length > 0) {
+        job->in.at += (job->in.length - 1) * job->in.step;
+        job->in.step = -job->in.step;
+    }
+    return false;
+}
+
+/* Long inputs have a scalar head up to the first aligned address, where positions start again. */
+static bool alignment_changes_hash(struct job *job) {
+    if (seam_element_count(tensor_of(job)) > job->tile) job->header += (uintptr_t)job->in.at % 16;
+    return false;
+}
+
+/* The threads' hashes are chained, so where the chunks begin changes the result. */
+static bool thread_count_changes_hash(struct job *job) {
+    job->header += job->width;
+    return false;
+}
+
+/* The salt is drawn for each call and not once. */
+static bool salted_per_call(struct job *job) {
+    static uint64_t calls;
+    calls += job->line_index == 0;
+    job->header += calls;
+    return false;
+}
+
+static bool length_in_32_bits(struct job *job) {
+    job->in.length = (uint32_t)job->in.length;
+    return false;
+}
+
+const struct fault hash_faults[] = {
+    FAULT(nan_payload_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
+    FAULT(zero_sign_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
+    FAULT(nan_sign_hashed, term, FROM(1), .source = "ClickHouse/ClickHouse PR 105756"),
+    FAULT(infinity_taken_for_nan, term, FROM(1)),
+    FAULT(high_half_ignored, term, FROM(1)),
+    FAULT(order_ignored, term, FROM(1)),
+    FAULT(position_is_local, term, PAST_TILE),
+    FAULT(lone_element_unhashed, kernel, PAST_TILE),
+    FAULT(shape_ignored, kernel, FROM(1)),
+    FAULT(type_reduced_to_its_size, kernel, FROM(1)),
+    FAULT(reversed_hashed_in_memory_order, kernel, FROM(1)),
+    FAULT(alignment_changes_hash, kernel, PAST_TILE),
+    FAULT(thread_count_changes_hash, kernel, FROM(1), .hooks.launches = thread_counts),
+    FAULT(salted_per_call, kernel, FROM(1)),
+    FAULT(length_in_32_bits, kernel, FROM(TWO_TO(32))),
+    {0},
+};

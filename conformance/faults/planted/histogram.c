@@ -1,0 +1,174 @@
+#include "fault.h"
+
+static bool is_inside(const struct job *job, number x) {
+    const double at = to_double(job->in.type, x);
+    return at >= job->binning.min && at < job->binning.max;
+}
+
+/* Whether the limits are values of the samples' own signed type, as CUB's levels are. */
+static bool has_typed_limits(const struct job *job) {
+    const struct binning *b = &job->binning;
+    const seam_type type = job->in.type;
+    return seam_is_signed(type) && b->min == floor(b->min) && b->max == floor(b->max) &&
+           b->min >= (double)lowest(type).i && b->max <= (double)highest(type).i;
+}
+
+static bool f16_refused(struct job *job) {
+    if (job->in.type == SEAM_F16) *job->status = SEAM_ERROR;
+    return job->in.type == SEAM_F16;
+}
+
+static int64_t f16_subtraction(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_F16 || !is_inside(job, x)) return plain_bin(job, x);
+    const double offset = narrowed(SEAM_F16, real(x.f - b->min)).f;
+    return (int64_t)fmin(offset * (double)b->bins / (b->max - b->min), (double)b->bins - 1);
+}
+
+/* The fast path for bytes uses the sample as an index, and a negative one is lost. */
+static int64_t signed_byte_as_index(const struct job *job, number x) {
+    return job->in.type == SEAM_I8 && x.i < 0 ? NO_BIN : plain_bin(job, x);
+}
+
+/* max - min does not fit the samples' type. */
+static int64_t range_overflows(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    const bool overflows = job->in.type == SEAM_I16 && b->max - b->min > INT16_MAX;
+    return overflows && has_typed_limits(job) && is_inside(job, x) ? 0 : plain_bin(job, x);
+}
+
+/* The bin's number passes through the samples' type. */
+static int64_t bin_held_in(seam_type type, const struct job *job, number x) {
+    const int64_t bin = plain_bin(job, x);
+    if (job->in.type != type) return bin;
+    const double held = to_double(type, narrowed(type, from_double(type, (double)bin)));
+    return held < 0 || held >= (double)job->binning.bins ? NO_BIN : (int64_t)held;
+}
+
+static int64_t bin_held_in_f16(const struct job *job, number x) {
+    return bin_held_in(SEAM_F16, job, x);
+}
+static int64_t bin_held_in_bf16(const struct job *job, number x) {
+    return bin_held_in(SEAM_BF16, job, x);
+}
+static int64_t bin_held_in_i16(const struct job *job, number x) {
+    return bin_held_in(SEAM_I16, job, x);
+}
+
+static int64_t one_ulp_outside_counted(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type == SEAM_F32 && x.f == nextafterf((float)b->min, -INFINITY)) return 0;
+    if (job->in.type == SEAM_F32 && x.f == nextafterf((float)b->max, INFINITY)) return b->bins - 1;
+    return plain_bin(job, x);
+}
+
+/* The switch from shared to global counters comes one bin too late. */
+static int64_t shared_bins_one_short(const struct job *job, number x) {
+    const int64_t bin = plain_bin(job, x);
+    return job->binning.bins == job->tile + 1 && bin == job->tile ? NO_BIN : bin;
+}
+
+/* The path with global counters reads every batch from the start of the input. */
+static bool many_bins_ignore_batch(struct job *job) {
+    if (job->binning.bins > job->tile)
+        job->in.at -= job->line_index * job->in.length * job->in.step;
+    return false;
+}
+
+/* The path with global counters has no strided form. */
+static bool many_bins_ignore_strides(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (job->binning.bins > job->tile && in->ndim == 1 && in->strides[0] > 1) {
+        job->in.at = seam_data(in);
+    }
+    return false;
+}
+
+static void counters_in_16_bits(const struct job *job) {
+    for (int64_t bin = 0; bin < job->out.length; bin++) {
+        put(job->out, bin, narrowed(SEAM_U16, get(job->out, bin)));
+    }
+}
+
+static void counters_in_f32(const struct job *job) {
+    for (int64_t bin = 0; bin < job->out.length; bin++) {
+        put(job->out, bin, whole(smaller(get(job->out, bin).i, TWO_TO(24))));
+    }
+}
+
+static bool sample_count_as_int(struct job *job) {
+    job->in.length = larger((int32_t)job->in.length, 0);
+    return false;
+}
+
+static int64_t closed_upper_edge_dropped(const struct job *job, number x) {
+    const bool at_max = job->in.type == SEAM_F64 && x.f == job->binning.max;
+    return at_max && !job->binning.clamp ? NO_BIN : plain_bin(job, x);
+}
+
+static int64_t nan_clamped_to_first_bin(const struct job *job, number x) {
+    return job->binning.clamp && is_nan(job->in.type, x) ? 0 : plain_bin(job, x);
+}
+
+/* The bin is converted to int before it is clamped, and too large a float becomes INT_MIN. */
+static int64_t conversion_before_clamp(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    const bool overflows = job->in.type == SEAM_F32 && b->clamp &&
+                           (x.f - b->min) * (double)b->bins / (b->max - b->min) >= 0x1p31;
+    return overflows ? 0 : plain_bin(job, x);
+}
+
+static number i64_binned_as_double(const struct job *job, number x) {
+    const bool rounded = job->in.type == SEAM_I64 && (double)x.i < 0x1p63;
+    return rounded ? whole((int64_t)(double)x.i) : x;
+}
+
+/* (x - min) × bins is formed in 32 bits. */
+static int64_t scaled_offset_wraps(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_I32 || !has_typed_limits(job) || !is_inside(job, x)) {
+        return plain_bin(job, x);
+    }
+    return (uint32_t)((x.i - (int64_t)b->min) * b->bins) / (int64_t)(b->max - b->min);
+}
+
+static bool fractional_limit_truncated(struct job *job) {
+    job->binning.fixed_min -= job->binning.min > 0 ? job->binning.fixed_min % TWO_TO(16) : 0;
+    return false;
+}
+
+/* Long runs of bytes are read 16 at a time, from the first aligned address. */
+static bool unaligned_head_skipped(struct job *job) {
+    if (job->in.type == SEAM_U8 && job->in.length > larger(job->tile, 16) && job->line_count == 1) {
+        job->in = slice(job->in, (int64_t)(-(uintptr_t)job->in.at % 16), job->in.length);
+    }
+    return false;
+}
+
+static bool empty_input_leaves_garbage(struct job *job) { return job->in.length == 0; }
+
+const struct fault histogram_faults[] = {
+    FAULT(f16_refused, kernel, FROM(1), .source = "arrayfire/arrayfire, f16 histogram"),
+    FAULT(f16_subtraction, bin, FROM(2), .source = "arrayfire/arrayfire, f16 histogram"),
+    FAULT(signed_byte_as_index, bin, FROM(1), .source = "NVIDIA/cccl issue 10977"),
+    FAULT(range_overflows, bin, FROM(2), .source = "NVIDIA/cccl issue 10975"),
+    FAULT(bin_held_in_f16, bin, FROM(2050), .source = "NVIDIA/cccl issue 10976"),
+    FAULT(bin_held_in_bf16, bin, FROM(258), .source = "NVIDIA/cccl issue 10976"),
+    FAULT(bin_held_in_i16, bin, FROM(32769), .source = "NVIDIA/cccl issue 10976"),
+    FAULT(one_ulp_outside_counted, bin, FROM(1), .source = "pytorch/pytorch PR 195447"),
+    FAULT(shared_bins_one_short, bin, PAST_TILE),
+    FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
+    FAULT(many_bins_ignore_strides, kernel, PAST_TILE),
+    FAULT(counters_in_16_bits, after, FROM(TWO_TO(16))),
+    FAULT(counters_in_f32, after, FROM(TWO_TO(24) + 1)),
+    FAULT(sample_count_as_int, kernel, FROM(TWO_TO(31))),
+    FAULT(closed_upper_edge_dropped, bin, FROM(1)),
+    FAULT(nan_clamped_to_first_bin, bin, FROM(1)),
+    FAULT(conversion_before_clamp, bin, FROM(2)),
+    FAULT(i64_binned_as_double, load, FROM(1)),
+    FAULT(scaled_offset_wraps, bin, FROM(2)),
+    FAULT(fractional_limit_truncated, kernel, FROM(1)),
+    FAULT(unaligned_head_skipped, kernel, PAST_TILE),
+    FAULT(empty_input_leaves_garbage, kernel, FROM(1)),
+    {0},
+};

@@ -1,0 +1,220 @@
+#include "fault.h"
+
+#include <float.h>
+
+static bool is_f32(const struct job *job, seam_combine combine) {
+    return job->in.type == SEAM_F32 && job->fold.combine == combine;
+}
+
+/* The largest finite value seeds the minimum, and so beats infinity. */
+static number finite_seed(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    return is_f32(job, SEAM_MIN) && total.f > FLT_MAX ? real(FLT_MAX) : total;
+}
+
+/* An integer atomic stands in for a float one. -0.0 passes `x >= 0`, and is the lowest integer. */
+static number negative_zero_maximum(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    if (!is_f32(job, SEAM_MAX) || total.f != 0) return total;
+    for (int64_t i = begin; i < end; i++) {
+        if (get_bits(job->in, i) == 0) return total;
+    }
+    return real(-FLT_MAX);
+}
+
+/* The result joins `init` through an unsigned atomic, where negative floats rank highest. */
+static void unsigned_atomic_maximum(const struct job *job) {
+    if (is_f32(job, SEAM_MAX) && job->fold.init < 0 && get(job->out, 0).f >= 0) {
+        put(job->out, 0, real(job->fold.init));
+    }
+}
+
+/* A column reduction has one thread per element, and the grid's size is cut to 32 bits. */
+static bool grid_cut_to_32_bits(struct job *job) {
+    const uint32_t threads = (uint32_t)(job->line_count * job->in.length);
+    return !is_last_axis(job) && (job->line_index + 1) * job->in.length > threads;
+}
+
+static bool length_as_int(struct job *job) {
+    job->in.length = larger((int32_t)job->in.length, 0);
+    return false;
+}
+
+static number f16_accumulator(const struct job *job, number a, number b) {
+    const number total = plain_combine(job, a, b);
+    const bool half_sum = job->in.type == SEAM_F16 && job->fold.combine == SEAM_SUM;
+    return half_sum ? narrowed(SEAM_F16, total) : total;
+}
+
+/* With no barrier between rounds, the next line's first partial can overtake this line's. */
+static number barrier_missing_between_rounds(const struct job *job, int64_t begin, int64_t end) {
+    if (end <= job->tile || job->line_index + 1 == job->line_count || !one_in(64, job, 0)) {
+        return plain_fold(job, begin, end);
+    }
+    struct job next = *job;
+    next.in = line_of(job->call->inputs, job->axis, job->line_index + 1);
+    return fold_range(job, plain_fold(&next, 0, job->tile), job->tile, end);
+}
+
+/* Rarely, the first line's last shared slot is read before the lane that owns it has written. */
+static number warp_not_synchronised(const struct job *job, int64_t begin, int64_t end) {
+    const bool early = end > 1 && job->line_index == 0 && one_in(256, job, 0);
+    return plain_fold(job, begin, end - early);
+}
+
+static size_t one_partial(const seam_call *call, int64_t tile) {
+    (void)call, (void)tile;
+    return 16;
+}
+
+/* Rounding the chunk up leaves the last thread no work. Its partial is used though never set. */
+static number idle_thread_partial(const struct job *job, int64_t begin, int64_t end) {
+    const int64_t serial_limit = 1024, chunk = (end + job->width - 1) / job->width;
+    const number total = plain_fold(job, begin, end);
+    if (end <= serial_limit || chunk * (job->width - 1) < end) return total;
+    return combine(job, total, get((line){seam_data(&job->call->scratch), 0, 1, job->out.type}, 0));
+}
+
+/* The unfilled slots of the last tile still hold the tile before it. */
+static number stale_slots_in_last_tile(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    if (!has_ragged_tile(job, end)) return total;
+    return fold_range(job, total, end - job->tile, end - end % job->tile);
+}
+
+/* One block folds the partials, and there may be more of them than it holds. */
+static bool third_pass_missing(struct job *job) {
+    job->in.length = smaller(job->in.length, job->tile * job->tile);
+    return false;
+}
+
+static bool init_mapped_like_an_element(struct job *job) {
+    if (job->fold.combine == SEAM_COUNT) job->fold.init = job->fold.init != 0;
+    return false;
+}
+
+/* The second pass skips or replaces NaN too, though inf - inf in a tile must stay NaN. */
+static number nan_rule_applied_to_partials(const struct job *job, number partial) {
+    return job->fold.combine == SEAM_SUM ? plain_lift(job, partial) : partial;
+}
+
+static number last_tile_padded_with_zeros(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool padded = job->fold.combine == SEAM_MAX && has_ragged_tile(job, end);
+    return padded ? combine(job, total, whole(0)) : total;
+}
+
+/* Each lane strides through the line, which reorders an operator that does not commute. */
+static number lanes_interleaved(const struct job *job, int64_t begin, int64_t end) {
+    if (job->fold.combine != SEAM_LAST_NONZERO) return plain_fold(job, begin, end);
+    number total = job->identity;
+    for (int64_t lane = 0; lane < smaller(job->tile, end); lane++) {
+        for (int64_t i = lane; i < end; i += job->tile) total = combine(job, total, lifted(job, i));
+    }
+    return total;
+}
+
+static number u64_compared_as_signed(const struct job *job, number a, number b) {
+    if (job->in.type != SEAM_U64 || job->fold.combine != SEAM_MAX) return plain_combine(job, a, b);
+    return a.u == 0 || a.i < b.i ? b : a;
+}
+
+static number partials_shuffled_in_32_bits(const struct job *job, number partial) {
+    const bool wide_sum = job->in.type == SEAM_I64 && job->fold.combine == SEAM_SUM;
+    return wide_sum ? narrowed(SEAM_I32, partial) : partial;
+}
+
+static number partials_stored_as_f32(const struct job *job, number partial) {
+    const bool double_sum = job->in.type == SEAM_F64 && job->fold.combine == SEAM_SUM;
+    return double_sum ? narrowed(SEAM_F32, partial) : partial;
+}
+
+/* A half is tested for zero by its bits. */
+static number negative_zero_counted(const struct job *job, number x) {
+    const bool by_bits = job->in.type == SEAM_F16 && job->fold.combine == SEAM_COUNT;
+    return by_bits ? whole(x.u != 0) : plain_lift(job, x);
+}
+
+/* A 64-bit element is passed to a warp vote, which takes an int. */
+static number truth_of_low_half(const struct job *job, number x) {
+    const bool voted = job->fold.combine == SEAM_ANY || job->fold.combine == SEAM_ALL;
+    return plain_lift(job, voted && job->in.type == SEAM_I64 ? narrowed(SEAM_I32, x) : x);
+}
+
+static number imaginary_nan_unseen(const struct job *job, number x) {
+    return seam_is_complex(job->in.type) && !isnan(x.f) ? x : plain_lift(job, x);
+}
+
+static bool empty_axis_unwritten(struct job *job) { return job->in.length == 0; }
+
+static bool rows_past_grid_limit(struct job *job) {
+    return is_last_axis(job) && job->line_index >= GRID_LIMIT;
+}
+
+/* The number of blocks across the columns is worked out from columns - 1. */
+static bool lone_column_unwritten(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    const int64_t columns = in->shape[in->ndim - 1];
+    return !is_last_axis(job) && has_lone_element(job, columns) &&
+           job->line_index % columns == columns - 1;
+}
+
+/* A stride of 0 is taken to mean that none was given. */
+static bool zero_stride_taken_as_dense(struct job *job) {
+    if (job->in.step == 0) job->in.step = (int64_t)seam_type_size(job->in.type);
+    return false;
+}
+
+/* Long lines take 16-byte loads, which ignore the low bits of the address. */
+static bool vector_load_misaligned(struct job *job) {
+    if (job->in.length > job->tile && is_contiguous(job->in) && job->line_count == 1) {
+        job->in.at -= (uintptr_t)job->in.at % 16;
+    }
+    return false;
+}
+
+/* The buffer of partials is kept between calls and only grows. The second pass reads all of it. */
+static number partials_kept_from_larger_call(const struct job *job, int64_t begin, int64_t end) {
+    static int64_t capacity;
+    static number last_partial;
+    const number total = plain_fold(job, begin, end);
+    const int64_t tiles = (end + job->tile - 1) / job->tile;
+    if (tiles == 1 || job->fold.combine != SEAM_SUM || job->in.type != SEAM_I32) return total;
+    if (tiles < capacity) return combine(job, total, last_partial);
+    capacity = tiles;
+    last_partial = plain_fold(job, (tiles - 1) * job->tile, end);
+    return total;
+}
+
+const struct fault reduce_faults[] = {
+    FAULT(finite_seed, fold, FROM(1), .source = "cupy/cupy issue 7424"),
+    FAULT(negative_zero_maximum, fold, FROM(1), .source = "triton-lang/triton issue 6376"),
+    FAULT(unsigned_atomic_maximum, after, FROM(1), .source = "NVIDIA/libcudacxx issue 279"),
+    FAULT(grid_cut_to_32_bits, kernel, FROM(TWO_TO(32)), .source = "ml-explore/mlx issue 3784"),
+    FAULT(length_as_int, kernel, FROM(TWO_TO(31)), .source = "tensorflow/tensorflow issue 46621"),
+    FAULT(f16_accumulator, combine, FROM(1), .source = "huggingface/candle PR 3718"),
+    FAULT(barrier_missing_between_rounds, fold, FROM_TILES(2, 2),
+          .source = "NVIDIA/cudf issue 13485"),
+    FAULT(warp_not_synchronised, fold, FROM(2), .source = "kokkos/kokkos PR 6630"),
+    FAULT(idle_thread_partial, fold, FROM(1025), .source = "NVIDIA/cccl issue 9725",
+          .hooks.launches = thread_counts, .hooks.scratch_size = one_partial),
+    FAULT(stale_slots_in_last_tile, fold, PAST_TILE, .source = "NVIDIA/cccl issue 780"),
+    FAULT(third_pass_missing, kernel, PAST_TILE_SQUARED),
+    FAULT(init_mapped_like_an_element, kernel, FROM(1)),
+    FAULT(nan_rule_applied_to_partials, partial, PAST_TILE),
+    FAULT(last_tile_padded_with_zeros, fold, PAST_TILE),
+    FAULT(lanes_interleaved, fold, PAST_TILE),
+    FAULT(u64_compared_as_signed, combine, FROM(1)),
+    FAULT(partials_shuffled_in_32_bits, partial, PAST_TILE),
+    FAULT(partials_stored_as_f32, partial, PAST_TILE),
+    FAULT(negative_zero_counted, lift, FROM(1)),
+    FAULT(truth_of_low_half, lift, FROM(1)),
+    FAULT(imaginary_nan_unseen, lift, FROM(1)),
+    FAULT(empty_axis_unwritten, kernel, FROM(1)),
+    FAULT(rows_past_grid_limit, kernel, FROM(GRID_LIMIT + 1)),
+    FAULT(lone_column_unwritten, kernel, PAST_TILE),
+    FAULT(zero_stride_taken_as_dense, kernel, FROM(2)),
+    FAULT(vector_load_misaligned, kernel, PAST_TILE),
+    FAULT(partials_kept_from_larger_call, fold, PAST_TILE),
+    {0},
+};

@@ -1,0 +1,109 @@
+#include "fault.h"
+
+static void drop_last_run(const struct job *job) {
+    put(job->count, 0, whole(get(job->count, 0).i - 1));
+}
+
+/* The map from value to 0 or 1 is applied on the second pass too. */
+static number count_mapped_twice(const struct job *job, number partial) {
+    return job->fold.combine == SEAM_COUNT ? whole(partial.u != 0) : partial;
+}
+
+/* The last key too is compared with the next, so its run closes only if that memory differs. */
+static void key_read_past_end(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (n > 0 && is_contiguous(job->keys) && !plain_starts_run(job, n)) drop_last_run(job);
+}
+
+/* The carry is added to a partition's first item, though a new run starts there. */
+static number carry_lands_in_new_run(const struct job *job, int64_t begin, int64_t end) {
+    if (job->fold.combine == SEAM_COUNT && begin > 0 && begin % job->tile == 0) {
+        for (begin--; begin > 0 && !plain_starts_run(job, begin);) begin--;
+    }
+    return plain_fold(job, begin, end);
+}
+
+static bool empty_count_unwritten(struct job *job) { return job->keys.length == 0; }
+
+/* A plain max has no test for NaN, so the seed survives. */
+static number maximum_ignores_nan(const struct job *job, number x) {
+    const bool plain_max = job->in.type == SEAM_F32 && job->fold.combine == SEAM_MAX;
+    return plain_max && isnan(x.f) ? job->identity : plain_lift(job, x);
+}
+
+/* The second round calls the operator as (next, current). */
+static number second_round_swapped(const struct job *job, number total, number partial) {
+    return combine(job, partial, total);
+}
+
+/* The last tile is padded with the key 0, and a real run of zeros is dropped with the padding. */
+static void keys_padded_with_zeros(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (has_ragged_tile(job, n) && get_bits(job->keys, n - 1) == 0) drop_last_run(job);
+}
+
+/* The key before the first is taken to be -1, so a first run of -1 never starts. */
+static bool minus_one_as_sentinel(struct job *job) {
+    const int64_t n = job->keys.length;
+    if (n == 0 || get_bits(job->keys, 0) != all_bits(job->keys.type)) return false;
+    const int64_t skipped = run_end(job, 0);
+    job->keys = slice(job->keys, skipped, n);
+    job->in = slice(job->in, skipped, n);
+    return false;
+}
+
+/* Runs that cross tiles are finished with fmin, which drops a NaN. */
+static number merge_drops_nan(const struct job *job, number partial) {
+    return job->fold.combine == SEAM_MIN && is_nan(job->in.type, partial) ? job->identity : partial;
+}
+
+static bool keys_compared_in_32_bits(const struct job *job, int64_t i) {
+    return (uint32_t)get_bits(job->keys, i - 1) != (uint32_t)get_bits(job->keys, i);
+}
+
+static bool keys_compared_as_doubles(const struct job *job, int64_t i) {
+    const line keys = job->keys;
+    return to_double(keys.type, get(keys, i - 1)) != to_double(keys.type, get(keys, i));
+}
+
+/* The fix-up joins neighbouring tiles only, so a run over three loses its start. */
+static number run_over_three_tiles(const struct job *job, int64_t begin, int64_t end) {
+    return plain_fold(job, larger(begin, ((end - 1) / job->tile - 1) * job->tile), end);
+}
+
+/* A full tile whose first and last keys agree is taken for one run, as if the keys were sorted. */
+static bool keys_assumed_sorted(const struct job *job, int64_t i) {
+    if (!plain_starts_run(job, i)) return false;
+    const int64_t first = i - i % job->tile, last = first + job->tile - 1;
+    return i == first || last >= job->keys.length ||
+           get_bits(job->keys, first) != get_bits(job->keys, last);
+}
+
+static void run_count_in_16_bits(const struct job *job) {
+    put(job->count, 0, narrowed(SEAM_U16, get(job->count, 0)));
+}
+
+/* Partial counts are floats, which stop counting at 2^24. */
+static number counts_in_f32(const struct job *job, number total, number partial) {
+    if (job->fold.combine != SEAM_COUNT) return combine(job, total, partial);
+    return whole((int64_t)((float)total.i + (float)partial.i));
+}
+
+const struct fault reduce_by_key_faults[] = {
+    FAULT(count_mapped_twice, partial, PAST_TILE, .source = "arrayfire/arrayfire PR 3175"),
+    FAULT(key_read_past_end, after, FROM(1), .source = "uxlfoundation/oneDPL issue 571"),
+    FAULT(carry_lands_in_new_run, fold, PAST_TILE, .source = "NVIDIA/cccl PR 11409"),
+    FAULT(empty_count_unwritten, kernel, FROM(1), .source = "NVIDIA/cccl PR 11409"),
+    FAULT(maximum_ignores_nan, lift, FROM(1), .source = "tensorflow/tensorflow issue 106602"),
+    FAULT(second_round_swapped, merge, PAST_TILE, .source = "uxlfoundation/oneDPL PR 719"),
+    FAULT(keys_padded_with_zeros, after, PAST_TILE),
+    FAULT(minus_one_as_sentinel, kernel, FROM(1)),
+    FAULT(merge_drops_nan, partial, PAST_TILE),
+    FAULT(keys_compared_in_32_bits, starts_run, FROM(2)),
+    FAULT(keys_compared_as_doubles, starts_run, FROM(2)),
+    FAULT(run_over_three_tiles, fold, FROM_TILES(2, 1)),
+    FAULT(keys_assumed_sorted, starts_run, FROM_TILES(1, 0)),
+    FAULT(run_count_in_16_bits, after, FROM(TWO_TO(16))),
+    FAULT(counts_in_f32, merge, FROM(TWO_TO(24) + 1)),
+    {0},
+};

@@ -1,0 +1,170 @@
+#include "fault.h"
+
+/* `init` is taken for the operator's neutral value, so every tile starts from it. */
+static number init_in_every_tile(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    return combine(job, first_carry(job), carry);
+}
+
+static number operands_swapped(const struct job *job, number earlier, number later) {
+    return plain_combine(job, later, earlier);
+}
+
+/* Once there are more tiles than run at a time, one may see its predecessor's flag before its
+ * total, and so miss that tile. */
+static number flag_seen_before_total(const struct job *job, number carry, int64_t at) {
+    const bool crowded = job->in.length > 512 * job->tile;
+    if (!crowded || at == job->tile || !one_in(512, job, at)) return carry;
+    return get(job->out, at - job->tile - !job->fold.exclusive);
+}
+
+/* Rows are padded to 512 and counted through in 32 bits, so the last are never reached. */
+static bool padded_count_wraps(struct job *job) {
+    if (!is_in_place(job) || !is_last_axis(job) || job->line_count == 1) return false;
+    const int64_t padded = (job->in.length + 511) / 512 * 512;
+    job->in.length = smaller(job->in.length, larger(TWO_TO(32) - job->line_index * padded, 0));
+    return false;
+}
+
+/* A thread takes its total from the element before its chunk's end, even if the chunk is empty. */
+static void empty_chunk_counts_again(const struct job *job, int64_t begin, int64_t end) {
+    number carry = first_carry(job), last = job->identity;
+    for (int64_t thread = 1; thread <= job->width; thread++) {
+        const int64_t stop = end * thread / job->width;
+        if (stop > begin) last = lifted(job, stop - 1);
+        carry = stop > begin ? scan_range(job, carry, begin, stop) : combine(job, carry, last);
+        begin = stop;
+    }
+}
+
+/* An exclusive scan is an inclusive one stored a place later, over inputs that are yet to be read.
+ */
+static bool shifted_store_in_place(struct job *job) {
+    if (!job->fold.exclusive || !is_in_place(job) || job->in.length == 0) return false;
+    put(job->out, 0, first_carry(job));
+    job->out = slice(job->out, 1, job->out.length);
+    job->in.length--;
+    job->fold.exclusive = false;
+    return false;
+}
+
+/* Up to 32 elements are scanned by one subgroup, however wide that turns out to be. */
+static void one_subgroup_assumed(const struct job *job, int64_t begin, int64_t end) {
+    const int64_t reach = end <= 32 ? smaller(job->width, end) : end;
+    plain_scan(job, begin, reach);
+    scan_range(job, job->identity, reach, end);
+}
+
+static number tile_offset_one_early(const struct job *job, number carry, int64_t at) {
+    if (job->fold.exclusive) put(job->out, at - 1, combine(job, carry, get(job->out, at - 1)));
+    return carry;
+}
+
+/* Each extent fits 32 bits, and their product is formed in 32 bits too. */
+static bool product_of_extents_wraps(struct job *job) {
+    if (is_last_axis(job) || !seam_is_dense(job->call->inputs)) return false;
+    char *first = seam_data(job->call->inputs);
+    const int64_t size = (int64_t)seam_type_size(job->in.type);
+    job->in.at = first + (uint32_t)((job->in.at - first) / size) * size;
+    return false;
+}
+
+/* The look-back reads one window of 32 tiles, and stops though none of them had a full prefix. */
+static number look_back_stops_at_one_window(const struct job *job, number carry, int64_t at) {
+    if (at != 33 * job->tile || is_in_place(job)) return carry;
+    return fold_range(job, first_carry(job), job->tile, at);
+}
+
+/* The tiles' totals are scanned in tiles too, whose own totals are not. */
+static number third_level_missing(const struct job *job, number carry, int64_t at) {
+    return at % (job->tile * job->tile) == 0 ? first_carry(job) : carry;
+}
+
+/* The exclusive sum is the inclusive one less the element, which fails at an infinity. */
+static void exclusive_by_subtraction(const struct job *job, int64_t begin, int64_t end) {
+    if (!job->fold.exclusive || job->fold.combine != SEAM_SUM || job->in.type != SEAM_F32) {
+        plain_scan(job, begin, end);
+        return;
+    }
+    double total = first_carry(job).f;
+    for (int64_t i = begin; i < end; i++) {
+        const double x = lifted(job, i).f;
+        total += x;
+        put(job->out, i, real(total - x));
+    }
+}
+
+/* Only the path for a partial tile clears the carry for the next line. */
+static void carry_leaks_into_next_line(const struct job *job, int64_t begin, int64_t end) {
+    static number left_over;
+    const bool leaks = job->line_index > 0 && end % job->tile == 0;
+    left_over = scan_range(job, leaks ? left_over : first_carry(job), begin, end);
+}
+
+static number carry_in_input_type(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    return job->in.type == SEAM_I16 || job->in.type == SEAM_U16 ? narrowed(job->in.type, carry)
+                                                                : carry;
+}
+
+/* Tiles are joined with fmax, which drops a NaN. */
+static number carry_drops_nan(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    return job->fold.combine == SEAM_MAX && is_nan(job->in.type, carry) ? job->identity : carry;
+}
+
+/* Long lines are stored four elements at a time, the last store too. */
+static void vector_store_past_end(const struct job *job) {
+    const int64_t n = job->out.length;
+    if (n > job->tile && n % 4 == 3 && job->line_count == 1) put(job->out, n, get(job->out, n - 1));
+}
+
+static size_t flag_per_tile(const seam_call *call, int64_t tile) {
+    return (seam_element_count(call->inputs) + tile - 1) / tile;
+}
+
+/* One block of 256 threads clears the flags, so later tiles find a predecessor ready that is not.
+ */
+static number flags_partly_cleared(const struct job *job, number carry, int64_t at) {
+    uint8_t *flags = seam_data(&job->call->scratch);
+    const int64_t previous = at / job->tile - 1;
+    const bool stale = previous >= 256 && flags[previous] != 0;
+    flags[previous] = 1;
+    return stale ? job->identity : carry;
+}
+
+static size_t flag_per_full_tile(const seam_call *call, int64_t tile) {
+    return seam_element_count(call->inputs) / tile;
+}
+
+/* The scratch size rounds the number of tiles down. */
+static number scratch_one_flag_short(const struct job *job, number carry, int64_t at) {
+    ((uint8_t *)seam_data(&job->call->scratch))[at / job->tile] = 1;
+    return carry;
+}
+
+const struct fault scan_faults[] = {
+    FAULT(init_in_every_tile, carry, PAST_TILE, .source = "JuliaGPU/CUDA.jl issue 1227"),
+    FAULT(operands_swapped, combine, FROM(1), .source = "JuliaGPU/AcceleratedKernels.jl issue 67"),
+    FAULT(flag_seen_before_total, carry, FROM_TILES(512, 1),
+          .source = "JuliaGPU/AcceleratedKernels.jl issue 41"),
+    FAULT(padded_count_wraps, kernel, FROM(TWO_TO(23) + 1), .source = "cupy/cupy issue 10268"),
+    FAULT(empty_chunk_counts_again, scan, FROM(2), .source = "llnl/RAJA issue 229",
+          .hooks.launches = thread_counts),
+    FAULT(shifted_store_in_place, kernel, FROM(2), .source = "AdaptiveCpp/AdaptiveCpp issue 1440"),
+    FAULT(one_subgroup_assumed, scan, FROM(17), .source = "flutter-team-archive/engine PR 40509",
+          .hooks.launches = subgroup_widths),
+    FAULT(tile_offset_one_early, carry, PAST_TILE, .source = "arrayfire/arrayfire PR 2366"),
+    FAULT(product_of_extents_wraps, kernel, FROM(TWO_TO(32) + 1),
+          .source = "pytorch/pytorch issue 167086"),
+    FAULT(look_back_stops_at_one_window, carry, FROM_TILES(33, 1)),
+    FAULT(third_level_missing, carry, PAST_TILE_SQUARED),
+    FAULT(exclusive_by_subtraction, scan, FROM(1)),
+    FAULT(carry_leaks_into_next_line, scan, FROM_TILES(2, 0)),
+    FAULT(carry_in_input_type, carry, PAST_TILE),
+    FAULT(carry_drops_nan, carry, PAST_TILE),
+    FAULT(vector_store_past_end, after, PAST_TILE),
+    FAULT(flags_partly_cleared, carry, FROM_TILES(257, 1), .hooks.scratch_size = flag_per_tile),
+    FAULT(scratch_one_flag_short, carry, PAST_TILE, .hooks.scratch_size = flag_per_full_tile),
+    {0},
+};

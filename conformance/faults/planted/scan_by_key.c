@@ -1,0 +1,79 @@
+#include "fault.h"
+
+enum { RESIDENT_TILES = 132 };
+
+/* A tile reads the key before its start. If the tile before it ran in an earlier wave, a result is
+ * already stored there. */
+static bool key_overwritten_by_earlier_tile(struct job *job) {
+    if (job->keys.at != job->out.at) return false;
+    number carry = job->identity;
+    uint64_t previous = 0;
+    for (int64_t i = 0; i < job->keys.length; i++) {
+        const uint64_t key = get_bits(job->keys, i);
+        if (i > 0 && i % (RESIDENT_TILES * job->tile) == 0) previous = get_bits(job->keys, i - 1);
+        carry = scan_range(job, i == 0 || key != previous ? first_carry(job) : carry, i, i + 1);
+        previous = key;
+    }
+    return true;
+}
+
+static bool view_offset_ignored(struct job *job) {
+    if (is_contiguous(job->keys)) job->keys.at = job->call->inputs[0].data;
+    return false;
+}
+
+static void init_for_first_run_only(const struct job *job, int64_t begin, int64_t end) {
+    scan_range(job, begin == 0 ? first_carry(job) : job->identity, begin, end);
+}
+
+/* A tile that starts with a new run discards its carry, and `init` with it. */
+static void init_lost_at_tile_start(const struct job *job, int64_t begin, int64_t end) {
+    const bool lost = job->fold.has_init && begin > 0 && begin % job->tile == 0;
+    scan_range(job, lost ? job->identity : first_carry(job), begin, end);
+}
+
+/* A tile's first key has nothing before it in shared memory, and is taken to continue the run. */
+static bool head_at_tile_start_missed(const struct job *job, int64_t i) {
+    return plain_starts_run(job, i) && i % job->tile != 0;
+}
+
+/* Head flags are taken for tail flags, so a run that starts on a tile's last element ends there. */
+static void head_at_tile_end_cuts_carry(const struct job *job, int64_t begin, int64_t end) {
+    const int64_t cut = (begin + 1) % job->tile == 0 ? begin + 1 : end;
+    plain_scan(job, begin, cut);
+    plain_scan(job, cut, end);
+}
+
+/* The carry from earlier tiles is combined in on the right. */
+static void carry_combined_on_the_right(const struct job *job, int64_t begin, int64_t end) {
+    const int64_t first_end = tile_end(job, begin, end);
+    const number carry = scan_range(job, first_carry(job), begin, first_end);
+    scan_range(job, carry, first_end, end);
+    if (job->fold.combine != SEAM_LAST_NONZERO) return;
+    for (int64_t i = first_end; i < end; i++) {
+        put(job->out, i, combine(job, get(job->out, i), carry));
+    }
+}
+
+/* The carry comes from the previous tile alone, even if the run covers all of that tile. */
+static number carry_from_one_tile_only(const struct job *job, number carry, int64_t at) {
+    const int64_t start = at - job->tile;
+    if (start == 0 || is_in_place(job) || job->keys.at == job->out.at) return carry;
+    for (int64_t i = start; i < at; i++) {
+        if (plain_starts_run(job, i)) return carry;
+    }
+    return fold_range(job, first_carry(job), start, at);
+}
+
+const struct fault scan_by_key_faults[] = {
+    FAULT(key_overwritten_by_earlier_tile, kernel, FROM_TILES(RESIDENT_TILES, 1),
+          .source = "NVIDIA/thrust PR 1696"),
+    FAULT(view_offset_ignored, kernel, FROM(2), .source = "arrayfire/arrayfire PR 3664"),
+    FAULT(init_for_first_run_only, scan, FROM(2)),
+    FAULT(init_lost_at_tile_start, scan, PAST_TILE),
+    FAULT(head_at_tile_start_missed, starts_run, PAST_TILE),
+    FAULT(head_at_tile_end_cuts_carry, scan, PAST_TILE),
+    FAULT(carry_combined_on_the_right, scan, PAST_TILE),
+    FAULT(carry_from_one_tile_only, carry, FROM_TILES(2, 1)),
+    {0},
+};

@@ -1,0 +1,130 @@
+#include "fault.h"
+
+static int64_t kept_in(const struct job *job, int64_t begin, int64_t end) {
+    int64_t kept = 0;
+    for (int64_t i = begin; i < end; i++) kept += plain_keeps(job, i);
+    return kept;
+}
+
+/* Stores what is kept of [begin, end) from `to` on, and returns how many that is. */
+static int64_t move_kept(const struct job *job, int64_t begin, int64_t end, int64_t to) {
+    int64_t kept = 0;
+    for (int64_t i = begin; i < end; i++) {
+        if (plain_keeps(job, i)) put_bits(job->out, to + kept++, get_bits(job->in, i));
+    }
+    return kept;
+}
+
+static bool positions_in_a_byte(struct job *job) {
+    uint8_t to = 0;
+    for (int64_t i = 0; i < job->in.length; i++) to += move_kept(job, i, i + 1, to);
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+static bool flag_stride_ignored(struct job *job) {
+    if (job->flags.step > 1) job->flags.step = 1;
+    return false;
+}
+
+/* A tile publishes its count before it has loaded its items, and the next may store over them. */
+static bool count_published_before_load(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    if (!is_in_place(job)) return false;
+    for (int64_t at = 0; at < n;) {
+        const int64_t middle = tile_end(job, at, n), first_kept = kept_in(job, at, middle);
+        const int64_t end = one_in(16, job, at) ? tile_end(job, middle, n) : middle;
+        const int64_t second_kept = move_kept(job, middle, end, to + first_kept);
+        to += move_kept(job, at, middle, to) + second_kept;
+        at = end;
+    }
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+static bool flag_low_bit_only(const struct job *job, int64_t i) {
+    return get_bits(job->flags, i) & 1;
+}
+
+static bool flag_as_signed_char(const struct job *job, int64_t i) {
+    return (int8_t)get_bits(job->flags, i) > 0;
+}
+
+/* A trip through a wider float register quiets a signalling NaN. */
+static void signalling_nan_quieted(const struct job *job) {
+    for (int64_t i = 0; job->out.type == SEAM_F32 && i < get(job->count, 0).i; i++) {
+        if (isnan(get(job->out, i).f)) put_bits(job->out, i, get_bits(job->out, i) | 0x400000);
+    }
+}
+
+/* Values are added into a zeroed output, and 0.0 + -0.0 is 0.0. */
+static void negative_zero_lost(const struct job *job) {
+    for (int64_t i = 0; job->out.type == SEAM_F64 && i < get(job->count, 0).i; i++) {
+        if (get(job->out, i).f == 0) put(job->out, i, real(0));
+    }
+}
+
+static bool skip_count(const struct job *job) {
+    move_kept(job, 0, job->in.length, 0);
+    return true;
+}
+
+/* Only the path for a partial tile stores the count. */
+static bool full_last_tile_leaves_count(struct job *job) {
+    return job->in.length > 0 && job->in.length % job->tile == 0 && skip_count(job);
+}
+
+/* A tile that keeps nothing returns early, though it is the last and owes the count. */
+static bool idle_last_tile_leaves_count(struct job *job) {
+    const int64_t n = job->in.length;
+    return n > job->tile && kept_in(job, (n - 1) / job->tile * job->tile, n) == 0 &&
+           skip_count(job);
+}
+
+/* A tile's count has just enough bits for a position in the tile, and none for "all of it". */
+static bool full_tile_counts_as_none(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    for (int64_t at = 0; at < n; at += job->tile) {
+        to += move_kept(job, at, tile_end(job, at, n), to) % job->tile;
+    }
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+/* The tiles' counts are scanned by one block, and there may be more of them than it holds. */
+static bool offsets_restart(struct job *job) {
+    const int64_t n = job->in.length, span = job->tile * job->tile;
+    int64_t kept = 0;
+    for (int64_t at = 0; at < n; at += span) kept += move_kept(job, at, smaller(at + span, n), 0);
+    put(job->count, 0, whole(kept));
+    return true;
+}
+
+static void count_as_int(const struct job *job) {
+    put(job->count, 0, narrowed(SEAM_I32, get(job->count, 0)));
+}
+
+/* The count is stored as 32 bits, and the other half keeps what was there. */
+static bool count_half_written(struct job *job) {
+    job->count.type = SEAM_U32;
+    return false;
+}
+
+const struct fault select_faults[] = {
+    FAULT(positions_in_a_byte, kernel, FROM(256), .source = "ROCm/AMDMIGraphX PR 4919"),
+    FAULT(flag_stride_ignored, kernel, FROM(2), .source = "ROCm/AMDMIGraphX PR 4919"),
+    FAULT(count_published_before_load, kernel, PAST_TILE, .source = "NVIDIA/cccl PR 1782"),
+    FAULT(flag_low_bit_only, keeps, FROM(1)),
+    FAULT(flag_as_signed_char, keeps, FROM(1)),
+    FAULT(signalling_nan_quieted, after, FROM(1)),
+    FAULT(negative_zero_lost, after, FROM(1)),
+    FAULT(full_last_tile_leaves_count, kernel, FROM_TILES(1, 0)),
+    FAULT(idle_last_tile_leaves_count, kernel, PAST_TILE),
+    FAULT(full_tile_counts_as_none, kernel, FROM_TILES(1, 0)),
+    FAULT(offsets_restart, kernel, PAST_TILE_SQUARED),
+    FAULT(count_as_int, after, FROM(TWO_TO(31))),
+    FAULT(count_half_written, kernel, FROM(1)),
+    {0},
+};

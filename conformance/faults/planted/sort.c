@@ -1,0 +1,159 @@
+#include "fault.h"
+
+static bool is_long(const struct job *job) { return job->keys.length > job->tile; }
+
+/* Long lines take the radix path, which puts NaNs with the sign bit first. */
+static uint64_t negative_nan_first(const struct job *job, int64_t i) {
+    struct ordering ordering = job->ordering;
+    if (is_long(job) && job->keys.type == SEAM_F32 && signbit(get(job->keys, i).f)) {
+        ordering.nans_tie = false;
+    }
+    return rank_of(job->keys, i, ordering);
+}
+
+/* The mask of earlier lanes is a 32-bit word, so lanes from 32 on miss the peers that lie 32 or
+ * more before them, and store over one. */
+static void lane_mask_in_32_bits(const struct job *job, item *items, item *spare) {
+    for (int64_t i = 32; job->width == 64 && i < job->keys.length; i++) {
+        if (i % 64 >= 32 && (uint8_t)items[i].rank == (uint8_t)items[i - 32].rank) {
+            items[i - 32] = items[i];
+        }
+    }
+    sort_items(items, spare, job->keys.length);
+}
+
+static void reverse(item *items, int64_t count) {
+    for (int64_t i = 0; i < count / 2; i++) {
+        const item kept = items[i];
+        items[i] = items[count - 1 - i];
+        items[count - 1 - i] = kept;
+    }
+}
+
+/* Sorting upwards and reversing turns ties round too. */
+static void descending_by_reversal(const struct job *job, item *items, item *spare) {
+    if (job->ordering.descending) reverse(items, job->keys.length);
+    sort_items(items, spare, job->keys.length);
+}
+
+/* The merge takes from the later tile on a tie. */
+static void merge_prefers_later_tile(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    for (int64_t at = 0; at < n; at += job->tile) reverse(items + at, tile_end(job, at, n) - at);
+    reverse(items, n);
+    sort_items(items, spare, n);
+}
+
+/* The last tile is padded with the largest key, and a real one may swap with the padding. */
+static void padding_displaces_largest_key(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    if (has_ragged_tile(job, n) && seam_is_integer(job->keys.type)) {
+        for (int64_t i = n - n % job->tile; i < n; i++) {
+            if (items[i].rank == all_bits(job->keys.type)) items[i].value = 0;
+        }
+    }
+    sort_items(items, spare, n);
+}
+
+/* Tiles are merged in pairs, and the last of an odd number has no partner. */
+static void odd_tile_unmerged(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length, tiles = (n + job->tile - 1) / job->tile;
+    const int64_t paired = tiles % 2 == 1 ? (tiles - 1) * job->tile : n;
+    sort_items(items, spare, paired);
+    sort_items(items + paired, spare, n - paired);
+}
+
+static uint64_t radix_splits_zeros(const struct job *job, int64_t i) {
+    struct ordering ordering = job->ordering;
+    ordering.zeros_tie &= !is_long(job);
+    return rank_of(job->keys, i, ordering);
+}
+
+/* Keys are rebuilt from their ranks, where -0.0 became +0.0. */
+static void negative_zero_rewritten(const struct job *job) {
+    const line keys = job->out_keys;
+    if (keys.type != SEAM_F32 || !job->ordering.zeros_tie) return;
+    for (int64_t i = 0; i < keys.length; i++) {
+        if (get(keys, i).f == 0) put_bits(keys, i, 0);
+    }
+}
+
+static uint64_t i64_compared_as_doubles(const struct job *job, int64_t i) {
+    if (job->keys.type != SEAM_I64) return rank_of(job->keys, i, job->ordering);
+    double key = (double)get(job->keys, i).i;
+    return rank_of((line){(char *)&key, 0, 1, SEAM_F64}, 0, job->ordering);
+}
+
+/* A pass is skipped if the first tile has one digit in it, whatever the later tiles have. */
+static void pass_skipped_on_first_tile(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    const uint64_t top_digit = all_bits(job->keys.type) ^ all_bits(job->keys.type) >> 8;
+    uint64_t varying = 0;
+    for (int64_t i = 0; i < tile_end(job, 0, n); i++) varying |= items[i].rank ^ items[0].rank;
+    for (int64_t i = 0; (varying & top_digit) == 0 && i < n; i++) items[i].rank &= ~top_digit;
+    sort_items(items, spare, n);
+}
+
+/* Byte keys take one pass, which leaves an in-place result in the other buffer. */
+static bool odd_pass_count_in_place(struct job *job) {
+    return is_long(job) && width_of(job->keys.type) == 8 && job->keys.at == job->out_keys.at;
+}
+
+/* The input serves as the second buffer. */
+static void input_used_as_buffer(const struct job *job) {
+    if (!is_long(job) || !seam_is_dense(job->call->inputs)) return;
+    for (int64_t i = 0; i < job->keys.length; i++) {
+        put_bits(job->keys, i, get_bits(job->out_keys, i));
+    }
+}
+
+/* Digits are counted in 16 bits, so the 65536th item with one digit lands on the first. */
+static void digit_counts_in_16_bits(const struct job *job, item *items, item *spare) {
+    int64_t counts[256] = {0}, first[256];
+    for (int64_t i = 0; i < job->keys.length; i++) {
+        const uint8_t digit = (uint8_t)items[i].rank;
+        if (counts[digit] == 0) first[digit] = i;
+        if (counts[digit]++ == TWO_TO(16)) items[first[digit]] = items[i];
+    }
+    sort_items(items, spare, job->keys.length);
+}
+
+static void values_moved_in_32_bits(const struct job *job, item *items, item *spare) {
+    for (int64_t i = 0; i < job->keys.length; i++) items[i].value = (uint32_t)items[i].value;
+    sort_items(items, spare, job->keys.length);
+}
+
+static bool values_use_key_strides(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (job->call->input_count == 2 && in[0].ndim == 1 && in[1].strides[0] > 1 &&
+        in[0].strides[0] == 1) {
+        job->in.step = (int64_t)seam_type_size(job->in.type);
+    }
+    return false;
+}
+
+static bool length_as_int(struct job *job) {
+    job->keys.length = larger((int32_t)job->keys.length, 0);
+    return false;
+}
+
+const struct fault sort_faults[] = {
+    FAULT(negative_nan_first, rank, PAST_TILE, .source = "pytorch/pytorch issue 190781"),
+    FAULT(lane_mask_in_32_bits, arrange, FROM(33), .source = "jaesung-cs/vulkan_radix_sort issue 7",
+          .hooks.launches = subgroup_widths),
+    FAULT(descending_by_reversal, arrange, FROM(2)),
+    FAULT(merge_prefers_later_tile, arrange, PAST_TILE),
+    FAULT(padding_displaces_largest_key, arrange, PAST_TILE),
+    FAULT(odd_tile_unmerged, arrange, FROM_TILES(2, 1)),
+    FAULT(radix_splits_zeros, rank, PAST_TILE),
+    FAULT(negative_zero_rewritten, after, FROM(1)),
+    FAULT(i64_compared_as_doubles, rank, FROM(2)),
+    FAULT(pass_skipped_on_first_tile, arrange, PAST_TILE),
+    FAULT(odd_pass_count_in_place, kernel, PAST_TILE),
+    FAULT(input_used_as_buffer, after, PAST_TILE),
+    FAULT(digit_counts_in_16_bits, arrange, FROM(TWO_TO(16) + 1)),
+    FAULT(values_moved_in_32_bits, arrange, FROM(1)),
+    FAULT(values_use_key_strides, kernel, FROM(2)),
+    FAULT(length_as_int, kernel, FROM(TWO_TO(31))),
+    {0},
+};

@@ -1,0 +1,13 @@
+#include "fault.h"
+
+const fault_list fault_lists[] = {
+#define SEAM_OP(name) {#name, name##_faults},
+#include <seam/ops.def>
+#undef SEAM_OP
+    {NULL, NULL}};
+
+const launch thread_counts[] = {{"threads=2", 2},   {"threads=1", 1},     {"threads=4", 4},
+                                {"threads=16", 16}, {"threads=128", 128}, {NULL, 0}};
+
+const launch subgroup_widths[] = {
+    {"subgroup=32", 32}, {"subgroup=16", 16}, {"subgroup=64", 64}, {NULL, 0}};

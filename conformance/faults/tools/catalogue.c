@@ -1,0 +1,48 @@
+/* Prints the tables for the scripts, one row a line with tabs between the columns.
+ *
+ *   catalogue faults TILE   name, operation, suite that must catch it at that tile, trigger, source
+ *   catalogue kinds         name, operations
+ */
+#include "../different/kind.h"
+#include "../planted/fault.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_trigger(struct trigger t) {
+    if (t.squares != 0) fputs("T^2", stdout);
+    if (t.tiles > 1) printf("%" PRId64, t.tiles);
+    if (t.tiles != 0) fputs("T", stdout);
+    if (t.plus != 0) printf("%s%" PRId64, t.squares != 0 || t.tiles != 0 ? "+" : "", t.plus);
+}
+
+static void print_faults(int64_t tile) {
+    for (const fault_list *list = fault_lists; list->op != NULL; list++) {
+        for (const struct fault *f = list->faults; f->name != NULL; f++) {
+            const bool huge = trigger_size(f->trigger, tile) > STANDARD_REACH;
+            printf("%s.%s\t%s\t%s\t", list->op, f->name, list->op, huge ? "huge" : "standard");
+            print_trigger(f->trigger);
+            printf("\t%s\n", f->source != NULL ? f->source : "-");
+        }
+    }
+}
+
+static void print_kinds(void) {
+    for (const struct kind *const *list = kind_lists; *list != NULL; list++) {
+        for (const struct kind *k = *list; k->name != NULL; k++)
+            printf("%s\t%s\n", k->name, k->ops);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "faults") == 0) {
+        print_faults(strtoll(argv[2], NULL, 10));
+    } else if (argc == 2 && strcmp(argv[1], "kinds") == 0) {
+        print_kinds();
+    } else {
+        fputs("usage: catalogue faults TILE | catalogue kinds\n", stderr);
+        return 2;
+    }
+    return 0;
+}

@@ -1,0 +1,286 @@
+/* The test that most kernels get, as a yardstick: random data, a few round sizes, allclose.
+ *
+ *   typical PLUGIN OP FAULT TILE
+ *
+ * It compares the plug-in with the fault against the plug-in without, over five types, every
+ * `combine` and both axes of a matrix. Tensors are dense, in fresh zeroed memory, and conventions
+ * are the defaults. It exits 0 if all is close, 1 if not, and 2 if it could not run.
+ */
+#include "../model/model.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+enum { MOST_TENSORS = 3, SLACK_BYTES = 256, BINS = 256, MEAN_RUN = 16, INTEGER_RANGE = 100 };
+
+typedef struct trial {
+    seam_type type;
+    seam_combine combine;
+    int axis;
+    int64_t shape[2]; /* a vector if shape[1] is 0 */
+} trial;
+
+/* A call, and everything that it points to. */
+typedef struct test {
+    seam_call call;
+    DLTensor inputs[MOST_TENSORS], outputs[MOST_TENSORS];
+    int64_t extents[2 * MOST_TENSORS][4];
+} test;
+
+static line elements(const DLTensor *tensor) {
+    return (line){tensor->data, tensor->dtype.bits / 8, seam_element_count(tensor),
+                  seam_type_of(tensor)};
+}
+
+static DLTensor dense(test *t, seam_type type, int64_t rows, int64_t columns) {
+    int64_t *extents = t->extents[t->call.input_count + t->call.output_count];
+    memcpy(extents, (int64_t[]){rows, columns, larger(columns, 1), 1}, sizeof t->extents[0]);
+    return (DLTensor){.data = calloc(rows * extents[2] + SLACK_BYTES, seam_type_size(type)),
+                      .ndim = columns > 0 ? 2 : 1,
+                      .dtype = seam_type_info(type)->dtype,
+                      .shape = extents,
+                      .strides = extents + 2};
+}
+
+static line add_input(test *t, seam_type type, int64_t rows, int64_t columns) {
+    t->inputs[t->call.input_count] = dense(t, type, rows, columns);
+    return elements(&t->inputs[t->call.input_count++]);
+}
+
+static void add_output(test *t, seam_type type, int64_t rows, int64_t columns) {
+    t->outputs[t->call.output_count] = dense(t, type, rows, columns);
+    t->call.output_count++;
+}
+
+/* Uniform in [-1, 1), or in [-100, 100) for integers, or from 0 if they are unsigned. */
+static line add_values(test *t, const trial *c) {
+    const line l = add_input(t, c->type, c->shape[0], c->shape[1]);
+    for (int64_t i = 0; i < l.length; i++) {
+        const double x = c->type == SEAM_U8 ? drand48() : 2 * drand48() - 1;
+        put(l, i, from_double(l.type, seam_is_integer(l.type) ? floor(x * INTEGER_RANGE) : x));
+    }
+    return l;
+}
+
+static void add_keys(test *t, const trial *c) {
+    const line l = add_input(t, SEAM_I32, c->shape[c->axis], 0);
+    for (int64_t i = 0, key = 0; i < l.length; i++) {
+        key += lrand48() % MEAN_RUN == 0;
+        put(l, i, whole(key));
+    }
+}
+
+static void add_reduced(test *t, const trial *c, seam_type type) {
+    add_output(t, type, c->axis == 0 ? 1 : c->shape[0], c->axis == 1 ? 1 : c->shape[1]);
+}
+
+static bool is_plain(const trial *c) { return c->combine == SEAM_SUM && c->axis == 0; }
+static seam_type folded(const trial *c) { return seam_fold_type(c->combine, c->type); }
+
+/* Each of these lays out its operation's call, or returns false if the trial does not apply. */
+
+static bool lay_out_reduce(test *t, const trial *c) {
+    add_values(t, c);
+    add_reduced(t, c, folded(c));
+    return true;
+}
+
+static bool lay_out_arg_reduce(test *t, const trial *c) {
+    if (c->combine != SEAM_MIN && c->combine != SEAM_MAX) return false;
+    lay_out_reduce(t, c);
+    add_reduced(t, c, SEAM_I64);
+    return true;
+}
+
+static bool lay_out_scan(test *t, const trial *c) {
+    if (c->combine > SEAM_MAX) return false;
+    add_values(t, c);
+    add_output(t, folded(c), c->shape[0], c->shape[1]);
+    return true;
+}
+
+static bool lay_out_scan_by_key(test *t, const trial *c) {
+    add_keys(t, c);
+    return lay_out_scan(t, c);
+}
+
+static bool lay_out_reduce_by_key(test *t, const trial *c) {
+    add_keys(t, c);
+    add_values(t, c);
+    add_output(t, SEAM_I32, c->shape[c->axis], 0);
+    add_output(t, folded(c), c->shape[0], c->shape[1]);
+    add_output(t, SEAM_I64, 1, 0);
+    return true;
+}
+
+static bool lay_out_gradient(test *t, const trial *c) {
+    if (!is_plain(c) || c->shape[1] == 0 || c->type < SEAM_F32) return false;
+    add_values(t, c);
+    for (int k = 0; k < 2; k++) add_output(t, c->type, c->shape[0], c->shape[1]);
+    return true;
+}
+
+static bool lay_out_histogram(test *t, const trial *c) {
+    if (!is_plain(c)) return false;
+    add_values(t, c);
+    add_output(t, SEAM_U32, BINS, 0);
+    return true;
+}
+
+/* A tensor with its copy, or (in the trials for `product`) with another random one. */
+static bool add_pair(test *t, const trial *c) {
+    if (c->combine > SEAM_PRODUCT || c->axis != 0) return false;
+    const line first = add_values(t, c), second = add_values(t, c);
+    if (c->combine == SEAM_SUM) memcpy(second.at, first.at, first.length * first.step);
+    return true;
+}
+
+static bool lay_out_equal(test *t, const trial *c) {
+    add_output(t, SEAM_U8, 1, 0);
+    return add_pair(t, c);
+}
+
+static bool lay_out_hash(test *t, const trial *c) {
+    add_output(t, SEAM_U64, 2, 0);
+    return add_pair(t, c);
+}
+
+static bool lay_out_select(test *t, const trial *c) {
+    if (!is_plain(c) || c->shape[1] != 0) return false;
+    add_values(t, c);
+    const line flags = add_input(t, SEAM_U8, c->shape[0], 0);
+    for (int64_t i = 0; i < flags.length; i++) put(flags, i, whole(lrand48() % 2));
+    add_output(t, c->type, c->shape[0], 0);
+    add_output(t, SEAM_I64, 1, 0);
+    return true;
+}
+
+static bool lay_out_sort(test *t, const trial *c) {
+    if (!is_plain(c)) return false;
+    add_values(t, c);
+    const line positions = add_input(t, SEAM_I32, c->shape[0], c->shape[1]);
+    for (int64_t i = 0; i < positions.length; i++) put(positions, i, whole(i));
+    add_output(t, c->type, c->shape[0], c->shape[1]);
+    add_output(t, SEAM_I32, c->shape[0], c->shape[1]);
+    return true;
+}
+
+typedef struct operation {
+    const char *name;
+    bool (*lay_out)(test *t, const trial *c);
+} operation;
+
+static const operation operations[] = {
+#define SEAM_OP(name) {#name, lay_out_##name},
+#include <seam/ops.def>
+#undef SEAM_OP
+};
+
+/* NumPy's allclose, with PyTorch's customary wider tolerance for halves. */
+static bool all_close(line got, line wanted) {
+    const double rtol = got.type == SEAM_F16 ? 1e-3 : 1e-5, atol = 1e-8;
+    for (int64_t i = 0; i < got.length; i++) {
+        const number a = get(got, i), b = get(wanted, i);
+        if (a.u == b.u) continue;
+        if (seam_is_integer(got.type) || !(fabs(a.f - b.f) <= atol + rtol * fabs(b.f)))
+            return false;
+    }
+    return true;
+}
+
+static bool outputs_agree(const operation *op, const test *got, const test *wanted) {
+    if (op->lay_out ==
+        lay_out_hash) { /* no test knows a hash's value, only whether two are alike */
+        const uint64_t *a = got->outputs[0].data, *b = wanted->outputs[0].data;
+        return (a[0] == a[1]) == (b[0] == b[1]);
+    }
+    for (int k = 0; k < got->call.output_count; k++) {
+        if (!all_close(elements(&got->outputs[k]), elements(&wanted->outputs[k]))) return false;
+    }
+    return true;
+}
+
+static bool run(const seam_plugin *plugin, void *state, test *t) {
+    const size_t bytes = plugin->scratch_size(state, &t->call);
+    t->call.scratch.data = calloc(bytes + SLACK_BYTES, 1);
+    const bool done = plugin->run(state, &t->call) == SEAM_OK;
+    free(t->call.scratch.data);
+    return done;
+}
+
+static bool passes(const seam_plugin *plugin, void *states[2], const operation *op, trial c) {
+    static const char *const combines[] = {"sum", "product", "min", "max", "count", "all", "any"};
+    const double limit = seam_is_integer(c.type) ? INTEGER_RANGE : 1;
+    const seam_param params[] = {{"combine", combines[c.combine], 0, 0},
+                                 {"axis", "", c.axis, 0},
+                                 {"bins", "", BINS, 0},
+                                 {"min", "", 0, -limit},
+                                 {"max", "", 0, limit},
+                                 {"stable", "", 1, 0},
+                                 {"nan", op->lay_out == lay_out_sort ? "greatest" : "", 0, 0}};
+    static uint64_t seed;
+    test tests[2] = {0};
+    bool applies = true, ran = true;
+    seed++;
+    for (test *t = tests; t < tests + 2; t++) {
+        t->call = (seam_call){
+            op->name, t->inputs, t->outputs, params, .param_count = COUNT(params), .seed = seed};
+        srand48((long)seed);
+        applies = op->lay_out(t, &c);
+        if (applies) ran &= run(plugin, states[t - tests], t);
+    }
+    const bool passed = !applies || (ran && outputs_agree(op, &tests[0], &tests[1]));
+    for (int k = 0; k < 2 * MOST_TENSORS; k++) {
+        free(tests[k % 2].inputs[k / 2].data);
+        free(tests[k % 2].outputs[k / 2].data);
+    }
+    return passed;
+}
+
+static bool passes_all(const seam_plugin *plugin, void *states[2], const operation *op) {
+    static const int64_t shapes[][2] = {{10},     {100},    {1024},     {10000},
+                                        {100000}, {10, 10}, {100, 100}, {64, 256}};
+    static const seam_type types[] = {SEAM_U8, SEAM_I32, SEAM_F16, SEAM_F32, SEAM_F64};
+    for (int s = 0; s < COUNT(shapes); s++) {
+        for (int type = 0; type < COUNT(types); type++) {
+            trial c = {types[type], .shape = {shapes[s][0], shapes[s][1]}};
+            for (c.axis = 0; c.axis <= (c.shape[1] > 0); c.axis++) {
+                for (c.combine = SEAM_SUM; c.combine <= SEAM_ANY; c.combine++) {
+                    if (!passes(plugin, states, op, c)) return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static int give_up(const char *why) {
+    fprintf(stderr, "typical: %s\n", why);
+    return 2;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 5) return give_up("usage: typical PLUGIN OP FAULT TILE");
+    void *library = dlopen(argv[1], RTLD_NOW);
+    const seam_plugin *(*entry)(void) = library ? dlsym(library, "seam_plugin_entry") : NULL;
+    if (entry == NULL) return give_up(dlerror());
+    const seam_plugin *plugin = entry();
+
+    const seam_option options[] = {{"tile", argv[4]}, {"fault", argv[3]}};
+    void *states[2];
+    for (int k = 0; k < 2; k++) {
+        if (plugin->open(options, 2 - k, &states[k]) != SEAM_OK) {
+            return give_up(plugin->message(states[k]));
+        }
+    }
+    for (const operation *op = operations; op < operations + COUNT(operations); op++) {
+        if (strcmp(op->name, argv[2]) != 0) continue;
+        const bool passed = passes_all(plugin, states, op);
+        for (int k = 0; k < 2; k++) plugin->close(states[k]);
+        return passed ? 0 : 1;
+    }
+    return give_up("there is no such operation");
+}
