@@ -1,0 +1,45 @@
+#include "cli/command.h"
+
+#include "core/text.h"
+
+#include <stdlib.h>
+
+int complain_that(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = text_one_line(cause);
+    fflush(stdout);
+    fprintf(stderr, "seam: %s\n", line);
+    return EXIT_COULD_NOT;
+}
+
+int complain(const GError *error) { return complain_that("%s", error->message); }
+
+typedef struct parse {
+    const usage *usage;
+    void *options;
+} parse;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature */
+static error_t take_option(int key, char *text, struct argp_state *state) {
+    const parse *current = state->input;
+    /* getopt has named a bad option in one line by then; argp would add a second. */
+    if (key == ARGP_KEY_INIT) state->err_stream = NULL;
+    if (key != ARGP_KEY_ARG && (key < FIRST_OPTION_KEY || key >= ARGP_KEY_END)) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    if (key == ARGP_KEY_ARG && current->usage->arguments == NULL) {
+        exit(complain_that("unexpected argument '%s': see %s --help", text, state->name));
+    }
+    g_autoptr(GError) error = NULL;
+    if (!current->usage->handle(current->options, key, text, &error)) exit(complain(error));
+    return 0;
+}
+
+void parse_arguments(const usage *of, int argc, char **argv, void *options) {
+    const struct argp parser = {of->options, take_option, of->arguments, of->doc, NULL, NULL, NULL};
+    parse current = {of, options};
+    if (argp_parse(&parser, argc, argv, 0, NULL, &current) != 0) exit(EXIT_COULD_NOT);
+}

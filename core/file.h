@@ -1,0 +1,23 @@
+/* Writing files so that a failure loses nothing. */
+#ifndef SEAM_CORE_FILE_H
+#define SEAM_CORE_FILE_H
+
+#include "core/error.h"
+
+/* Replaces the file whole or not at all. A device or a pipe, such as /dev/stdout, is written to. */
+bool file_replace(const char *path, const void *bytes, size_t size, GError **error);
+
+/* Writes every byte, or says why not. `path` is for the message. */
+bool file_write_all(int descriptor, const char *path, const void *bytes, size_t size,
+                    GError **error);
+
+/* Whether both paths exist and lead to one file. */
+bool file_is_same(const char *a, const char *b);
+
+/* Makes the folder and its parents. */
+bool file_make_folder(const char *path, GError **error);
+
+/* Reads a small text file as UTF-8, dropping a byte order mark; UTF-16 is known by its mark. */
+char *file_read_text(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,16 @@
+/* scan: at each position along `axis`, the elements up to it combined; with `exclusive`, those
+ * before it. */
+#include "reference/fold.h"
+
+seam_status reference_scan(const seam_call *call) {
+    const seam_fold fold = seam_fold_of(call);
+    for (int64_t l = 0; l < seam_line_count(&call->inputs[0], fold.axis); l++) {
+        const line in = line_of(&call->inputs[0], fold.axis, l);
+        const line out = line_of(&call->outputs[0], fold.axis, l);
+        running result = fold_start(&fold, out.type);
+        for (int64_t i = 0; i < in.length; i++) {
+            line_set(out, i, fold_scan(&fold, &result, in.type, line_get(in, i)));
+        }
+    }
+    return SEAM_OK;
+}
