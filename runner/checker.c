@@ -1,0 +1,54 @@
+#include "runner/checker.h"
+
+#include <string.h>
+
+#define COMPUTE_SANITIZER(tool) WORDS("compute-sanitizer", "--tool", tool)
+#define CUDA_REPORT "^=+ (Invalid|Error|Race|Barrier|Uninitialized|Misaligned|Program hit|Warning)"
+
+static const checker checkers[] = {
+    {"oclgrind", WORDS("oclgrind", "--data-races", "--uninitialized"), NULL, NULL, NULL,
+     "^(Invalid |Uninitialized |.*data race|Work-group divergence|Controlflow depends|"
+     "OCLGRIND FATAL|Invalid memory)",
+     1100, 12},
+    {"asan", NULL, "asan", "ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1",
+     "ERROR: AddressSanitizer", 40000, 2},
+    {"ubsan", NULL, "ubsan", "UBSAN_OPTIONS", "print_stacktrace=1", "runtime error: ", 40000, 2},
+    {"tsan", NULL, "tsan", "TSAN_OPTIONS", "halt_on_error=1", "WARNING: ThreadSanitizer", 10000,
+     12},
+    {"compute-sanitizer", COMPUTE_SANITIZER("memcheck"), NULL, NULL, NULL, CUDA_REPORT, 40000, 4},
+    {"racecheck", COMPUTE_SANITIZER("racecheck"), NULL, NULL, NULL, CUDA_REPORT, 10000, 12},
+    {"synccheck", COMPUTE_SANITIZER("synccheck"), NULL, NULL, NULL, CUDA_REPORT, 40000, 4},
+};
+
+bool checker_parse(const char *name, const checker **found, GError **error) {
+    const char *names[G_N_ELEMENTS(checkers) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(checkers); i++) names[i] = checkers[i].name;
+    int index = 0;
+    if (!word_parse("checker", names, name, &index, error)) return false;
+    *found = &checkers[index];
+    return true;
+}
+
+/* Frames in libraries and in the tool's own runtime say nothing about the kernel. */
+static bool names_source(const char *line) {
+    return g_regex_match_simple("\\.(cu|cuh|cl|c|cpp|h|hpp|inc):[0-9]+|[Ll]ine [0-9]+", line,
+                                G_REGEX_RAW, 0) &&
+           !g_regex_match_simple("libsanitizer|/usr/include|/emulator/", line, G_REGEX_RAW, 0);
+}
+
+char *checker_find_report(const checker *of, const char *output) {
+    enum { MOST_SOURCE_LINES = 4 };
+    if (*output == '\0') return NULL;
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    char **line = lines;
+    while (*line && !g_regex_match_simple(of->report, *line, G_REGEX_RAW, 0)) line++;
+    if (*line == NULL) return NULL;
+    GString *gist = g_string_new(NULL);
+    g_string_printf(gist, "%s: %s", of->name, g_strstrip(*line));
+    for (int kept = 0; *++line && kept < MOST_SOURCE_LINES;) {
+        if (!names_source(*line) || strstr(gist->str, g_strstrip(*line))) continue;
+        g_string_append_printf(gist, "\n%.400s", *line);
+        kept++;
+    }
+    return g_string_free(gist, false);
+}
