@@ -1,3 +1,64 @@
 # Adapters for other people's libraries. docs/adapters.md describes them.
 
 add_subdirectory(python)
+
+if(NOT SEAM_WITH_VENDORS)
+  return()
+endif()
+
+# seam_adapter(NAME SOURCE library...)
+function(seam_adapter name source)
+  seam_builtin_plugin(${name} ${source})
+  target_include_directories(impl-${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(impl-${name} PRIVATE ${ARGN})
+endfunction()
+
+# The host libraries are timed, so they are optimised and vectorised; -O3 only compiles for longer.
+add_library(seam_host_adapter INTERFACE)
+target_compile_options(seam_host_adapter INTERFACE
+  $<$<NOT:$<CONFIG:Debug>>:-O2 -ftree-vectorize> -fopenmp-simd)
+
+find_package(TBB 2021 QUIET CONFIG)
+if(TBB_FOUND)
+  seam_adapter(pstl pstl/plugin.cpp seam_host_adapter TBB::tbb)
+else()
+  message(STATUS "No oneTBB: leaving out pstl and thrust-tbb")
+endif()
+
+function(seam_thrust_adapter name system)
+  seam_adapter(${name} thrust/plugin.cpp seam_host_adapter ${ARGN})
+  target_include_directories(impl-${name} SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
+  target_compile_definitions(impl-${name} PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_${system})
+endfunction()
+
+if(SEAM_HAVE_CUDA)
+  # The adapters are written to version 3 of Thrust and CUB, which CUDA 13 keeps under cccl/.
+  find_path(THRUST_INCLUDE_DIR thrust/version.h
+            PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl NO_DEFAULT_PATH)
+  if(CUDAToolkit_VERSION VERSION_LESS 13 OR NOT THRUST_INCLUDE_DIR)
+    message(STATUS "No CUDA 13 or later: leaving out cub, thrust-omp and thrust-tbb")
+  else()
+    # Each further architecture costs as much again. 90 also runs on later GPUs, through its PTX.
+    set(SEAM_CUB_ARCHITECTURES 90 CACHE STRING "GPU architectures for the cub adapter")
+    seam_adapter(cub cub/plugin.cu CUDA::cudart_static)
+    set_target_properties(impl-cub PROPERTIES CUDA_ARCHITECTURES "${SEAM_CUB_ARCHITECTURES}")
+    seam_thrust_adapter(thrust-omp OMP OpenMP::OpenMP_CXX)
+    if(TBB_FOUND)
+      seam_thrust_adapter(thrust-tbb TBB TBB::tbb)
+    endif()
+  endif()
+endif()
+
+if(SEAM_HAVE_OPENCL)
+  find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)
+  if(BOOST_COMPUTE_INCLUDE_DIR)
+    seam_adapter(boost-compute boost_compute/plugin.cpp OpenCL::OpenCL)
+    target_include_directories(impl-boost-compute SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
+    target_compile_definitions(impl-boost-compute PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    # Its host code only assembles the kernels' source, so compile time matters more than speed.
+    target_compile_options(impl-boost-compute PRIVATE -Og)
+    target_link_options(impl-boost-compute PRIVATE LINKER:--wrap=clGetDeviceInfo)
+  else()
+    message(STATUS "No Boost.Compute: leaving out boost-compute")
+  endif()
+endif()

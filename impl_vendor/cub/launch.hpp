@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/operation.hpp"
+#include "common/types.hpp"
+
+#include <cuda_runtime.h>
+
+namespace adapter {
+
+// Every CUB call is made twice: with no scratch memory, to learn its size, and then to run.
+struct Launch {
+    void *scratch = nullptr;
+    size_t scratch_bytes = 0;
+    cudaStream_t stream = nullptr;
+    cudaError_t error = cudaSuccess;
+};
+
+// Calls cub::ALGORITHM with `launch` supplying its first two arguments and its last.
+#define ADAPTER_CUB(launch, ALGORITHM, ...)                                                        \
+    ((launch).error =                                                                              \
+         cub::ALGORITHM((launch).scratch, (launch).scratch_bytes, __VA_ARGS__, (launch).stream))
+
+// With 32-bit counts CUB takes its fastest paths, and one width halves the time to compile.
+inline uint32_t count_of(const DLTensor &tensor) { return static_cast<uint32_t>(size(tensor)); }
+
+inline Reason unless_count_fits(const DLTensor &tensor) {
+    return size(tensor) <= INT32_MAX ? accepted : "the adapter is compiled for 32-bit counts";
+}
+
+} // namespace adapter

@@ -1,0 +1,74 @@
+// CUB's device-wide algorithms. The operations are headers so that CUB is parsed once.
+#include "arg_reduce.hpp"
+#include "histogram.hpp"
+#include "reduce.hpp"
+#include "reduce_by_key.hpp"
+#include "scan.hpp"
+#include "scan_by_key.hpp"
+#include "select.hpp"
+#include "sort.hpp"
+
+#include <cub/version.cuh>
+#include <seam/kit/cuda.h>
+
+#include <algorithm>
+#include <string>
+
+namespace adapter {
+namespace {
+
+const Operation<void(Launch &, const seam_call &)> operations[] = {
+    {"arg_reduce", decline_extremum, arg_reduce},
+    {"histogram", decline_histogram, histogram},
+    {"reduce", decline_reduce, reduce},
+    {"reduce_by_key", decline_reduce_by_key, reduce_by_key},
+    {"scan", decline_scan, scan},
+    {"scan_by_key", decline_scan_by_key, scan_by_key},
+    {"select", decline_select, select},
+    {"sort", decline_radix_sort, sort},
+};
+
+seam_status open(const seam_option *options, size_t count, void **state) {
+    const seam_status status = seam_cuda_open(options, count, state);
+    int version = 0;
+    if (status != SEAM_OK || cub::PtxVersion(version) == cudaSuccess) return status;
+    const cudaDeviceProp &gpu = static_cast<seam_cuda *>(*state)->properties;
+    seam_cuda_decline(*state,
+                      "not compiled for this GPU: configure with -DSEAM_CUB_ARCHITECTURES=%d%d",
+                      gpu.major, gpu.minor);
+    return SEAM_NO_DEVICE;
+}
+
+bool supports(void *state, const seam_call *call) {
+    Reason reason = reason_to_decline(operations, *call);
+    if (reason == accepted) reason = unless_count_fits(call->inputs[0]);
+    return reason == accepted || seam_cuda_decline(state, "%s", reason);
+}
+
+// At least one byte, or CUB would take the real call for another question about size.
+size_t scratch_size(void *, const seam_call *call) {
+    Launch question;
+    find_operation(operations, *call)->run(question, *call);
+    return std::max<size_t>(question.scratch_bytes, 1);
+}
+
+cudaError_t run(seam_cuda *cuda, const seam_call *call) {
+    Launch launch{seam_data(&call->scratch), static_cast<size_t>(size(call->scratch)),
+                  cuda->stream};
+    find_operation(operations, *call)->run(launch, *call);
+    return launch.error;
+}
+
+} // namespace
+} // namespace adapter
+
+const seam_plugin *seam_plugin_entry() {
+    static const std::string version = std::to_string(CUB_MAJOR_VERSION) + '.' +
+                                       std::to_string(CUB_MINOR_VERSION) + '.' +
+                                       std::to_string(CUB_SUBMINOR_VERSION);
+    seam_plugin *plugin = seam_cuda_plugin("cub", adapter::supports, adapter::run);
+    plugin->version = version.c_str();
+    plugin->open = adapter::open;
+    plugin->scratch_size = adapter::scratch_size;
+    return plugin;
+}

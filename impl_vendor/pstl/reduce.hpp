@@ -1,0 +1,22 @@
+#pragma once
+
+#include "common/fold.hpp"
+
+#include <execution>
+#include <numeric>
+
+namespace adapter {
+
+inline Reason decline_reduce(const seam_call &call) {
+    return Fold(call).decline_unless_commutative();
+}
+
+inline void reduce(const seam_call &call) {
+    const Fold fold(call);
+    fold.with<std::plus>([&](auto first, auto *out, auto combine) {
+        const auto last = first + fold.length;
+        *out = std::reduce(std::execution::par_unseq, first, last, fold.seed(out), combine);
+    });
+}
+
+} // namespace adapter

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/fold.hpp"
+
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+
+namespace adapter {
+
+inline Reason decline_reduce(const seam_call &call) {
+    return Fold(call).decline_unless_commutative();
+}
+
+inline void reduce(const seam_call &call) {
+    const Fold fold(call);
+    fold.with<thrust::plus>([&](auto first, auto *out, auto combine) {
+        *out = thrust::reduce(thrust::device, first, first + fold.length, fold.seed(out), combine);
+    });
+}
+
+} // namespace adapter
