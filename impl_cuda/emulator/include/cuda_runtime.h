@@ -20,6 +20,8 @@
 #include <emulator/launch.h>
 #include <emulator/synchronization.h>
 
+#include <utility> /* as the toolkit's header does */
+
 /* Constant for any one thread, which lets the compiler keep them in registers. The scheduler writes
  * them under other names. */
 #pragma GCC visibility push(hidden)

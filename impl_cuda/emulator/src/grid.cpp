@@ -18,6 +18,9 @@ namespace {
 /* ThreadSanitizer's cost per barrier grows with the square of its fibers. */
 constexpr unsigned max_race_checked_threads = 1024;
 
+/* Enough for the blocks before a straggler to finish, and for later ones to take their places. */
+constexpr unsigned straggler_turns = 4;
+
 std::unique_ptr<Block> block_storage[EMULATOR_MAX_RESIDENT_BLOCKS];
 
 bool fits(dim3 shape, dim3 limit) {
@@ -86,7 +89,7 @@ void admit(Block &block, const Launch &launch, uint64_t number) {
     block.ready_warps = ~0U >> (32 - machine.warp_count);
     block.alive = threads;
     block.at_barrier = block.votes = block.last_votes = block.barriers_passed = 0;
-    block.preemptions = block.shared_preemptions = 0;
+    block.preemptions = block.shared_preemptions = block.turns_to_miss = 0;
     block.begun = block.has_spinners = block.has_fenced = false;
     for (unsigned i = 0; i < machine.warp_count; i++) {
         Warp &warp = block.warps[i];
@@ -131,8 +134,9 @@ void report_stuck(const Block &block) {
            elsewhere.line);
 }
 
-/* blocks[0, awake) take turns at random. The rest could only spin, and sit out until no other can
- * run, so waiting costs little and far blocks overtake near ones. */
+/* blocks[0, awake) take turns at random, and the rest sit out until no other can run. They are the
+ * ones that could only spin, so waiting costs little, and now and then a straggler, so that the
+ * others pile up behind it and a look-back has far to go. */
 void run_blocks(const Launch &launch, unsigned resident) {
     BlockOrder order(volume(launch.grid), machine.schedule.blocks);
     Block *blocks[EMULATOR_MAX_RESIDENT_BLOCKS];
@@ -144,12 +148,21 @@ void run_blocks(const Launch &launch, unsigned resident) {
     for (unsigned awake = resident; resident && !fault();) {
         if (!awake) awake = resident;
         Block *&block = blocks[random_below(awake)];
+        if (block->turns_to_miss) {
+            block->turns_to_miss--;
+            std::swap(block, blocks[--awake]);
+            continue;
+        }
         if (!block->begun) peak = std::max(peak, ++begun);
         const Pause pause = take_turn(*block);
         if (pause == Pause::faulted) return;
         if (pause == Pause::preempted) {
-            /* It may be polling with an atomic, for a block that sits out. */
-            if (random_below(resident * 4) == 0) awake = resident;
+            const unsigned luck = random_below(resident * 32);
+            if (luck == 0) {
+                awake = resident; /* it may be polling with an atomic, for a block that sits out */
+            } else if (luck < 8) {
+                block->turns_to_miss = straggler_turns;
+            }
         } else if (block->has_spinners) {
             wake_spinners(*block);
             std::swap(block, blocks[--awake]);

@@ -39,7 +39,7 @@ struct Block {
     uint32_t ready_warps; /* the running warp stays in it until it has no ready lane */
     unsigned alive, at_barrier, votes, last_votes, barriers_passed;
     Site barrier_site;
-    unsigned preemptions, shared_preemptions;
+    unsigned preemptions, shared_preemptions, turns_to_miss;
     bool begun, has_spinners, has_fenced;
     char start_token, end_token, barrier_tokens[2]; /* addresses for release() and acquire() */
     Warp warps[max_block_threads / warp_lanes];
@@ -92,7 +92,7 @@ inline unsigned choose(uint32_t set, emulator_order order) {
 /* Makes a ready thread of the block the running one, and returns false if there is none. A warp
  * keeps the turn for as long as it can: that is kind to the cache, and cruel to missing barriers.
  */
-inline bool pick_thread(emulator_order order) {
+__attribute__((always_inline)) inline bool pick_thread(emulator_order order) {
     Warp *warp = machine.warp;
     if (!warp->ready) {
         Block &block = *machine.block;
@@ -116,7 +116,8 @@ Handover switch_to_picked(Thread *from);
 Handover switch_to_host(Thread *from, Pause pause);
 
 /* Passes the turn on from the running thread, which has just joined a set. */
-inline Handover pass_turn(emulator_order order = machine.schedule.threads) {
+__attribute__((always_inline)) inline Handover
+pass_turn(emulator_order order = machine.schedule.threads) {
     Thread *from = machine.thread;
     if (!pick_thread(order)) return switch_to_host(from, Pause::stuck);
     if (machine.thread == from) return {};
