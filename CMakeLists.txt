@@ -15,7 +15,7 @@ include(Dependencies)
 include(BuiltinPlugin)
 
 foreach(part include kit core reference runner conformance perf reports cli
-             impl_openmp impl_opencl impl_cuda impl_vendor conformance/faults)
+             impl_openmp impl_opencl impl_cuda impl_vendor conformance/faults packaging)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

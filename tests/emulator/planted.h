@@ -50,7 +50,10 @@ struct Scan {
 };
 
 __device__ inline void publish(Bug bug, volatile int *flag, Flag news, int *slot, int value) {
-    if (bug == Bug::flag_before_value) *flag = news, __threadfence();
+    if (bug == Bug::flag_before_value) {
+        *flag = news;
+        SEAM_YIELD();
+    }
     *slot = value;
     if (bug != Bug::no_fence) __threadfence();
     *flag = news;

@@ -12,6 +12,7 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __forceinline__ inline __attribute__((always_inline))
+#define __noinline__ /* empty, because libstdc++ uses this name inside __attribute__ */
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __shared__ _Pragma("GCC error \"use SEAM_SHARED or SEAM_DYNAMIC_SHARED for __shared__\"")
 

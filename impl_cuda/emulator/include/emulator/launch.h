@@ -1,6 +1,7 @@
 /* What replaces the syntax that only nvcc has: <<<...>>> and __shared__. */
 #pragma once
 
+#include <emulator/atomics.h>
 #include <emulator/scheduler.h>
 
 namespace emulator {
@@ -59,3 +60,4 @@ void launch(const Launch &shape, cudaStream_t, Kernel kernel, Arguments... argum
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define EMULATOR_SPIN() emulator::follow(emulator::spin({__FILE__, __LINE__}))
+#define EMULATOR_YIELD() emulator::offer_turn(emulator::global_space)

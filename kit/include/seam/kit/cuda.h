@@ -14,10 +14,18 @@
 #include <cuda_runtime.h>
 #include <seam/kit/cuda_slots.h>
 
+/* Append this to a plug-in's name, so that no emulated result is taken for a GPU's. */
+#ifdef SEAM_EMULATOR
+#define SEAM_CUDA_SUFFIX "-emu"
+#else
+#define SEAM_CUDA_SUFFIX ""
+#endif
+
 /* SEAM_SHARED(Type, name);             __shared__ Type name;
  * SEAM_DYNAMIC_SHARED(Element, name);  extern __shared__ Element name[];
  * SEAM_LAUNCH(kernel, ...);            kernel<<<grid, block, shared_bytes, stream>>>(...);
  * SEAM_SPIN();                         in the body of a loop that waits for another thread
+ * SEAM_YIELD();                        where the emulator may run another block, as at an atomic
  *
  * A comma cannot appear in a macro's argument: name such a type with `using`, and put such a kernel
  * in parentheses. */
@@ -26,6 +34,7 @@
 #define SEAM_DYNAMIC_SHARED EMULATOR_DYNAMIC_SHARED
 #define SEAM_LAUNCH EMULATOR_LAUNCH
 #define SEAM_SPIN EMULATOR_SPIN
+#define SEAM_YIELD EMULATOR_YIELD
 #elif defined(__CUDACC__)
 template <class T>
 using seam_same_type = T;
@@ -36,6 +45,7 @@ using seam_same_type = T;
 #define SEAM_LAUNCH(kernel, grid, block, shared_bytes, stream, ...)                                \
     kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__)
 #define SEAM_SPIN() ((void)0)
+#define SEAM_YIELD() ((void)0)
 #endif
 
 #endif

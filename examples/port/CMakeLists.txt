@@ -1,0 +1,8 @@
+# Apply port.patch first; docs/emulator.md walks through it. Add CUDA to the languages for a GPU.
+cmake_minimum_required(VERSION 3.22)
+project(port LANGUAGES CXX)
+
+find_package(seam REQUIRED)
+
+enable_testing()
+seam_add_plugin(port SOURCES plugin.cpp scan.cu EMULATE CHECK --op scan --suite quick)

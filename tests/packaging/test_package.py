@@ -1,0 +1,135 @@
+"""What a new user does with the package, outside the checkout: each template passes, and fails
+clearly once a bug is put in."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, ROOT, SEAM, require_impl
+
+# The Python that runs these tests has NumPy.
+ENVIRONMENT = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+NO_NVCC = "-DCMAKE_CUDA_COMPILER=NOTFOUND"
+
+
+def run(*command, expect=0, **options):
+    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True, **options}
+    done = subprocess.run(command, stderr=subprocess.STDOUT, check=False, **options)
+    assert done.returncode == expect, done.stdout
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """The package, unpacked under a name that it was not built for."""
+    folder = tmp_path_factory.mktemp("package")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    (archive,) = folder.glob("seam-*.tar.gz")
+    moved = folder / "my séam"
+    moved.mkdir()
+    run("tar", "xzf", archive, "--strip-components=1", "-C", moved)
+    return moved
+
+
+def new_project(command, folder, language, *options):
+    # `test` is a target's name that CMake reserves, and the first that anyone tries.
+    run(command, "new", "test", "--lang", language, cwd=folder)
+    if language != "python":
+        run("cmake", "-S", ".", "-B", "build", *options, cwd=folder / "test")
+    return folder / "test"
+
+
+def build_and_test(project, passes=True):
+    run("cmake", "--build", "build", cwd=project)
+    return run("ctest", "--test-dir", "build", "-V", cwd=project, expect=0 if passes else 8)
+
+
+def plant(file, right, wrong):
+    text = file.read_text()
+    assert text.count(right) == 1
+    file.write_text(text.replace(right, wrong))
+
+
+def assert_replays(output, command, project):
+    """The failure names a case that fails again when its line is pasted."""
+    line = re.search(r"seam (check .*--case .*)", output)
+    assert line, output
+    run("bash", "-c", f'"$0" {line[1]}', command, cwd=project, expect=1)
+
+
+def test_the_moved_command_checks_its_own_plug_ins(prefix, tmp_path):
+    arguments = ["--impl", "openmp", "--op", "gradient", "--suite", "quick"]
+    run(prefix / "bin/seam", "check", *arguments, cwd=tmp_path)
+
+
+def test_nothing_points_back_at_the_checkout(prefix):
+    for file in [*prefix.glob("lib/cmake/seam/*"), *prefix.glob("lib/pkgconfig/*")]:
+        assert str(ROOT) not in file.read_text()
+    for file in [prefix / "bin/seam", *prefix.glob("lib/**/*.so"), *prefix.glob("lib/seam/seam-*")]:
+        assert str(BUILD) not in run("readelf", "--dynamic", file)
+
+
+def test_the_man_page_has_every_command(prefix):
+    page = (prefix / "share/man/man1/seam.1").read_text()
+    commands = re.findall(r"^  (\w+)  +\w", run(prefix / "bin/seam", "--help"), re.MULTILINE)
+    assert "new" in commands
+    assert [command for command in commands if f'"seam {command}"' not in page] == []
+
+
+def test_the_reference_links_through_pkg_config(prefix, tmp_path):
+    assert (prefix / "include/dlpack/dlpack.h").exists()
+    shutil.copy(Path(__file__).with_name("use_reference.c"), tmp_path)
+    (tmp_path / "prefix").symlink_to(prefix)
+    script = """export PKG_CONFIG_PATH=prefix/lib/pkgconfig LD_LIBRARY_PATH=prefix/lib
+                cc use_reference.c $(pkg-config --cflags --libs seam-reference) && ./a.out"""
+    assert run("bash", "-c", script, cwd=tmp_path) == "3 4 5\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "file", "right", "wrong"),
+    [
+        ("c", "plugin.c", "in[i * input->strides[axis]]", "in[i]"),
+        ("cuda", "plugin.cu", "    __syncthreads();\n", ""),
+        ("opencl", "kernel.cl", "distance > 0", "distance > 1"),
+    ],
+)
+def test_a_template_passes_until_it_has_a_bug(prefix, tmp_path, language, file, right, wrong):
+    if language == "opencl":
+        require_impl("opencl")
+    project = new_project(prefix / "bin/seam", tmp_path, language, NO_NVCC)
+    assert "100% tests passed, 0 tests failed out of 1" in build_and_test(project)
+    plant(project / file, right, wrong)
+    assert_replays(build_and_test(project, passes=False), prefix / "bin/seam", project)
+
+
+def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
+    project = new_project(prefix / "bin/seam", tmp_path, "python")
+    check = [prefix / "bin/seam", "check", "--impl", "./test.py", "--suite", "quick"]
+    run(*check, cwd=project)
+    plant(project / "test.py", "flags != 0", "flags == 1")
+    assert_replays(run(*check, "--op", "select", cwd=project, expect=1), check[0], project)
+
+
+def test_the_cuda_template_builds_with_nvcc_against_a_build_tree(tmp_path):
+    require_impl("cuda")
+    project = new_project(SEAM, tmp_path, "cuda")
+    output = build_and_test(project)
+    assert (project / "build/test.so").exists()
+    assert re.search(r"test-emu \.+ +Passed", output)
+    has_gpu = Path("/dev/nvidiactl").exists()
+    assert re.search(r"test \.+" + (" +Passed" if has_gpu else r"\*+Skipped"), output)
+
+
+def test_a_kernel_in_ordinary_cuda_is_ported_by_its_patch(prefix, tmp_path):
+    project = shutil.copytree(prefix / "share/doc/seam/examples/port", tmp_path / "port")
+    run("cmake", "-S", ".", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=project)
+    assert "use SEAM_SHARED" in run("cmake", "--build", "build", cwd=project, expect=2)
+    run("patch", "-p1", "-i", "port.patch", cwd=project)
+    assert "100% tests passed" in build_and_test(project)
+    plant(project / "scan.cu", "atomicAdd(next_tile, 1)", "blockIdx.x")
+    assert re.search(r"scan\.cu:\d+: deadlock", build_and_test(project, passes=False))
