@@ -62,3 +62,5 @@ if(SEAM_HAVE_OPENCL)
     message(STATUS "No Boost.Compute: leaving out boost-compute")
   endif()
 endif()
+
+add_subdirectory(findings)
