@@ -25,7 +25,7 @@ add_custom_target(seam_version_stamp
 seam_op_sources(signatures ops)
 add_library(seam_core STATIC
   error.c file.c machine.c npy_header.c npy.c request.c request_bind.c request_text.c
-  results_read.c results_write.c signature.c tensor.c text.c ops/fold.c ${signatures}
+  results_parse.c results_read.c results_write.c signature.c tensor.c text.c ops/fold.c ${signatures}
   ${CMAKE_CURRENT_BINARY_DIR}/version.c)
 add_dependencies(seam_core seam_version_stamp)
 target_link_libraries(seam_core

@@ -2,7 +2,7 @@
 #ifndef SEAM_CORE_RESULTS_H
 #define SEAM_CORE_RESULTS_H
 
-#include "core/text.h"
+#include "core/results_parse.h"
 
 #include <stdio.h>
 
@@ -41,6 +41,7 @@ typedef struct results_reader {
     FILE *file;
     char *line;
     size_t capacity;
+    line_parser *parser;
 } results_reader;
 
 /* Reads the header. The reader must be cleared whether or not this succeeds. */

@@ -20,8 +20,7 @@ static bool read_object(results_reader *reader, GError **error) {
         const char *text = reader->line + (has_mark ? 3 : 0);
         reader->offset += (int64_t)length;
         if (length > 0 && text[strspn(text, " \t\r\n")] == '\0') continue;
-        json_error_t problem;
-        reader->record = json_loads(text, 0, &problem);
+        reader->record = line_parser_parse(reader->parser, text);
         if (json_is_object(reader->record)) return true;
         if (is_last && reader->header) return false;
         return set_error(error, "%s, line %" PRId64 ": not a record of a results file",
@@ -34,6 +33,7 @@ static bool read_object(results_reader *reader, GError **error) {
 bool results_open(results_reader *reader, const char *path, GError **error) {
     *reader = (results_reader){.path = path, .file = fopen(path, "re")};
     if (reader->file == NULL) return set_error(error, "cannot read %s: %s", path, strerror(errno));
+    reader->parser = line_parser_new();
     reader->capacity = LINE_LIMIT;
     reader->line = g_malloc(reader->capacity);
     if (!read_object(reader, NULL) ||
@@ -80,6 +80,7 @@ bool results_next(results_reader *reader, GError **error) {
 void results_reader_clear(results_reader *reader) {
     g_clear_pointer(&reader->file, fclose);
     g_clear_pointer(&reader->line, g_free);
+    g_clear_pointer(&reader->parser, line_parser_free);
     g_clear_pointer(&reader->header, json_decref);
     g_clear_pointer(&reader->record, json_decref);
 }
