@@ -3,6 +3,6 @@ file(STRINGS commands.def commands REGEX "^COMMAND")
 list(TRANSFORM commands REPLACE "^COMMAND\\(([a-z]+),.*" "\\1.c")
 
 add_executable(seam main.c command.c ${commands})
-target_link_libraries(seam PRIVATE seam_core seam_warnings)
+target_link_libraries(seam PRIVATE seam_reports seam_core seam_warnings)
 set_target_properties(seam PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS seam RUNTIME DESTINATION bin)

@@ -1,0 +1,145 @@
+/* The JUnit report, for CI: a suite for each run and each machine, and in it a test for each
+   implementation and operation or workload. */
+#include "reports/formats.h"
+
+#include "reports/text.h"
+
+enum { LONGEST_NAME = 300, LONGEST_BODY = 20000 };
+
+typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_KINDS } test_kind;
+
+/* Elements, and how many tests of each kind they hold. */
+typedef struct {
+    GString *xml;
+    guint counts[TEST_KINDS];
+} test_list;
+
+static void add_attribute(GString *xml, const char *name, const char *value) {
+    g_autofree char *line = report_one_line(value, LONGEST_NAME);
+    g_autofree char *escaped = g_markup_escape_text(line, -1);
+    g_string_append_printf(xml, " %s=\"%s\"", name, escaped);
+}
+
+static void add_test(test_list *suite, const char *group, const char *name, test_kind kind,
+                     const char *message, const char *body) {
+    static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
+    g_autofree char *printable = report_printable(body, LONGEST_BODY);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append(suite->xml, "    <testcase");
+    add_attribute(suite->xml, "classname", group);
+    add_attribute(suite->xml, "name", name);
+    g_string_append_printf(suite->xml, ">\n      <%s", elements[kind]);
+    if (kind != TEST_PASSED) add_attribute(suite->xml, "message", message);
+    g_string_append_printf(suite->xml, ">%s</%s>\n    </testcase>\n", escaped, elements[kind]);
+    suite->counts[kind]++;
+}
+
+/* Wraps the tests of `inner` in an element of `outer`, and frees them. */
+static void enclose(test_list *outer, const char *indent, const char *element, const char *name,
+                    test_list *inner) {
+    guint total = 0;
+    for (int kind = 0; kind < TEST_KINDS; kind++) {
+        outer->counts[kind] += inner->counts[kind];
+        total += inner->counts[kind];
+    }
+    g_string_append_printf(outer->xml, "%s<%s", indent, element);
+    add_attribute(outer->xml, "name", name);
+    g_string_append_printf(
+        outer->xml, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n%s%s</%s>\n",
+        total, inner->counts[TEST_FAILURE], inner->counts[TEST_ERROR], inner->counts[TEST_SKIPPED],
+        inner->xml->str, indent, element);
+    g_string_free(inner->xml, true);
+}
+
+static void describe_cause(GString *body, const report_cause *cause) {
+    g_autofree char *where = g_strjoinv(", ", cause->where);
+    g_string_append_printf(body, "\n%s%s%s%s\n", report_counted(cause->count, "failure").text,
+                           cause->flaky ? " (flaky)" : "", *cause->pattern ? ": " : "",
+                           cause->pattern);
+    if (cause->expected) g_string_append_printf(body, "expected: %s\n", cause->expected);
+    if (*where) g_string_append_printf(body, "only with: %s\n", where);
+    g_string_append_printf(body, "replay: %s\n%s\n", cause->replay, cause->message);
+}
+
+static void add_cell(test_list *suite, const report_run *run, const report_cell *cell) {
+    g_autofree char *tally = report_tally_words(&cell->tally);
+    g_autoptr(GString) message = g_string_new(tally);
+    g_autoptr(GString) body = g_string_append_c(g_string_new(tally), '\n');
+    for (guint i = 0; i < run->causes->len; i++) {
+        const report_cause *cause = run->causes->pdata[i];
+        if (cause->cell != cell) continue;
+        report_append_item(message, "; ", *cause->pattern ? cause->pattern : cause->message);
+        describe_cause(body, cause);
+    }
+    test_kind kind = cell->tally.failed                            ? TEST_FAILURE
+                     : cell->tally.expected || !cell->tally.passed ? TEST_SKIPPED
+                                                                   : TEST_PASSED;
+    add_test(suite, cell->impl, cell->op, kind, message->str, body->str);
+}
+
+/* One test that fails with these sentences, if there are any. */
+static void add_complaints(test_list *suite, const char *name, test_kind kind,
+                           const GPtrArray *sentences) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < sentences->len; i++) report_append_item(text, "\n", sentences->pdata[i]);
+    if (sentences->len) add_test(suite, "seam", name, kind, text->str, text->str);
+}
+
+static void add_run(test_list *all, const report_run *run) {
+    test_list suite = {.xml = g_string_new(NULL)};
+    g_autoptr(GPtrArray) gaps = report_run_gaps(run);
+    g_autoptr(GPtrArray) problems = report_run_problems(run);
+    add_complaints(&suite, "the run is complete", TEST_ERROR, gaps);
+    add_complaints(&suite, "the run has no other problem", TEST_FAILURE, problems);
+    for (guint i = 0; i < run->cells->len; i++) add_cell(&suite, run, run->cells->pdata[i]);
+    size_t i;
+    const json_t *absent;
+    json_array_foreach(report_run_header(run, "absent"), i, absent) {
+        add_test(&suite, json_member_text(absent, "impl"), "every operation", TEST_SKIPPED,
+                 json_member_text(absent, "reason"), "");
+    }
+    g_autofree char *title = report_run_title(run);
+    enclose(all, "  ", "testsuite", title, &suite);
+}
+
+/* One test for each label. A workload's timings are in order of label. */
+static void add_workload(test_list *suite, const report_workload *workload) {
+    for (guint i = 0; i < workload->timings->len;) {
+        const char *label = ((const report_timing *)workload->timings->pdata[i])->label;
+        const char *error = NULL;
+        g_autoptr(GString) body = g_string_new(NULL);
+        for (; i < workload->timings->len; i++) {
+            const report_timing *timing = workload->timings->pdata[i];
+            if (timing->label != label) break;
+            if (!error) error = timing->error;
+            report_append_line(body, "n = %s: %s", report_size(timing->n).text,
+                               timing->error ? timing->error
+                                             : report_duration(timing->seconds).text);
+        }
+        add_test(suite, label, workload->name, error ? TEST_FAILURE : TEST_PASSED, error,
+                 body->str);
+    }
+}
+
+static void add_speed(test_list *all, const report_speed *speed) {
+    test_list suite = {.xml = g_string_new(NULL)};
+    for (guint i = 0; i < speed->benches->len; i++) {
+        const report_bench *bench = speed->benches->pdata[i];
+        if (!bench->timings->len)
+            add_test(&suite, "seam", bench->path, TEST_ERROR, "No benchmark ran.", "");
+    }
+    for (guint i = 0; i < speed->workloads->len; i++)
+        add_workload(&suite, speed->workloads->pdata[i]);
+    g_autofree char *machine = report_speed_title(speed);
+    g_autofree char *title = g_strconcat("benchmarks on ", machine, NULL);
+    enclose(all, "  ", "testsuite", title, &suite);
+}
+
+GString *report_as_junit(const report_findings *findings) {
+    test_list all = {.xml = g_string_new(NULL)};
+    for (guint i = 0; i < findings->runs->len; i++) add_run(&all, findings->runs->pdata[i]);
+    for (guint i = 0; i < findings->speeds->len; i++) add_speed(&all, findings->speeds->pdata[i]);
+    test_list document = {.xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n")};
+    enclose(&document, "", "testsuites", "seam", &all);
+    return document.xml;
+}

@@ -1,0 +1,124 @@
+/* Reads a results file into a run. */
+#include "reports/run.h"
+
+#include "reports/causes.h"
+#include "reports/text.h"
+
+#include <string.h>
+
+/* Bounds on memory, for a file in which every case fails with a message of its own. */
+enum { MESSAGE_BYTES_KEPT = 64 << 20, PARAMS_REMEMBERED = 4096 };
+
+typedef struct {
+    report_run *run;
+    GStringChunk *strings;
+    GHashTable *params;   /* objects that the reader shares between cases, to their text */
+    GHashTable *messages; /* a set of those in `strings` */
+    size_t message_bytes;
+    report_cell *cell; /* of the last case */
+    GString *scratch;
+} loader;
+
+static const char *params_text(loader *load, json_t *params) {
+    const char *known = g_hash_table_lookup(load->params, params), *name;
+    if (known) return known;
+    GString *text = g_string_truncate(load->scratch, 0);
+    json_t *value;
+    json_object_foreach(params, name, value) {
+        g_string_append_printf(text, "%s%s=", text->len ? "," : "", name);
+        if (json_is_string(value)) g_string_append(text, json_string_value(value));
+        if (json_is_number(value)) real_append(text, json_number_value(value));
+    }
+    if (g_hash_table_size(load->params) == PARAMS_REMEMBERED) g_hash_table_remove_all(load->params);
+    char *kept = g_string_chunk_insert_const(load->strings, text->str);
+    g_hash_table_insert(load->params, json_incref(params), kept);
+    return kept;
+}
+
+static const char *types_text(loader *load, const json_t *types) {
+    GString *text = g_string_truncate(load->scratch, 0);
+    for (size_t i = 0; json_is_string(json_array_get(types, i)); i++) {
+        if (i) g_string_append_c(text, '+');
+        g_string_append(text, json_string_value(json_array_get(types, i)));
+    }
+    return g_intern_string(text->str);
+}
+
+static const char *message_text(loader *load, const char *message) {
+    if (!*message) return "";
+    char *kept = g_hash_table_lookup(load->messages, message);
+    if (kept) return kept;
+    load->message_bytes += strlen(message);
+    if (load->message_bytes > MESSAGE_BYTES_KEPT) return "(the message is in the results file)";
+    kept = g_string_chunk_insert(load->strings, message);
+    g_hash_table_add(load->messages, kept);
+    return kept;
+}
+
+static void add_case(loader *load, const json_t *record, case_status status) {
+    const char *impl = json_member_text(record, "impl"), *op = json_member_text(record, "op");
+    if (!load->cell || !g_str_equal(load->cell->impl, impl) || !g_str_equal(load->cell->op, op))
+        load->cell = report_run_cell_for(load->run, g_intern_string(impl), g_intern_string(op));
+
+    const json_t *shape = json_object_get(record, "shape");
+    report_outcome outcome = {
+        .id = g_string_chunk_insert(load->strings, json_member_text(record, "case")),
+        .types = types_text(load, json_object_get(record, "types")),
+        .params = params_text(load, json_object_get(record, "params")),
+        .message = message_text(load, json_member_text(record, "message")),
+        .expected = g_intern_string(json_string_value(json_object_get(record, "expected"))),
+        .rank = MIN(json_array_size(shape), SEAM_MAX_RANK),
+        .status = status,
+        .flaky = json_is_true(json_object_get(record, "flaky")),
+    };
+    for (int axis = 0; axis < outcome.rank; axis++)
+        outcome.shape[axis] = MAX(0, json_integer_value(json_array_get(shape, axis)));
+    report_run_add(load->run, load->cell, &outcome);
+}
+
+static void release_json(void *json) { json_decref(json); }
+
+static bool read_records(report_run *run, report_part *part, results_reader *reader,
+                         GError **error) {
+    g_autoptr(GHashTable) params = g_hash_table_new_full(NULL, NULL, release_json, NULL);
+    g_autoptr(GHashTable) messages = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    loader load = {run, part->strings, params, messages, 0, NULL, scratch};
+    GError *problem = NULL;
+    while (results_next(reader, &problem)) {
+        /* Only a file that ends with its end record has finished. */
+        g_clear_pointer(&part->end, json_decref);
+        switch (reader->kind) {
+        case RECORD_CASE: add_case(&load, reader->record, reader->status); break;
+        case RECORD_CAUSE: report_causes_add(run, reader->record); break;
+        case RECORD_END: part->end = json_incref(reader->record); break;
+        }
+    }
+    if (!problem) return true;
+    g_propagate_error(error, problem);
+    return false;
+}
+
+report_run *report_run_read(const char *path, GError **error) {
+    g_auto(results_reader) reader = {0};
+    if (!results_open(&reader, path, error)) return NULL;
+
+    g_autoptr(report_run) run = report_run_new();
+    const json_t *plan = json_object_get(reader.header, "plan"), *impl;
+    run->shards = MAX(1, json_integer_value(json_object_get(plan, "shards")));
+    report_part *part = g_new(report_part, 1);
+    *part = (report_part){
+        .path = g_strdup(path),
+        .header = json_incref(reader.header),
+        .shard = MAX(1, json_integer_value(json_object_get(plan, "shard"))),
+        .strings = g_string_chunk_new(1 << 16),
+    };
+    g_ptr_array_add(run->parts, part);
+    size_t i;
+    json_array_foreach(json_object_get(reader.header, "impls"), i, impl) {
+        report_run_add_impl(run, g_intern_string(json_member_text(impl, "impl")));
+    }
+    if (!read_records(run, part, &reader, error)) return NULL;
+    report_causes_complete(run);
+    return g_steal_pointer(&run);
+}

@@ -1,0 +1,188 @@
+"""The HTML report, in headless Chromium."""
+
+import contextlib
+import shutil
+
+import pytest
+
+from harness import seam
+from reports import samples
+
+CHARTS = "[...document.querySelectorAll(selector)].map((canvas) => Chart.getChart(canvas))"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextlib.contextmanager
+def report(browser, *args):
+    """Opens the report on these files. It must ask for nothing else, and complain of nothing."""
+    out = args[0].with_name("report.html")
+    seam("report", *args, "--out", out)
+    page = browser.new_page(offline=True)
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, complaints.append)
+    page.goto(out.as_uri())
+    yield page
+    assert requests == [out.as_uri()]
+    assert not complaints
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def page(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("eventful")
+    files = samples.eventful_run(folder / "run.jsonl"), samples.eventful_bench(folder / "b.json")
+    with report(browser, *files, "--baseline", "slow") as opened:
+        yield opened
+
+
+def text(page, selector):
+    return " ".join(page.inner_text(selector).split())
+
+
+def open_folds(page):
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    page.wait_for_function("() => !document.querySelector('details[open] > summary:only-child')")
+
+
+def strip(page, op):
+    """The measure of a cause's close-up, and the sizes that have a failing and a passing bar."""
+    card = page.locator(".cause", has_text=f"{op} on").get_attribute("id")
+    measure, labels, failed, passed = page.evaluate(
+        f"""(selector) => {{ const [{{ data, options }}] = {CHARTS};
+            return [options.scales.x.title.text, data.labels, ...data.datasets.map((d) => d.data)];
+        }}""",
+        f"#{card} .strip canvas",
+    )
+    sizes = [int(label.replace(",", "")) for label in labels]
+    pick = [[n for n, bar in zip(sizes, bars, strict=True) if bar] for bars in (failed, passed)]
+    return measure, *pick
+
+
+def test_opens_with_the_verdict_and_the_fastest(page):
+    order = page.eval_on_selector_all("main > *", "(parts) => parts.map((part) => part.id)")
+    assert order[:4] == ["verdict", "fastest", "matrix", "failures"]
+    assert "Failed: 579 cases on mine, from 4 causes" in text(page, "#verdict h1")
+    assert "fast 10.0 GB/s · 50% slow 2.50 GB/s · 13%" in text(page, "#fastest")
+    assert "✕ wrong: cheat" in text(page, "#fastest")
+
+
+def test_every_chart_is_drawn(page):
+    inked = page.evaluate(
+        f"""(selector) => {CHARTS}.map(({{ ctx, canvas }}) => ctx.getImageData(
+            0, 0, canvas.width, canvas.height).data.filter((v, i) => i % 4 == 3 && v).length)""",
+        "canvas",
+    )
+    assert len(inked) >= 10
+    assert min(inked) > 1000
+
+
+def test_pictures_show_the_seam(page):
+    assert strip(page, "reduce_by_key") == ("elements", [*range(129, 197)], [*range(97, 129)])
+    assert strip(page, "histogram") == ("bins", [*range(65, 133)], [*range(33, 65)])
+    failing = page.evaluate(
+        f"(selector) => {CHARTS}[0].data.datasets[0].data.map(({{x, y}}) => [y, x])", ".map canvas"
+    )
+    shapes = [[rows, columns] for rows in range(1, 20) for columns in range(1, 70)]
+    assert failing == [[r, c] for r, c in shapes if r in (9, 17) or c in (33, 65)]
+
+
+def test_nothing_is_hidden(page):
+    open_folds(page)
+    matrix = text(page, "#matrix")
+    for words in ("✕ 271 failed 529 passed", "◆ 1 expected", "1 flaky", "none ran 2 unsupported"):
+        assert words in matrix
+    for words in ("1 skipped", "needs 64 GiB", "no sort", "cuda was not checked: no CUDA driver"):
+        assert words in matrix
+    for words in ("bug 12", "did not repeat", "./mine.so --case reduce_by_key/i32+f32/129/"):
+        assert words in text(page, "#failures")
+
+
+def test_figures_speed_ups_and_cliffs(page):
+    open_folds(page)
+    open_folds(page)
+    assert "fast 2²⁰ 839 µs ±0% 1.25 G/s 10.0 GB/s 50%" in text(page, "#throughput")
+    assert "cheat 2²⁰ ✕ wrong: values[3] is 0" in text(page, "#throughput")
+    assert "scan.sum.i32 2²⁰ ▲ 4.00× 3.36 ms ✕ wrong" in text(page, "#speed-ups")
+    page.select_option("#speed-ups select", "fast")
+    assert "839 µs ▽ 0.250×" in text(page, "#speed-ups")
+    assert "slow 2.50 GB/s at 2¹⁶ 1.00 GB/s at 2¹⁶+1 2.50×" in text(page, "#cliffs")
+
+
+@pytest.mark.parametrize(
+    ("metric", "fast", "roof"),
+    [("elements/s", 1.25e9, 2.5e9), ("share of the roof", 0.5, 1), ("time", 8.389e-4, 4.194e-4)],
+)
+def test_throughput_is_drawn_against_the_roof(page, metric, fast, roof):
+    page.select_option("#throughput select", metric)
+    heights = page.evaluate(
+        f"""(selector) => Object.fromEntries({CHARTS}[0].data.datasets.map(
+            ({{ label, data }}) => [label, data.at(-1).y]))""",
+        "#workload-0-1 canvas",
+    )
+    assert [heights["fast"], heights["roof"]] == pytest.approx([fast, roof], rel=1e-3)
+    assert heights["cheat"] is None
+
+
+def test_dark_and_narrow(page):
+    light = page.evaluate("Chart.defaults.color")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function("(light) => Chart.defaults.color != light", arg=light)
+    background = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert max(map(int, background[4:-1].split(","))) < 50
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_markup_stays_text(browser, tmp_path):
+    name = samples.MARKUP
+    label = name.replace("/", "")
+    cases = samples.sweep(range(4), bool, impl=name, op=name, message=name)
+    records = [*cases, samples.cause(cases, [name], name, vector=name)]
+    records.append(samples.case(9, "skipped", impl=name, message=name))
+    run = samples.write_run(tmp_path / "r", records, impls=[name], absent=[(name, name)], host=name)
+    timings = [samples.timing(label, label, 8, 1), samples.untimed(label, "b", 8, name)]
+    bench = samples.write_bench(tmp_path / "b", timings, host_name=name)
+    with report(browser, run, bench) as page:
+        open_folds(page)
+        assert page.locator("img").count() == 0
+        assert page.locator("script").count() == 3
+        assert name in page.title()
+        for section in ("#verdict", "#matrix", "#failures", "#throughput", "#sources"):
+            assert name in text(page, section)
+
+
+def test_conditions_choose_the_cases_in_a_picture(browser, tmp_path):
+    cases, causes = [], []
+    for op, where, guilty, innocent in [
+        ("a", "type=f32|f64", {"types": ["i32", "f64"]}, {"types": ["i32", "i32"]}),
+        ("b", "layout=reversed", {"settings": "fill=x,layout=reversed"}, {"settings": "layout=r"}),
+        ("c", "layout=dense", {"settings": "fill=x"}, {"settings": "layout=reversed"}),
+        ("d", "min=0.5", {"params": {"min": 0.5}}, {"params": {"admin": 0.5, "min": 1}}),
+    ]:
+        failing = samples.sweep(range(6), lambda n: n > 2, op=f"op-{op}", **guilty)
+        cases += failing + samples.sweep(range(9), op=f"op-{op}", **innocent)
+        causes.append(samples.cause(failing, [where]))
+    with report(browser, samples.write_run(tmp_path / "r", cases + causes)) as page:
+        for op in "abcd":
+            assert strip(page, f"op-{op}")[1:] == ([3, 4, 5], [0, 1, 2])
+
+
+def test_unfinished_runs(browser, tmp_path):
+    head = [samples.header(), *samples.sweep(range(5), op="sort")]
+    with report(browser, samples.write_records(tmp_path / "passing", head)) as page:
+        assert "Incomplete" in text(page, "#verdict h1")
+        assert "✓" not in text(page, "main")
+    failing = samples.sweep(range(9), lambda n: n > 4)
+    with report(browser, samples.write_records(tmp_path / "failing", head + failing)) as page:
+        assert "4 cases not diagnosed wrong at 5" in text(page, "#failures").replace("sn", "s n")
+        assert strip(page, "scan")[1] == [5, 6, 7, 8]
