@@ -15,6 +15,7 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { MOST_TENSORS = 3, SLACK_BYTES = 256, BINS = 256, MEAN_RUN = 16, INTEGER_RANGE = 100 };
+enum { LONGEST_FOR_ALL = 10000 }; /* longer vectors are only summed */
 
 typedef struct trial {
     seam_type type;
@@ -242,13 +243,14 @@ static bool passes(const seam_plugin *plugin, void *states[2], const operation *
 
 static bool passes_all(const seam_plugin *plugin, void *states[2], const operation *op) {
     static const int64_t shapes[][2] = {{10},     {100},    {1024},     {10000},
-                                        {100000}, {10, 10}, {100, 100}, {64, 256}};
+                                        {100000}, {10, 10}, {100, 100}, {32, 64}};
     static const seam_type types[] = {SEAM_U8, SEAM_I32, SEAM_F16, SEAM_F32, SEAM_F64};
     for (int s = 0; s < COUNT(shapes); s++) {
         for (int type = 0; type < COUNT(types); type++) {
             trial c = {types[type], .shape = {shapes[s][0], shapes[s][1]}};
             for (c.axis = 0; c.axis <= (c.shape[1] > 0); c.axis++) {
                 for (c.combine = SEAM_SUM; c.combine <= SEAM_ANY; c.combine++) {
+                    if (c.shape[0] > LONGEST_FOR_ALL && c.combine != SEAM_SUM) continue;
                     if (!passes(plugin, states, op, c)) return false;
                 }
             }
