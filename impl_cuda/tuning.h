@@ -1,0 +1,77 @@
+// Block sizes and items per thread. They change speed, never results. They follow from the limits
+// of an H100 multiprocessor (65,536 registers, 228 KB of shared memory), not from measurements.
+#pragma once
+
+#include "blocks/arithmetic.cuh"
+#include "job.h"
+
+namespace impl::tuning {
+
+// The largest block. Kernels read their size from blockDim, so small inputs get small blocks.
+constexpr int threads = 256;
+constexpr int warps = threads / warp_size;
+
+// Loads that a thread has in flight when it streams through memory.
+constexpr int sweep_loads = 4;
+// A reduction gives each thread this many elements before it asks for more threads, and stops
+// adding blocks at this many per multiprocessor.
+constexpr int reduce_items = 16;
+constexpr int reduce_blocks = 32;
+
+// A thread's items fill an odd number of 16-byte vectors, so that a warp reads them from shared
+// memory with no bank conflict. `resident` is the blocks that must fit a multiprocessor.
+constexpr int scan_items = 28;
+constexpr int scan_resident = 6;
+constexpr int by_key_items = 20;
+constexpr int by_key_resident = 4;
+template <class T>
+constexpr int select_items = sizeof(T) <= 4 ? 20 : 10;
+constexpr int select_resident = 6;
+
+// The kernels for any layout read single elements, so there the count itself is odd.
+constexpr int segment_loads = 3;
+template <class T>
+constexpr int segment_items = (sizeof(T) <= 4 ? 5 : 3) * segment_loads;
+template <class T>
+constexpr int segment_resident = sizeof(T) <= 8 ? 4 : 3;
+constexpr int segment_columns = 16;
+
+constexpr int gradient_rows = 4;   // per thread
+constexpr int gradient_width = 32; // threads across a tile, unless the image is narrow or flat
+
+constexpr int histogram_threads = 512;
+constexpr int histogram_resident = 3;
+constexpr int histogram_any_resident = 2; // exact binning needs more registers
+constexpr int histogram_items = 64;
+constexpr int histogram_min_samples = 128;  // smaller batches do not repay a block of their own
+constexpr int shared_counters = 8192;       // replicated counters fill at most this many words
+constexpr int shared_counter_limit = 12288; // 48 KB: more bins than this stay in global memory
+
+template <class Key>
+constexpr int sort_items = sizeof(Key) <= 4 ? 24 : 12;
+constexpr int sort_resident = 3;
+constexpr int sort_window = 4;   // earlier tiles that a digit's look-back reads at once
+constexpr int sort_rows = 256;   // long rows that are sorted side by side
+constexpr int merge_tile = 2048; // rows up to this long are sorted inside one block
+constexpr int merge_items = 8;
+
+// Look-back state may take this share of the input, beyond a fixed amount.
+inline i64 state_budget(i64 input_bytes) { return (i64{1} << 20) + input_bytes / 25; }
+
+// With `small_tiles`, blocks stay one warp wide until there are this many of them.
+constexpr int small_tile_count = 128;
+constexpr int small_merge_tile = 64;
+constexpr int small_sort_portion = 40; // tiles per launch
+
+// The block size for `count` elements at `items` per thread: whole warps, and none of them idle.
+inline int block_threads(const Job &job, i64 count, int items, int most = threads) {
+    const i64 per_warp = i64{items} * warp_size * (job.small_tiles ? small_tile_count : 1);
+    return warp_size * static_cast<int>(clamp(divide_up(count, per_warp), 1, most / warp_size));
+}
+
+// Blocks per multiprocessor, as a limit on a grid whose blocks loop over the input.
+inline int grid_limit(const Job &job, int per_multiprocessor) {
+    return job.small_tiles ? small_tile_count : job.multiprocessors * per_multiprocessor;
+}
+
+} // namespace impl::tuning
