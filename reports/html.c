@@ -46,7 +46,7 @@ static json_t *verdict_data(const report_summary *summary) {
                   {"unsupported", summary->tally.unsupported},
                   {"skipped", summary->tally.skipped},
                   {"benchmarks timed", summary->timed},
-                  {"benchmarks gone wrong", summary->untimed}};
+                  {"with no time", summary->untimed}};
     json_t *tally = json_object(), *notes = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         json_object_set_new(tally, counts[i].name, json_integer((json_int_t)counts[i].n));

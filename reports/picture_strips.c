@@ -10,6 +10,7 @@ enum {
     CLOSE_BARS = 100,
     BARS_BEFORE_FAILURE = 32,
     BARS_PER_OCTAVE = 4,
+    SAMPLED_CASES = 500,
     FEWEST_SWEPT_VALUES = 16, /* a parameter with this many values counts as a size */
 };
 
@@ -93,12 +94,20 @@ typedef struct {
     GArray *bars;
 } choice;
 
-static void consider(choice *best, measure by, const GPtrArray *cases, guint fewest_sizes) {
+static void consider(choice *best, measure by, const GPtrArray *cases) {
     g_autoptr(GArray) bars = bars_by(by, cases);
-    if (!bars || (best->bars && bars->len < fewest_sizes)) return;
+    if (!bars || (best->bars && bars->len < 2)) return;
     if (best->bars && disorder(bars) >= 0.75 * disorder(best->bars)) return;
     if (best->bars) g_array_unref(best->bars);
     *best = (choice){g_intern_string(by.name), g_steal_pointer(&bars)};
+}
+
+static bool is_swept(const char *name, const GPtrArray *cases) {
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cases->len; i += 1 + cases->len / SAMPLED_CASES)
+        g_hash_table_add(values,
+                         GSIZE_TO_POINTER((size_t)MAX(0, parameter(cases->pdata[i], name))));
+    return g_hash_table_size(values) >= FEWEST_SWEPT_VALUES;
 }
 
 static choice best_measure(const GPtrArray *cases) {
@@ -107,12 +116,12 @@ static choice best_measure(const GPtrArray *cases) {
                                        {"columns (the last extent)", columns},
                                        {"rows (the last extent but one)", rows}};
     choice best = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) consider(&best, measures[i], cases, 2);
+    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) consider(&best, measures[i], cases);
 
     g_auto(GStrv) params = g_strsplit(((const report_outcome *)cases->pdata[0])->params, ",", -1);
     for (GStrv name = params; *name; name++) {
         (*name)[strcspn(*name, "=")] = '\0';
-        consider(&best, (measure){*name, parameter}, cases, FEWEST_SWEPT_VALUES);
+        if (is_swept(*name, cases)) consider(&best, (measure){*name, parameter}, cases);
     }
     return best;
 }

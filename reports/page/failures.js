@@ -48,20 +48,26 @@ function causeCard(cause, runIndex, causeIndex) {
   return card;
 }
 
+const untimed = (machine) => machine.workloads.flatMap((workload) =>
+  workload.timings.filter((timing) => !isTimed(timing))
+    .map((timing) => ({ ...timing, workload: workload.name })));
+
+function untimedTable(machine) {
+  const rows = untimed(machine).map(({ workload, label, n, error }) =>
+    [workload, label, size(n), el("pre", error)]);
+  return rows.length && table(["workload", "implementation", "n", "what went wrong"], rows);
+}
+
 function failuresSection() {
-  const broken = (machine) => machine.workloads.flatMap((workload) =>
-    workload.timings.filter((timing) => "error" in timing).map((timing) =>
-      [workload.name, timing.label, size(timing.n), el("pre", timing.error)]));
-  const content = [
-    eachTitled(report.runs, (run, runIndex) => run.tally.failed + run.tally.expected && [
+  const causes = eachTitled(report.runs, (run, runIndex) =>
+    (run.causes.length || run.causes_left_out) && [
       run.causes.map((cause, i) => causeCard(cause, runIndex, i)),
       run.causes_left_out &&
         el("p", `The results file has ${counted(run.causes_left_out, "more cause")}.`),
-    ]),
-    report.machines.map((machine) => broken(machine).length && [
-      el("h3", `Benchmarks with no time${report.machines.length > 1 ? `: ${machine.title}` : ""}`),
-      table(["workload", "implementation", "n", "what went wrong"], broken(machine)),
-    ]),
+    ]);
+  const benchmarks = eachTitled(report.machines, untimedTable);
+  return [...causes, ...benchmarks].some(Boolean) && [
+    causes,
+    benchmarks.some(Boolean) && [el("h3", { id: "untimed" }, "Benchmarks with no time"), benchmarks],
   ];
-  return content.flat().some(Boolean) && content;
 }

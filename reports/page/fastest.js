@@ -26,7 +26,7 @@ function podiumPlace(timing, isFirst, fullRate) {
   bar.style.width = `${(100 * timing.rate) / fullRate}%`;
   bar.style.background = seriesColour(timing.label);
   return [
-    el(isFirst ? "div.place.first" : "div.place", el("span", timing.label),
+    el(isFirst ? "div.place.first" : "div.place", el("span", { title: timing.label }, timing.label),
       el("span", gigabytes(timing.rate),
         timing.roof && el("small", ` · ${percent(timing.rate / timing.roof)}`))),
     el("div.meter", bar),
@@ -40,11 +40,10 @@ function podium(workload, anchor) {
   const [first, second] = timed;
   const broken = workload.timings.filter((timing) => !isTimed(timing));
   return el("div.card",
-    el("header", el("h4", el("a", { href: `#${anchor}` }, workload.name)),
-      el("small", `n = ${size(workload.n)}`)),
+    el("h4", el("a", { href: `#${anchor}` }, workload.name)),
     shown.map((timing, i) => podiumPlace(timing, i === 0 || (i === 1 && workload.tied), fullRate)),
-    second && el("p.muted", workload.tied ? "The first two are level, within noise"
-      : `${figure(second.seconds / first.seconds)}× as fast as the next`),
+    el("p.muted", `n = ${size(workload.n)}`, second && (workload.tied ? ", level within noise"
+      : `, ahead by ${figure(second.seconds / first.seconds)}×`)),
     unique(broken.map((timing) => `${errorWord(timing)}: ${timing.label}`))
       .map((words) => el("p.failed.toned", words)));
 }

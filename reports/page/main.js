@@ -2,21 +2,28 @@
 
 const CAUSES_IN_VERDICT = 5;
 
+/** The first few causes that nobody expected, each a link to its card. */
+function causesInBrief() {
+  const items = report.runs.flatMap((run, runIndex) => run.causes.map((cause, i) =>
+    !cause.expected && el("li",
+      el("a", { href: `#${causeAnchor(runIndex, i)}` }, el("b", `${cause.op} on ${cause.impl}`)),
+      `: ${causeInBrief(cause)}`))).filter(Boolean);
+  const more = items.length > CAUSES_IN_VERDICT && el("a", { href: "#failures" }, "and more");
+  return [...items.slice(0, CAUSES_IN_VERDICT), more && el("li", more)];
+}
+
+function untimedInBrief() {
+  const names = unique(report.machines.flatMap(untimed)
+    .map(({ workload, label }) => `${workload} on ${label}`));
+  return names.length && el("li", el("a", { href: "#untimed" }, el("b", "Benchmarks with no time")),
+    `: ${names.slice(0, CAUSES_IN_VERDICT).join(", ")}`, names[CAUSES_IN_VERDICT] && ", and more");
+}
+
 function verdict() {
   const { state, headline, notes, tally } = report.verdict;
-  const causes = report.runs.flatMap((run, runIndex) =>
-    run.causes.map((cause, i) => ({ ...cause, href: `#${causeAnchor(runIndex, i)}` })))
-    .filter((cause) => !cause.expected);
-  const more = causes.length - CAUSES_IN_VERDICT;
-  const items = [
-    ...causes.slice(0, CAUSES_IN_VERDICT).map((cause) =>
-      [el("a", { href: cause.href }, el("b", `${cause.op} on ${cause.impl}`)), `: ${causeInBrief(cause)}`]),
-    ...(more > 0 ? [el("a", { href: "#failures" }, `and ${counted(more, "more cause")}`)] : []),
-    ...notes,
-  ];
   return el(`header.${state}`, { id: "verdict" },
     el("h1", el("span", SIGNS[state]), headline),
-    items.length && el("ul", items.map((item) => el("li", item))),
+    el("ul", causesInBrief(), untimedInBrief(), notes.map((note) => el("li", note))),
     el("div.tally", Object.entries(tally).map(([name, n]) =>
       n && el("div", el("b", count(n)), el("small", name)))));
 }

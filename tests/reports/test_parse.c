@@ -15,6 +15,8 @@ static const char *const lines[] = {
     "{\"inner\":{\"case\":\"b\",\"shape\":[1]},\"case\":\"a\",\"shape\":[2]}",
     "{\"inner\":{\"case\":\"b\"},\"case\":null}",
     "{\"x\\\"case\":\"b\",\"case\":\"a\",\"case\":\"c\",\"shape\":[9223372036854775808]}",
+    "{\"types\":[\"i32\",\"]\"],\"params\":{\"a\":\"}\",\"b\":{\"c\":1}},\"message\":\"m\"}",
+    "{\"types\": [\"i32\", \"f32\"], \"params\": {\"case\": \"a\"}, \"message\": \"m\"}",
     "[{\"case\":\"a\",\"shape\":[01]}]",
 };
 
