@@ -38,6 +38,12 @@ report_timing *report_bench_find(const report_bench *bench, const report_timing 
     return g_hash_table_lookup(bench->index, like);
 }
 
+char *report_bench_gap(const report_bench *bench) {
+    if (g_str_equal(json_member_text(bench->context, "seam_finished"), "no"))
+        return g_strdup_printf("%s is unfinished: its benchmarks were interrupted.", bench->path);
+    return bench->timings->len ? NULL : g_strdup_printf("No benchmark ran in %s.", bench->path);
+}
+
 GPtrArray *report_bench_labels(const report_bench *bench) {
     static const char prefix[] = "seam_device:";
     GPtrArray *labels = g_ptr_array_new();

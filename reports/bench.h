@@ -32,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(report_bench, report_bench_free)
 /* The timing of the same workload, label and size as `like`, or NULL. */
 report_timing *report_bench_find(const report_bench *bench, const report_timing *like);
 
+/* A sentence that says why the file is not a whole run, or NULL if it is one. */
+char *report_bench_gap(const report_bench *bench);
+
 /* The labels that the context describes. */
 GPtrArray *report_bench_labels(const report_bench *bench);
 

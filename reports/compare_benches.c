@@ -151,7 +151,8 @@ static void warn_of_differences(report_comparison *result, const report_bench *o
     static const char *const members[][2] = {{"host", "host_name"},
                                              {"cpu", "seam_cpu"},
                                              {"system", "seam_system"},
-                                             {"compiler", "seam_compiler"}};
+                                             {"compiler", "seam_compiler"},
+                                             {"cache", "seam_cache"}};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
         report_compare_fact(result, "", members[i][0],
                             json_member_text(old->context, members[i][1]),
@@ -165,6 +166,8 @@ static void warn_of_differences(report_comparison *result, const report_bench *o
             report_compare_fact(result, label, *name, report_bench_about(old, *name, label),
                                 report_bench_about(new, *name, label));
     }
+    g_autofree char *gap = report_bench_gap(old);
+    if (gap) report_append_line(result->warnings, "warning: %s", gap);
     g_autoptr(GArray) controls = pair_up(old, new, true);
     judge(controls, factor);
     if (count_of(controls, SLOWER) + count_of(controls, FASTER))
@@ -192,10 +195,14 @@ bool report_compare_benches(report_comparison *result, const report_bench *old,
         print_finding(result->text, pairs, found);
         if (findings[found].is_regression) worse += count_of(pairs, found);
     }
-    result->regressed = worse > 0;
+    g_autofree char *gap = report_bench_gap(new);
+    if (gap) report_append_line(result->text, "%s", gap);
+    result->regressed = worse || gap;
     if (worse)
         report_append_line(result->text, "Regression in %s, at a threshold of %g%%.",
                            report_counted(worse, "benchmark").text, 100 * threshold);
+    else if (gap)
+        report_append_line(result->text, "Regression: the new run is incomplete.");
     else
         report_append_line(
             result->text, "No regression shown, at a threshold of %g%%.%s", 100 * threshold,

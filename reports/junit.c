@@ -125,8 +125,8 @@ static void add_speed(test_list *all, const report_speed *speed) {
     test_list suite = {.xml = g_string_new(NULL)};
     for (guint i = 0; i < speed->benches->len; i++) {
         const report_bench *bench = speed->benches->pdata[i];
-        if (!bench->timings->len)
-            add_test(&suite, "seam", bench->path, TEST_ERROR, "No benchmark ran.", "");
+        g_autofree char *gap = report_bench_gap(bench);
+        if (gap) add_test(&suite, "seam", bench->path, TEST_ERROR, gap, gap);
     }
     for (guint i = 0; i < speed->workloads->len; i++)
         add_workload(&suite, speed->workloads->pdata[i]);

@@ -51,11 +51,9 @@ static json_t *cliff_data(const report_cliff *cliff) {
 }
 
 static void add_bench_facts(json_t *facts, const report_bench *bench) {
-    static const char *const members[][2] = {{"started", "date"},
-                                             {"host", "host_name"},
-                                             {"cpu", "seam_cpu"},
-                                             {"system", "seam_system"},
-                                             {"compiler", "seam_compiler"}};
+    static const char *const members[][2] = {
+        {"started", "date"},       {"host", "host_name"},         {"cpu", "seam_cpu"},
+        {"system", "seam_system"}, {"compiler", "seam_compiler"}, {"cache", "seam_cache"}};
     g_autofree char *build =
         g_strdup_printf("%s, commit %s", json_member_text(bench->context, "seam_version"),
                         json_member_text(bench->context, "seam_commit"));

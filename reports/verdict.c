@@ -127,10 +127,9 @@ static void weigh_run(evidence *found, const report_run *run) {
 }
 
 static void weigh_bench(evidence *found, const report_bench *bench) {
-    if (!bench->timings->len) {
-        say(found->summary.notes, "No benchmark ran in %s.", bench->path);
-        found->gaps++;
-    }
+    g_autofree char *gap = report_bench_gap(bench);
+    if (gap) say(found->summary.notes, "%s", gap);
+    found->gaps += gap != NULL;
     for (guint i = 0; i < bench->timings->len; i++) {
         const report_timing *timing = bench->timings->pdata[i];
         *(timing->error ? &found->summary.untimed : &found->summary.timed) += 1;
@@ -168,8 +167,12 @@ static char *headline_of(const evidence *found) {
                                report_counted(summary->untimed, "benchmark").text);
     if (found->problems)
         return g_strdup_printf("Failed: %s", report_counted(found->problems, "problem").text);
-    if (found->gaps && !found->checked->len) return g_strdup("Incomplete: no case ran");
-    if (found->gaps) return g_strdup_printf("Incomplete: no verdict after %s", ran.text);
+    if (found->gaps && found->checked->len)
+        return g_strdup_printf("Incomplete: no verdict after %s", ran.text);
+    if (found->gaps && summary->timed)
+        return g_strdup_printf("Incomplete: no verdict after %s",
+                               report_counted(summary->timed, "benchmark").text);
+    if (found->gaps) return g_strdup("Incomplete: nothing ran");
     if (!found->checked->len)
         return g_strdup_printf("Timed: %s, with no conformance run",
                                report_counted(summary->timed, "benchmark").text);

@@ -137,6 +137,12 @@ def test_wrong_and_missing_benchmarks(benches):
     assert "in common" in benches([kept], [other], expect=2).stderr
 
 
+def test_interrupted_and_cold_benchmarks(benches):
+    same = [timing("w", "a", 8, 1)]
+    assert "unfinished" in benches(same, same, expect=1, seam_finished="no").stdout
+    assert "cache" in benches(same, same, expect=0, seam_cache="cold").stderr
+
+
 def test_a_slower_memcpy_is_the_machine(benches):
     old, new = ([timing("w", "a", 8, 1), timing("copy", "memcpy", 8, rate)] for rate in (2, 1))
     assert "machine's own speed changed" in benches(old, new, expect=0).stderr

@@ -82,6 +82,15 @@ def test_only_a_whole_run_reads_as_a_pass(tmp_path, name):
     assert passes == [name == "pass"] * 3
 
 
+@pytest.mark.parametrize(("count", "finished"), [(0, "yes"), (1, "no")])
+def test_benchmarks_that_are_not_whole_are_incomplete(tmp_path, count, finished):
+    timings = [samples.timing("w", "a", 8, 1)] * count
+    bench = samples.write_bench(tmp_path / "b", timings, seam_finished=finished)
+    assert markdown(write_run(tmp_path / "r", [case(1)]), bench).startswith("## seam: Incomplete")
+    seam("report", bench, "--out", tmp_path / "out.xml")
+    assert ElementTree.parse(tmp_path / "out.xml").getroot().get("errors") == "1"
+
+
 def test_failures_that_no_cause_covers_still_show(tmp_path):
     sums = sweep(range(5), lambda n: n > 2)
     others = [case(n, "timeout", params={"combine": "min"}, settings="a b") for n in (9, 4, 6)]
