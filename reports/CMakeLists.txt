@@ -20,7 +20,7 @@ function(embed symbol)
 endfunction()
 
 embed(page_html page/page.html)
-embed(page_style page/page.css)
+embed(page_style page/base.css page/page.css)
 embed(page_chart_js ${CHART_JS})
 embed(page_script page/dom.js page/charts.js page/matrix.js page/pictures.js page/failures.js
       page/fastest.js page/throughput.js page/main.js)

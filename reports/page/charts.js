@@ -13,13 +13,20 @@ function chart(description, makeConfig) {
 
 /** Draws the charts that are new on the page, and forgets those that have left it. */
 function drawCharts() {
-  Object.values(Chart.instances).filter((old) => !old.canvas.isConnected)
+  Object.values(Chart.instances)
+    .filter((old) => !old.canvas.isConnected)
     .forEach((old) => old.destroy());
   Object.assign(Chart.defaults, {
-    animation: false, maintainAspectRatio: false, locale: "en-US",
-    color: theme("muted"), borderColor: theme("line"),
+    animation: false,
+    maintainAspectRatio: false,
+    locale: "en-US",
+    color: theme("muted"),
+    borderColor: theme("line"),
   });
-  Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 11 });
+  Object.assign(Chart.defaults.font, {
+    family: getComputedStyle(document.body).fontFamily,
+    size: 11,
+  });
   Object.assign(Chart.defaults.plugins.legend.labels, { usePointStyle: true, boxHeight: 7 });
   Chart.defaults.plugins.legend.position = "bottom";
   for (const canvas of document.querySelectorAll("canvas")) {
@@ -31,7 +38,8 @@ const axisTitle = (text) => ({ display: true, text, padding: 2 });
 
 /** An axis callback that puts ticks at these values, as far as they are in range. */
 const ticksAt = (values) => (axis) => {
-  axis.ticks = values.filter((value) => value >= axis.min && value <= axis.max)
+  axis.ticks = values
+    .filter((value) => value >= axis.min && value <= axis.max)
     .map((value) => ({ value }));
 };
 

@@ -18,32 +18,59 @@ function el(selector, ...children) {
 function table(headings, rows, kind = "plain") {
   const cell = (content, i) =>
     content instanceof HTMLTableCellElement ? content : el(i ? "td" : "th", content);
-  return el("div.scroll", { tabIndex: 0 },
-    el(`table.${kind}`,
-      el("thead", el("tr", headings.map((heading) => el("th", heading)))),
-      el("tbody", rows.map((row) => el("tr", row.map(cell))))));
+  return el(
+    "div.scroll",
+    { tabIndex: 0 },
+    el(
+      `table.${kind}`,
+      el(
+        "thead",
+        el(
+          "tr",
+          headings.map((heading) => el("th", heading)),
+        ),
+      ),
+      el(
+        "tbody",
+        rows.map((row) => el("tr", row.map(cell))),
+      ),
+    ),
+  );
 }
 
 /** A list of [name, value] pairs, without those that have no value. */
 function facts(pairs) {
-  return el("dl", pairs.filter(([, value]) => value).map(([name, value]) =>
-    [el("dt", name), el("dd", value)]));
+  return el(
+    "dl",
+    pairs.filter(([, value]) => value).map(([name, value]) => [el("dt", name), el("dd", value)]),
+  );
 }
 
 /** A fold whose content is made when it is first opened. */
 function fold(summary, makeContent, selector = "details") {
   const details = el(selector, el("summary", summary));
-  details.addEventListener("toggle", () => {
-    details.append(el("div", makeContent()));
-    drawCharts();
-  }, { once: true });
+  details.addEventListener(
+    "toggle",
+    () => {
+      details.append(el("div", makeContent()));
+      drawCharts();
+    },
+    { once: true },
+  );
   return details;
 }
 
 function choice(caption, options, selected, onChoose) {
   const onchange = (event) => onChoose(options[event.target.selectedIndex]);
-  return el("label.muted", `${caption} `, el("select", { onchange },
-    options.map((option) => el("option", { selected: option === selected }, option))));
+  return el(
+    "label.muted",
+    `${caption} `,
+    el(
+      "select",
+      { onchange },
+      options.map((option) => el("option", { selected: option === selected }, option)),
+    ),
+  );
 }
 
 /** One block for each run or machine, under its title if there are several. */

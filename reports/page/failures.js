@@ -7,7 +7,10 @@ function command(text) {
   const line = el("pre", text);
   const onclick = async ({ target }) => {
     getSelection().selectAllChildren(line);
-    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
     target.textContent = copied ? "Copied" : "Selected";
   };
   return el("div.command", line, el("button", { onclick }, "Copy"));
@@ -41,33 +44,49 @@ function causeCard(cause, runIndex, causeIndex) {
     el("p", causeInBrief(cause)),
   ];
   const selector = `details.cause.${state}`;
-  const card = causeIndex < OPEN_CAUSES
-    ? el(selector, { open: true }, el("summary", summary), causeDetails(cause))
-    : fold(summary, () => causeDetails(cause), selector);
+  const card =
+    causeIndex < OPEN_CAUSES
+      ? el(selector, { open: true }, el("summary", summary), causeDetails(cause))
+      : fold(summary, () => causeDetails(cause), selector);
   card.id = causeAnchor(runIndex, causeIndex);
   return card;
 }
 
-const untimed = (machine) => machine.workloads.flatMap((workload) =>
-  workload.timings.filter((timing) => !isTimed(timing))
-    .map((timing) => ({ ...timing, workload: workload.name })));
+const untimed = (machine) =>
+  machine.workloads.flatMap((workload) =>
+    workload.timings
+      .filter((timing) => !isTimed(timing))
+      .map((timing) => ({ ...timing, workload: workload.name })),
+  );
 
 function untimedTable(machine) {
-  const rows = untimed(machine).map(({ workload, label, n, error }) =>
-    [workload, label, size(n), el("pre", error)]);
+  const rows = untimed(machine).map(({ workload, label, n, error }) => [
+    workload,
+    label,
+    size(n),
+    el("pre", error),
+  ]);
   return rows.length && table(["workload", "implementation", "n", "what went wrong"], rows);
 }
 
 function failuresSection() {
-  const causes = eachTitled(report.runs, (run, runIndex) =>
-    (run.causes.length || run.causes_left_out) && [
-      run.causes.map((cause, i) => causeCard(cause, runIndex, i)),
-      run.causes_left_out &&
-        el("p", `The results file has ${counted(run.causes_left_out, "more cause")}.`),
-    ]);
+  const causes = eachTitled(
+    report.runs,
+    (run, runIndex) =>
+      (run.causes.length || run.causes_left_out) && [
+        run.causes.map((cause, i) => causeCard(cause, runIndex, i)),
+        run.causes_left_out &&
+          el("p", `The results file has ${counted(run.causes_left_out, "more cause")}.`),
+      ],
+  );
   const benchmarks = eachTitled(report.machines, untimedTable);
-  return [...causes, ...benchmarks].some(Boolean) && [
-    causes,
-    benchmarks.some(Boolean) && [el("h3", { id: "untimed" }, "Benchmarks with no time"), benchmarks],
-  ];
+  return (
+    [...causes, ...benchmarks].some(Boolean) && [
+      causes,
+      benchmarks.some(Boolean) && [
+        el("h3", { id: "untimed" }, "Benchmarks with no time"),
+        benchmarks,
+      ],
+    ]
+  );
 }

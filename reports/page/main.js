@@ -4,34 +4,71 @@ const CAUSES_IN_VERDICT = 5;
 
 /** The first few causes that nobody expected, each a link to its card. */
 function causesInBrief() {
-  const items = report.runs.flatMap((run, runIndex) => run.causes.map((cause, i) =>
-    !cause.expected && el("li",
-      el("a", { href: `#${causeAnchor(runIndex, i)}` }, el("b", `${cause.op} on ${cause.impl}`)),
-      `: ${causeInBrief(cause)}`))).filter(Boolean);
+  const items = report.runs
+    .flatMap((run, runIndex) =>
+      run.causes.map(
+        (cause, i) =>
+          !cause.expected &&
+          el(
+            "li",
+            el(
+              "a",
+              { href: `#${causeAnchor(runIndex, i)}` },
+              el("b", `${cause.op} on ${cause.impl}`),
+            ),
+            `: ${causeInBrief(cause)}`,
+          ),
+      ),
+    )
+    .filter(Boolean);
   const more = items.length > CAUSES_IN_VERDICT && el("a", { href: "#failures" }, "and more");
   return [...items.slice(0, CAUSES_IN_VERDICT), more && el("li", more)];
 }
 
 function untimedInBrief() {
-  const names = unique(report.machines.flatMap(untimed)
-    .map(({ workload, label }) => `${workload} on ${label}`));
-  return names.length && el("li", el("a", { href: "#untimed" }, el("b", "Benchmarks with no time")),
-    `: ${names.slice(0, CAUSES_IN_VERDICT).join(", ")}`, names[CAUSES_IN_VERDICT] && ", and more");
+  const names = unique(
+    report.machines.flatMap(untimed).map(({ workload, label }) => `${workload} on ${label}`),
+  );
+  return (
+    names.length &&
+    el(
+      "li",
+      el("a", { href: "#untimed" }, el("b", "Benchmarks with no time")),
+      `: ${names.slice(0, CAUSES_IN_VERDICT).join(", ")}`,
+      names[CAUSES_IN_VERDICT] && ", and more",
+    )
+  );
 }
 
 function verdict() {
   const { state, headline, notes, tally } = report.verdict;
-  return el(`header.${state}`, { id: "verdict" },
+  return el(
+    `header.${state}`,
+    { id: "verdict" },
     el("h1", el("span", SIGNS[state]), headline),
-    el("ul", causesInBrief(), untimedInBrief(), notes.map((note) => el("li", note))),
-    el("div.tally", Object.entries(tally).map(([name, n]) =>
-      n && el("div", el("b", count(n)), el("small", name)))));
+    el(
+      "ul",
+      causesInBrief(),
+      untimedInBrief(),
+      notes.map((note) => el("li", note)),
+    ),
+    el(
+      "div.tally",
+      Object.entries(tally).map(
+        ([name, n]) => n && el("div", el("b", count(n)), el("small", name)),
+      ),
+    ),
+  );
 }
 
 function sourcesSection() {
   const card = (kind) => (source) =>
     el("div.card", el("h4", `${kind}: ${source.title}`), facts(source.facts));
-  return el("div.grid", report.runs.map(card("Conformance")), report.machines.map(card("Benchmarks")));
+  return el(
+    "div.grid",
+    report.runs.map(card("Conformance")),
+    report.machines.map(card("Benchmarks")),
+  );
 }
 
 /** Anchor, name in the menu, heading, and content. A section with no content is left out. */
@@ -65,7 +102,9 @@ function revealTarget() {
   if (target instanceof HTMLDetailsElement) target.open = true;
   if (!id.startsWith("workload-") || target?.closest("details:not([open])") === null) return;
   for (const variants of document.querySelectorAll("#throughput > details")) {
-    variants.addEventListener("toggle", () => document.getElementById(id)?.scrollIntoView(), { once: true });
+    variants.addEventListener("toggle", () => document.getElementById(id)?.scrollIntoView(), {
+      once: true,
+    });
     variants.open = true;
   }
 }

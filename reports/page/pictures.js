@@ -5,8 +5,14 @@ function stripConfig(strip, label) {
   const shares = (column, sign) =>
     strip.bars.map((bar) => (bar[column] ? (sign * bar[column]) / (bar[2] + bar[3]) : null));
   const dataset = (name, data, colour) => ({
-    label: name, data, backgroundColor: theme(colour), minBarLength: 6, grouped: false,
-    categoryPercentage: 1, barPercentage: 0.8, maxBarThickness: 24,
+    label: name,
+    data,
+    backgroundColor: theme(colour),
+    minBarLength: 6,
+    grouped: false,
+    categoryPercentage: 1,
+    barPercentage: 0.8,
+    maxBarThickness: 24,
   });
   const barOf = (item) => strip.bars[item.dataIndex];
   const span = ([from, to]) => (from === to ? count(from) : `${count(from)} to ${count(to)}`);
@@ -21,7 +27,8 @@ function stripConfig(strip, label) {
       interaction: { mode: "index", intersect: false },
       scales: {
         x: {
-          title: axisTitle(strip.measure), grid: { drawOnChartArea: false, offset: false },
+          title: axisTitle(strip.measure),
+          grid: { drawOnChartArea: false, offset: false },
           ticks: { maxRotation: 0, autoSkip: false },
           // One tick falls on the first failure.
           afterBuildTicks(axis) {
@@ -30,7 +37,9 @@ function stripConfig(strip, label) {
           },
         },
         y: {
-          min: -1, max: 1, afterBuildTicks: ticksAt([-0.5, 0, 0.5]),
+          min: -1,
+          max: 1,
+          afterBuildTicks: ticksAt([-0.5, 0, 0.5]),
           ticks: { callback: (value) => (value > 0 ? "✕ fail" : value < 0 ? "✓ pass" : "") },
           grid: { color: ({ tick }) => (tick?.value === 0 ? theme("muted") : "transparent") },
         },
@@ -56,22 +65,43 @@ function mapConfig(map) {
     map.spots.filter(keep).map((spot) => ({ x: place(spot[0]), y: place(spot[1]), spot }));
   const axis = (title, column) => {
     const max = Math.max(...map.spots.map((spot) => spot[column]), 2);
-    if (!map.logarithmic) return { title: axisTitle(title), min: 0, suggestedMax: max, ticks: { precision: 0 } };
+    if (!map.logarithmic)
+      return { title: axisTitle(title), min: 0, suggestedMax: max, ticks: { precision: 0 } };
     return {
-      type: "logarithmic", title: axisTitle(title), min: 0.5, max: max * 1.2,
-      afterBuildTicks: ticksAt(powersOfTwo(1, max, 7)), ticks: { callback: size, maxRotation: 0 },
+      type: "logarithmic",
+      title: axisTitle(title),
+      min: 0.5,
+      max: max * 1.2,
+      afterBuildTicks: ticksAt(powersOfTwo(1, max, 7)),
+      ticks: { callback: size, maxRotation: 0 },
     };
   };
-  const label = ({ raw: { spot: [columns, rows, passed, failed] } }) =>
-    `${map.logarithmic ? "near " : ""}${rows} × ${columns}: ${failed} failed, ${passed} passed`;
+  const label = ({
+    raw: {
+      spot: [columns, rows, passed, failed],
+    },
+  }) => `${map.logarithmic ? "near " : ""}${rows} × ${columns}: ${failed} failed, ${passed} passed`;
   return {
     type: "scatter",
     data: {
       datasets: [
-        { label: "fail", data: spots((spot) => spot[3]), pointStyle: "crossRot", pointRadius: 4,
-          borderWidth: 1.5, borderColor: theme("fail"), clip: 6 },
-        { label: "pass", data: spots((spot) => !spot[3]), pointRadius: 1.8, borderWidth: 0,
-          backgroundColor: theme("pass"), clip: 6 },
+        {
+          label: "fail",
+          data: spots((spot) => spot[3]),
+          pointStyle: "crossRot",
+          pointRadius: 4,
+          borderWidth: 1.5,
+          borderColor: theme("fail"),
+          clip: 6,
+        },
+        {
+          label: "pass",
+          data: spots((spot) => !spot[3]),
+          pointRadius: 1.8,
+          borderWidth: 0,
+          backgroundColor: theme("pass"),
+          clip: 6,
+        },
       ],
     },
     options: {
@@ -85,11 +115,17 @@ function pictures(picture) {
   const framed = (kind, caption, makeConfig) =>
     el(`figure.${kind}`, el("figcaption", caption), chart(caption, makeConfig));
   const { close, whole, close_map: closeMap, whole_map: wholeMap } = picture;
-  return el("div.grid",
+  return el(
+    "div.grid",
     closeMap && framed("map", "Small shapes, one mark each", () => mapConfig(closeMap)),
     wholeMap && framed("map", "All shapes", () => mapConfig(wholeMap)),
-    close && framed("strip", "Around the first failure: one bar for each size that ran",
-      () => stripConfig(close, count)),
-    whole && framed("strip", "All sizes: the share of cases that fail and pass",
-      () => stripConfig(whole, size)));
+    close &&
+      framed("strip", "Around the first failure: one bar for each size that ran", () =>
+        stripConfig(close, count),
+      ),
+    whole &&
+      framed("strip", "All sizes: the share of cases that fail and pass", () =>
+        stripConfig(whole, size),
+      ),
+  );
 }

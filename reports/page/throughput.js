@@ -8,13 +8,16 @@ const brief = (x) => String(Number(x.toPrecision(2)));
 const METRICS = {
   "GB/s": { at: (timing, rate) => rate / 1e9, tick: brief },
   "elements/s": {
-    at: (timing, rate) => (timing.items * rate) / timing.rate, tick: (y) => perSecond(y, brief),
+    at: (timing, rate) => (timing.items * rate) / timing.rate,
+    tick: (y) => perSecond(y, brief),
   },
   "share of the roof": {
-    at: (timing, rate) => rate / timing.roof, tick: (y) => `${brief(100 * y)}%`,
+    at: (timing, rate) => rate / timing.roof,
+    tick: (y) => `${brief(100 * y)}%`,
   },
   time: {
-    at: (timing, rate) => (timing.seconds * timing.rate) / rate, tick: (y) => duration(y, brief),
+    at: (timing, rate) => (timing.seconds * timing.rate) / rate,
+    tick: (y) => duration(y, brief),
   },
 };
 
@@ -38,21 +41,35 @@ const whiskers = {
 function throughputDatasets(workload, metric) {
   const plottable = (y) => (Number.isFinite(y) && y > 0 ? y : null);
   const lines = unique(workload.timings.map((timing) => timing.label)).map((label) => ({
-    label, borderColor: seriesColour(label), backgroundColor: seriesColour(label), borderWidth: 1.8,
-    pointStyle: MARKS[seriesNames.indexOf(label) % MARKS.length], pointRadius: 3,
-    data: workload.timings.filter((timing) => timing.label === label).map((timing) => ({
-      x: timing.n, y: plottable(metric.at(timing, timing.rate)), timing,
-      quartiles: timing.quartiles?.map((seconds) =>
-        metric.at(timing, (timing.rate * timing.seconds) / seconds)),
-    })),
+    label,
+    borderColor: seriesColour(label),
+    backgroundColor: seriesColour(label),
+    borderWidth: 1.8,
+    pointStyle: MARKS[seriesNames.indexOf(label) % MARKS.length],
+    pointRadius: 3,
+    data: workload.timings
+      .filter((timing) => timing.label === label)
+      .map((timing) => ({
+        x: timing.n,
+        y: plottable(metric.at(timing, timing.rate)),
+        timing,
+        quartiles: timing.quartiles?.map((seconds) =>
+          metric.at(timing, (timing.rate * timing.seconds) / seconds),
+        ),
+      })),
   }));
   const roofed = workload.timings.filter((timing) => timing.roof).sort((a, b) => a.n - b.n);
   const memories = unique(roofed.map((timing) => timing.memory));
   const roofs = memories.map((memory, i) => ({
     label: memories.length > 1 ? `roof: ${memory.slice(0, 24)}` : "roof",
-    borderColor: theme("ink"), borderWidth: 1.2, borderDash: [7 / (1 + 3 * i), 4],
-    pointStyle: "line", pointRadius: 0, pointHitRadius: 0,
-    data: roofed.filter((timing) => timing.memory === memory)
+    borderColor: theme("ink"),
+    borderWidth: 1.2,
+    borderDash: [7 / (1 + 3 * i), 4],
+    pointStyle: "line",
+    pointRadius: 0,
+    pointHitRadius: 0,
+    data: roofed
+      .filter((timing) => timing.memory === memory)
       .map((timing) => ({ x: timing.n, y: plottable(metric.at(timing, timing.roof)) })),
   }));
   return [...lines, ...roofs];
@@ -72,8 +89,12 @@ function throughputConfig(workload, metricName) {
   const sizes = workload.timings.map((timing) => timing.n);
   const [low, high] = [Math.min(...sizes), Math.max(...sizes)];
   const heights = datasets.flatMap(({ data }) => data.map((point) => point.y)).filter(Boolean);
-  const label = ({ raw: { timing }, dataset }) => (!timing ? dataset.label
-    : `${timing.label}: ${timingFigures(timing).filter((each) => each !== "–").join(", ")}`);
+  const label = ({ raw: { timing }, dataset }) =>
+    !timing
+      ? dataset.label
+      : `${timing.label}: ${timingFigures(timing)
+          .filter((each) => each !== "–")
+          .join(", ")}`;
   return {
     type: "line",
     data: { datasets },
@@ -82,14 +103,22 @@ function throughputConfig(workload, metricName) {
       interaction: { mode: "nearest", intersect: false },
       scales: {
         x: {
-          type: "logarithmic", min: low / 1.3, max: high * 1.3, title: axisTitle("elements"),
+          type: "logarithmic",
+          min: low / 1.3,
+          max: high * 1.3,
+          title: axisTitle("elements"),
           afterBuildTicks: ticksAt(powersOfTwo(low, high, 9)),
           ticks: { callback: size, maxRotation: 0, font: { size: 13 } },
         },
         y: {
-          type: "logarithmic", title: axisTitle(metricName),
-          ...(heights.length && { min: Math.min(...heights) / 1.6, max: Math.max(...heights) * 1.6 }),
-          afterBuildTicks: decadeTicks, ticks: { callback: metric.tick },
+          type: "logarithmic",
+          title: axisTitle(metricName),
+          ...(heights.length && {
+            min: Math.min(...heights) / 1.6,
+            max: Math.max(...heights) * 1.6,
+          }),
+          afterBuildTicks: decadeTicks,
+          ticks: { callback: metric.tick },
         },
       },
       plugins: {
@@ -101,36 +130,70 @@ function throughputConfig(workload, metricName) {
 
 function timingFigures(timing) {
   return [
-    duration(timing.seconds), timing.repetitions > 1 ? `±${percent(timing.spread / 2)}` : "–",
-    `${perSecond(timing.items)}/s`, gigabytes(timing.rate),
+    duration(timing.seconds),
+    timing.repetitions > 1 ? `±${percent(timing.spread / 2)}` : "–",
+    `${perSecond(timing.items)}/s`,
+    gigabytes(timing.rate),
     timing.roof ? percent(timing.rate / timing.roof) : "–",
   ];
 }
 
 function timingsTable(workload) {
   const transfers = workload.timings.some((timing) => timing.upload || timing.download);
-  const headings = ["", "n", "time", "spread", "elements", "bytes", "of roof",
-    ...(transfers ? ["upload", "download"] : [])];
+  const headings = [
+    "",
+    "n",
+    "time",
+    "spread",
+    "elements",
+    "bytes",
+    "of roof",
+    ...(transfers ? ["upload", "download"] : []),
+  ];
   const transfer = (seconds) => (seconds ? duration(seconds) : "–");
-  const figures = (timing) => (isTimed(timing)
-    ? [...timingFigures(timing), ...(transfers ? [timing.upload, timing.download].map(transfer) : [])]
-    : [el("td.failed.toned", { colSpan: headings.length - 2 }, `${SIGNS.failed} ${timing.error}`)]);
-  const largestFirst = [...workload.timings].sort((a, b) =>
-    b.n - a.n || (a.seconds ?? Infinity) - (b.seconds ?? Infinity));
-  return table(headings,
-    largestFirst.map((timing) => [timing.label, size(timing.n), ...figures(timing)]), "figures");
+  const figures = (timing) =>
+    isTimed(timing)
+      ? [
+          ...timingFigures(timing),
+          ...(transfers ? [timing.upload, timing.download].map(transfer) : []),
+        ]
+      : [
+          el(
+            "td.failed.toned",
+            { colSpan: headings.length - 2 },
+            `${SIGNS.failed} ${timing.error}`,
+          ),
+        ];
+  const largestFirst = [...workload.timings].sort(
+    (a, b) => b.n - a.n || (a.seconds ?? Infinity) - (b.seconds ?? Infinity),
+  );
+  return table(
+    headings,
+    largestFirst.map((timing) => [timing.label, size(timing.n), ...figures(timing)]),
+    "figures",
+  );
 }
 
 function throughputSection() {
   let metric = Object.keys(METRICS)[0];
-  const card = (machine) => (workload) => el("div.card", { id: workloadAnchor(machine, workload) },
-    el("h4", workload.name),
-    workload.timings.some(isTimed) &&
-      chart(`${workload.name} over size`, () => throughputConfig(workload, metric)),
-    !workload.timings.every(isTimed) && el("p.failed.toned", `${SIGNS.failed} No time for `,
-      unique(workload.timings.filter((each) => !isTimed(each)).map((each) => each.label)).join(", "),
-      " at some sizes"),
-    fold(el("span.muted", "Every figure"), () => timingsTable(workload)));
+  const card = (machine) => (workload) =>
+    el(
+      "div.card",
+      { id: workloadAnchor(machine, workload) },
+      el("h4", workload.name),
+      workload.timings.some(isTimed) &&
+        chart(`${workload.name} over size`, () => throughputConfig(workload, metric)),
+      !workload.timings.every(isTimed) &&
+        el(
+          "p.failed.toned",
+          `${SIGNS.failed} No time for `,
+          unique(workload.timings.filter((each) => !isTimed(each)).map((each) => each.label)).join(
+            ", ",
+          ),
+          " at some sizes",
+        ),
+      fold(el("span.muted", "Every figure"), () => timingsTable(workload)),
+    );
   const choose = (chosen) => {
     metric = chosen;
     for (const canvas of document.querySelectorAll("#throughput canvas")) {
@@ -138,21 +201,35 @@ function throughputSection() {
     }
     drawCharts();
   };
-  return report.machines.length && [
-    el("p.muted", "Medians. A whisker spans the middle half of the repetitions."),
-    choice("Show", Object.keys(METRICS), metric, choose),
-    eachTitled(report.machines, (machine) => workloadCards(machine, "div.grid", card(machine))),
-  ];
+  return (
+    report.machines.length && [
+      el("p.muted", "Medians. A whisker spans the middle half of the repetitions."),
+      choice("Show", Object.keys(METRICS), metric, choose),
+      eachTitled(report.machines, (machine) => workloadCards(machine, "div.grid", card(machine))),
+    ]
+  );
 }
 
 function cliffsSection() {
   const end = ({ n, rate }) => `${gigabytes(rate)} at ${size(n)}`;
-  return report.machines.length && [
-    el("p.muted", "Where a change of size costs more speed than noise or the roof explains."),
-    eachTitled(report.machines, (machine) => (!machine.cliffs.length ? el("p", "None found.")
-      : table(["workload", "implementation", "from", "to", "slower by"],
-        machine.cliffs.map((cliff) =>
-          [cliff.workload, cliff.label, end(cliff.fast), end(cliff.slow), `${figure(cliff.factor)}×`]),
-        "figures"))),
-  ];
+  return (
+    report.machines.length && [
+      el("p.muted", "Where a change of size costs more speed than noise or the roof explains."),
+      eachTitled(report.machines, (machine) =>
+        !machine.cliffs.length
+          ? el("p", "None found.")
+          : table(
+              ["workload", "implementation", "from", "to", "slower by"],
+              machine.cliffs.map((cliff) => [
+                cliff.workload,
+                cliff.label,
+                end(cliff.fast),
+                end(cliff.slow),
+                `${figure(cliff.factor)}×`,
+              ]),
+              "figures",
+            ),
+      ),
+    ]
+  );
 }
