@@ -1,0 +1,224 @@
+/* seam check: runs a suite, or given cases, on implementations. */
+#include "cli/check/output.h"
+#include "cli/selecting.h"
+#include "cli/worker/requests.h"
+#include "core/file.h"
+#include "core/machine.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+    KEY_IMPL = FIRST_OWN_KEY,
+    KEY_DURATION,
+    KEY_CASE,
+    KEY_VECTORS,
+    KEY_EXPECT,
+    KEY_WRITE_EXPECT,
+    KEY_OUT,
+    KEY_RESUME,
+    KEY_TAP,
+    KEY_FAILURES,
+    KEY_NO_DIAGNOSIS,
+    KEY_JOBS,
+    KEY_TIMEOUT,
+    KEY_MEMORY_LIMIT,
+    KEY_FAIL_FAST,
+    KEY_CHECKER,
+    KEY_IN_PROCESS
+};
+
+enum { USUAL_MOST_JOBS = 8, MOST_JOBS = 256, MOST_SECONDS = 100000000 };
+
+static const struct argp_option option_table[] = {
+    {NULL, 0, NULL, 0, "What to check:", 1},
+    {"impl", KEY_IMPL, "IMPL", 0,
+     "A name from `seam list impls` or a .so or .py file, then optionally :name=value,...; may be "
+     "repeated. The default is every built-in back end with a device here",
+     1},
+    SELECTING_OPTIONS,
+    {"duration", KEY_DURATION, "SECONDS", 0, "How long the deep suite runs on each (60)", 1},
+    {"case", KEY_CASE, "ID", 0, "Replay this case in place of a suite; may be repeated", 1},
+    {"vectors", KEY_VECTORS, "DIR", 0, "Run the vectors under DIR in place of a suite", 1},
+    {NULL, 0, NULL, 0, "Verdicts and files:", 2},
+    {"expect", KEY_EXPECT, "FILE", 0, "Known failures and required support", 2},
+    {"write-expect", KEY_WRITE_EXPECT, "FILE", 0, "Write a first such file from this run", 2},
+    {"out", KEY_OUT, "FILE", 0, "Write each verdict to FILE, as JSON Lines", 2},
+    {"resume", KEY_RESUME, NULL, 0, "Go on from where the --out file ends", 2},
+    {"tap", KEY_TAP, NULL, 0, "Print TAP version 13 in place of the summary", 2},
+    {"failures", KEY_FAILURES, "DIR", 0, "Where shrunk failures are saved (seam-failures)", 2},
+    {"no-diagnosis", KEY_NO_DIAGNOSIS, NULL, 0, "Neither shrink nor save failures", 2},
+    {NULL, 0, NULL, 0, "How to run:", 3},
+    {"jobs", KEY_JOBS, "N", 0, "Workers at once; 0 for every core (one a core, up to 8)", 3},
+    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "For one case (30, and more for a large one)", 3},
+    {"memory-limit", KEY_MEMORY_LIMIT, "MIB", 0, "For one worker (3072, and more for a large case)",
+     3},
+    {"fail-fast", KEY_FAIL_FAST, NULL, 0, "Stop at the first failure", 3},
+    {"checker", KEY_CHECKER, "NAME", 0,
+     "Run a sample of small cases under oclgrind, asan, ubsan, tsan, compute-sanitizer, racecheck "
+     "or synccheck",
+     3},
+    {"in-process", KEY_IN_PROCESS, NULL, 0, "No worker process, for a debugger", 3},
+    {0},
+};
+
+typedef struct options {
+    session *run;
+    GPtrArray *impls;
+    diagnosis_options diagnosis;
+    const char *first_expectations;
+    bool prints_tap, has_suite, has_duration;
+} options;
+
+static bool take_seconds(const char *flag, const char *text, double *seconds, GError **error) {
+    return real_parse(flag, text, seconds, error) &&
+           ((*seconds > 0 && *seconds <= MOST_SECONDS) ||
+            set_error(error, "%s must be a positive number of seconds, not '%s'", flag, text));
+}
+
+static bool take_number(session *run, int key, const char *text, GError **error) {
+    int64_t value = 0;
+    if (key == KEY_MEMORY_LIMIT) {
+        if (!integer_parse("--memory-limit", text, 1, INT32_MAX, &value, error)) return false;
+        run->setup.memory_limit = (uint64_t)value << 20;
+        return true;
+    }
+    if (!integer_parse("--jobs", text, 0, MOST_JOBS, &value, error)) return false;
+    run->jobs = value ? (int)value : MIN(machine_cores(), MOST_JOBS);
+    return true;
+}
+
+static bool take_option(void *context, int key, const char *text, GError **error) {
+    options *of = context;
+    session *run = of->run;
+    of->has_suite |= key == KEY_SUITE;
+    of->has_duration |= key == KEY_DURATION;
+    switch (key) {
+    case KEY_IMPL: return impl_list_add(of->impls, text, error);
+    case KEY_DURATION: return take_seconds("--duration", text, &run->selection->duration, error);
+    case KEY_TIMEOUT: return take_seconds("--timeout", text, &run->setup.timeout, error);
+    case KEY_CASE: return selection_add_case(run->selection, text, error);
+    case KEY_VECTORS: return selection_add_vectors(run->selection, text, error);
+    case KEY_CHECKER: return checker_parse(text, &run->setup.checker, error);
+    case KEY_JOBS:
+    case KEY_MEMORY_LIMIT: return take_number(run, key, text, error);
+    case KEY_EXPECT:
+        if (run->rules_path) return set_error(error, "--expect takes one file");
+        run->rules_path = text;
+        break;
+    case KEY_WRITE_EXPECT: of->first_expectations = text; break;
+    case KEY_OUT: run->out_path = text; break;
+    case KEY_RESUME: run->resumes = true; break;
+    case KEY_TAP: of->prints_tap = true; break;
+    case KEY_FAILURES: of->diagnosis.vector_folder = text; break;
+    case KEY_NO_DIAGNOSIS: of->diagnosis.shrinks = false; break;
+    case KEY_FAIL_FAST: run->fails_fast = true; break;
+    case KEY_IN_PROCESS: run->setup.in_process = serve_file; break;
+    default: return selecting_take(run->selection, key, text, error);
+    }
+    return true;
+}
+
+static bool is_an_input(const options *of, const char *path) {
+    const session *run = of->run;
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool found = run->rules_path && file_is_same(path, run->rules_path);
+    for (guint i = 0; i < of->impls->len; i++) {
+        const impl *each = of->impls->pdata[i];
+        found |= each->path && file_is_same(path, each->path);
+    }
+    const bool is_vector_file =
+        g_str_has_suffix(path, ".npy") || g_str_has_suffix(path, "case.json");
+    for (guint i = 0; is_vector_file && i < run->selection->folders->len; i++) {
+        found |= file_is_same(folder, run->selection->folders->pdata[i]);
+    }
+    return found;
+}
+
+static bool check_options(const options *of, GError **error) {
+    const session *run = of->run;
+    const selection *chosen = run->selection;
+    if (run->resumes && run->out_path == NULL) return set_error(error, "--resume needs --out FILE");
+    if (of->has_duration && chosen->plan.suite != SUITE_DEEP) {
+        return set_error(error, "--duration is for --suite deep");
+    }
+    if (chosen->plan.shards > 1 && !chosen->has_seed && chosen->plan.seed != DEFAULT_SEED) {
+        return set_error(error, "shards must share a plan: give each the same --seed N");
+    }
+    if (run->setup.checker && run->setup.in_process) {
+        return set_error(error, "--checker needs a worker process: leave out --in-process");
+    }
+    if (run->out_path && is_an_input(of, run->out_path)) {
+        return set_error(error, "--out %s would destroy an input", run->out_path);
+    }
+    return !of->first_expectations ||
+           !g_file_test(of->first_expectations, G_FILE_TEST_IS_REGULAR) ||
+           set_error(error, "%s exists, and --write-expect never overwrites",
+                     of->first_expectations);
+}
+
+static void choose_defaults(options *of) {
+    session *run = of->run;
+    if (run->setup.checker && !of->has_suite) run->selection->plan.suite = SUITE_QUICK;
+    if (of->has_duration && !of->has_suite) run->selection->plan.suite = SUITE_DEEP;
+    selecting_finish(run->selection);
+    const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
+    if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
+    if (run->setup.in_process) run->jobs = 1;
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+        run->on_progress = progress_show;
+}
+
+static bool load_rules(session *run, char **text, GError **error) {
+    if (run->rules_path == NULL) return true;
+    run->rules_text = *text = file_read_text(run->rules_path, error);
+    if (*text == NULL) return false;
+    run->rules = expectations_parse(*text, error);
+    return run->rules || prefix_error(error, "%s, ", run->rules_path);
+}
+
+static bool run_and_report(options *of, int *exit_status, GError **error) {
+    session *run = of->run;
+    if (!run->setup.in_process) interrupts_catch();
+    if (!session_open(run, g_ptr_array_ref(of->impls), error) || !session_run(run, error))
+        return false;
+    if (run->on_progress && run->kept_failures) progress_say("shrinking the failures...");
+    diagnose(run, &of->diagnosis);
+    progress_erase();
+    *exit_status = session_conclude(run);
+    if (!session_write_end(run, *exit_status, error)) return false;
+    (of->prints_tap ? tap_print : summary_print)(run, *exit_status);
+    of->prints_tap = false; /* the stream is whole now */
+    if (*exit_status == EXIT_COULD_NOT)
+        return set_error(error, "%s", (char *)run->problems->pdata[0]);
+    return !of->first_expectations || first_expectations_write(run, of->first_expectations, error);
+}
+
+int command_check(int argc, char **argv) {
+    static const usage about = {
+        .options = option_table,
+        .doc = "Checks implementations against the references.\v"
+               "Examples:\n"
+               "  seam check --impl ./mine.so --suite quick\n"
+               "  seam check --impl openmp:threads=3 --op scan --match f32 --out scan.jsonl",
+        .handle = take_option,
+    };
+    g_auto(selection) chosen = selection_new();
+    g_autoptr(GPtrArray) impls = impl_list_new();
+    g_auto(session) run = {.selection = &chosen};
+    options given = {
+        .run = &run, .impls = impls, .diagnosis = {true, "seam-failures", program_invocation_name}};
+    parse_arguments(&about, argc, argv, &given);
+    choose_defaults(&given);
+
+    g_autoptr(GError) error = NULL;
+    g_autofree char *rules_text = NULL;
+    int exit_status = EXIT_COULD_NOT;
+    if (check_options(&given, &error) && load_rules(&run, &rules_text, &error) &&
+        run_and_report(&given, &exit_status, &error)) {
+        return exit_status;
+    }
+    progress_erase();
+    if (given.prints_tap) tap_bail_out(error->message);
+    return complain(error);
+}

@@ -1,0 +1,23 @@
+/* What `seam check` prints and writes besides the results file. */
+#ifndef SEAM_CLI_CHECK_OUTPUT_H
+#define SEAM_CLI_CHECK_OUTPUT_H
+
+#include "conformance/diagnose/cause.h"
+
+/* A bar on standard error, which must be a terminal. */
+void progress_show(const session *of);
+void progress_say(const char *text);
+void progress_erase(void);
+
+void summary_print(const session *of, int exit_status);
+
+void tap_print(const session *of, int exit_status);
+void tap_bail_out(const char *reason);
+
+/* An expectations file under which this run would have passed. */
+bool first_expectations_write(const session *of, const char *path, GError **error);
+
+/* "combine=count, type=f32|f64" */
+char *cause_conditions(const cause *of);
+
+#endif

@@ -1,0 +1,103 @@
+/* The end of a run, for a person: each cause in five lines, then the counts. */
+#include "cli/check/output.h"
+
+#include <inttypes.h>
+
+char *cause_conditions(const cause *of) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < of->where->len; i++) {
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)of->where->pdata[i]);
+    }
+    return g_string_free(text, false);
+}
+
+static void print_field(const char *name, const char *text) {
+    if (text == NULL || *text == '\0') return;
+    g_autofree char *printable = text_printable(text);
+    g_auto(GStrv) lines = g_strsplit(printable, "\n", -1);
+    for (char **each = lines; *each; each++)
+        printf("  %-9s %s\n", each == lines ? name : "", *each);
+}
+
+static void print_cause(const lane *by, const cause *of) {
+    g_autofree char *kind = g_ascii_strup(status_names[of->status], -1);
+    g_autofree char *conditions = cause_conditions(of);
+    printf("%s %s %s: %" PRId64 " case%s%s%s%s\n", of->expected ? "KNOWN" : kind, by->impl->label,
+           of->test.request.op->name, of->count, of->count == 1 ? "" : "s",
+           *conditions ? " with " : "", conditions,
+           of->is_flaky ? " (flaky: it does not always repeat)" : "");
+    if (of->expected) {
+        print_field("reason:", of->expected->reason);
+    } else {
+        print_field("pattern:", of->pattern->str);
+        print_field("wrong:", of->message);
+        print_field("replay:", of->replay);
+        print_field("saved:", of->vector);
+    }
+    putchar('\n');
+}
+
+static void print_row(const char *name, const tally *of, const char *reason) {
+    printf("  %-14s", name);
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        printf(" %*" PRId64, (int)MAX(strlen(status_names[status]), 8), of->counts[status]);
+    }
+    if (of->expected) printf("  (%" PRId64 " known)", of->expected);
+    if (reason) printf("  (%s)", reason);
+    putchar('\n');
+}
+
+static void print_table(const lane *of) {
+    g_autofree char *device_name = text_one_line(json_member_text(of->impl->facts, "device"));
+    printf("%s on %s\n  %-14s", of->impl->label, device_name, "operation");
+    for (int status = 0; status < STATUS_COUNT; status++) printf(" %8s", status_names[status]);
+    putchar('\n');
+    int rows = 0;
+    for (int op = 0; op < OP_COUNT; op++) {
+        const tally counted = lane_op_tally(of, op);
+        if (tally_ran(&counted) + counted.counts[STATUS_UNSUPPORTED] +
+            counted.counts[STATUS_SKIPPED]) {
+            print_row(signatures[op]->name, &counted, of->reasons[op]);
+            rows++;
+        }
+    }
+    const tally all = lane_tally(of);
+    if (rows != 1) print_row("all", &all, NULL);
+    putchar('\n');
+}
+
+static void print_lines(const char *label, const GPtrArray *lines) {
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *text = text_one_line(lines->pdata[i]);
+        printf("%s: %s\n", label, text);
+    }
+}
+
+void summary_print(const session *of, int exit_status) {
+    tally all = {0};
+    for (const lane *by = of->lanes; by < of->lanes + of->lane_count; by++) {
+        const tally counted = lane_tally(by);
+        tally_add(&all, &counted);
+        print_table(by);
+    }
+    for (const lane *by = of->lanes; by < of->lanes + of->lane_count; by++) {
+        for (guint i = 0; i < by->causes->len; i++) print_cause(by, by->causes->pdata[i]);
+    }
+    for (guint i = 0; i < of->roster.impls->len; i++) {
+        const impl *each = of->roster.impls->pdata[i];
+        if (each->facts == NULL) printf("%s did not run: %s\n", each->label, each->absence);
+    }
+    print_lines("note", of->notes);
+    if (exit_status == 1) print_lines("problem", of->problems);
+    const char *const verdicts[] = {"PASSED", "FAILED", "NOT CHECKED"};
+    printf("%s: %" PRId64 " passed, %" PRId64 " failed", verdicts[exit_status],
+           all.counts[STATUS_PASS], tally_failures(&all) - all.expected);
+    if (all.expected) printf(", %" PRId64 " known failures", all.expected);
+    printf(", %" PRId64 " unsupported, %" PRId64 " skipped in %.1f s",
+           all.counts[STATUS_UNSUPPORTED], all.counts[STATUS_SKIPPED],
+           (double)(g_get_monotonic_time() - of->started) / G_USEC_PER_SEC);
+    const plan_spec *plan = &of->selection->plan;
+    if (of->selection->listed->len == 0)
+        printf(" (%s suite, seed %" PRIu64 ")", suite_names[plan->suite], plan->seed);
+    puts(of->has_stopped ? ", stopping at the first failure" : "");
+}

@@ -1,0 +1,99 @@
+/* TAP version 13, flat, with one test point per implementation, operation and type. */
+#include "cli/check/output.h"
+
+#include <inttypes.h>
+
+/* In a description, # would start a directive. */
+static char *escape_description(const char *text) {
+    g_autofree char *one_line = text_one_line(text);
+    GString *escaped = g_string_new(one_line);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_string_replace(escaped, "#", "\\#", 0);
+    return g_string_free(escaped, false);
+}
+
+/* A JSON string is also a YAML one. */
+static void print_yaml(const char *lead, const char *name, const char *text) {
+    if (text == NULL || *text == '\0') return;
+    g_autofree char *printable = text_printable(text);
+    g_autoptr(json_t) string = json_text(printable);
+    g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    printf("%s%s: %s\n", lead, name, quoted);
+}
+
+static void print_causes(const lane *by, int op, seam_type type) {
+    bool has_begun = false;
+    for (guint i = 0; i < by->causes->len; i++) {
+        const cause *each = by->causes->pdata[i];
+        if (each->test.request.op != signatures[op] || !(each->types & TYPE_BIT(type))) continue;
+        if (!has_begun) puts("  ---\n  causes:");
+        has_begun = true;
+        g_autofree char *conditions = cause_conditions(each);
+        printf("    -\n      status: %s\n", status_names[each->status]);
+        print_yaml("      ", "where", conditions);
+        print_yaml("      ", "pattern", each->pattern->str);
+        print_yaml("      ", "message", each->message);
+        print_yaml("      ", "replay", each->replay);
+        print_yaml("      ", "expected", each->expected ? each->expected->reason : NULL);
+        if (each->is_flaky) puts("      flaky: true");
+    }
+    if (has_begun) puts("  ...");
+}
+
+static void print_point(int point, const lane *by, int op, seam_type type) {
+    const tally *of = &by->tallies[op][type];
+    const int64_t failures = tally_failures(of);
+    g_autofree char *label = escape_description(by->impl->label);
+    printf("%s %d - %s %s %s: %" PRId64 " passed, %" PRId64 " failed, %" PRId64
+           " unsupported, %" PRId64 " skipped",
+           failures ? "not ok" : "ok", point, label, signatures[op]->name, seam_type_name(type),
+           of->counts[STATUS_PASS], failures, of->counts[STATUS_UNSUPPORTED],
+           of->counts[STATUS_SKIPPED]);
+    if (failures > 0 && failures == of->expected) printf(" # TODO %s", of->first_rule->reason);
+    if (tally_ran(of) == 0)
+        printf(" # SKIP %s", of->counts[STATUS_SKIPPED] ? by->reasons[op] : "unsupported");
+    putchar('\n');
+    if (failures) print_causes(by, op, type);
+}
+
+static int print_lane(int point, const lane *by) {
+    for (int op = 0; op < OP_COUNT; op++) {
+        for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
+            const tally *of = &by->tallies[op][type];
+            if (tally_ran(of) + of->counts[STATUS_UNSUPPORTED] + of->counts[STATUS_SKIPPED] > 0) {
+                print_point(++point, by, op, type);
+            }
+        }
+    }
+    return point;
+}
+
+void tap_bail_out(const char *reason) {
+    g_autofree char *one_line = text_one_line(reason);
+    printf("TAP version 13\nBail out! %s\n", one_line);
+}
+
+void tap_print(const session *of, int exit_status) {
+    if (exit_status == 2) {
+        tap_bail_out(of->problems->pdata[0]);
+        return;
+    }
+    puts("TAP version 13");
+    int point = 0;
+    for (int i = 0; i < of->lane_count; i++) point = print_lane(point, &of->lanes[i]);
+    for (guint i = 0; i < of->roster.impls->len; i++) {
+        const impl *each = of->roster.impls->pdata[i];
+        if (each->facts == NULL)
+            printf("ok %d - %s # SKIP %s\n", ++point, each->label, each->absence);
+    }
+    for (guint i = 0; i < of->problems->len; i++) {
+        g_autofree char *problem = escape_description(of->problems->pdata[i]);
+        printf("not ok %d - %s\n", ++point, problem);
+    }
+    for (guint i = 0; i < of->notes->len; i++) {
+        g_autofree char *note = text_one_line(of->notes->pdata[i]);
+        printf("# %s\n", note);
+    }
+    if (of->selection->listed->len == 0) printf("# seed %" PRIu64 "\n", of->selection->plan.seed);
+    printf("1..%d\n", point);
+}

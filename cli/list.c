@@ -1,0 +1,123 @@
+/* seam list: the implementations, their devices, the operations, or the cases of a suite. */
+#include "cli/selecting.h"
+
+enum { KEY_IMPL = FIRST_OWN_KEY };
+enum { LIST_IMPLS, LIST_DEVICES, LIST_OPS, LIST_CASES, LIST_OVERVIEW };
+
+static const struct argp_option option_table[] = {
+    {"impl", KEY_IMPL, "IMPL", 0, "For impls and devices: only this one; may be repeated", 0},
+    {NULL, 0, NULL, 0, "For cases:", 1},
+    SELECTING_OPTIONS,
+    {0},
+};
+
+typedef struct options {
+    int topic;
+    GPtrArray *impls;
+    selection *chosen;
+} options;
+
+static bool take_option(void *context, int key, const char *text, GError **error) {
+    options *of = context;
+    if (key == KEY_IMPL) return impl_list_add(of->impls, text, error);
+    if (key != ARGP_KEY_ARG) return selecting_take(of->chosen, key, text, error);
+    if (of->topic != LIST_OVERVIEW) return set_error(error, "list one thing at a time");
+    return word_parse("list", WORDS("impls", "devices", "ops", "cases"), text, &of->topic, error);
+}
+
+static void print_row(const char *name, const char *text) {
+    g_autofree char *first = text_one_line(name), *second = text_one_line(text);
+    printf("%-14s %s\n", first, second);
+}
+
+/* Says where it would run, or why it would not. False if it is there but broken. */
+static bool print_impl(impl *of, bool lists_devices) {
+    const worker_setup setup = {0};
+    g_autoptr(worker) asked = worker_new(of, &setup);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) devices = lists_devices ? worker_list_devices(asked, NULL) : NULL;
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        g_autofree char *spec = g_strdup_printf("%s:device=%zu", of->source, i);
+        print_row(spec, json_string_value(json_array_get(devices, i)));
+    }
+    if (json_array_size(devices) > 0) return true;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (of->builtin && !lists_devices) g_string_printf(text, "%s: ", of->builtin->summary);
+    if (worker_open(asked, &error)) {
+        g_string_append_printf(text, "%s%s", lists_devices ? "" : "ready on ",
+                               json_member_text(of->facts, "device"));
+    } else {
+        g_string_append_printf(text, "cannot run here: %s",
+                               of->absence ? of->absence : error->message);
+    }
+    print_row(of->source, text->str);
+    return of->facts || of->absence;
+}
+
+static int list_impls(GPtrArray *impls, bool lists_devices) {
+    const bool is_all = impls->len == 0;
+    for (const builtin *row = builtins; is_all && row->name; row++) {
+        if (row->is_default || !lists_devices) impl_list_add(impls, row->name, NULL);
+    }
+    int status = EXIT_ALL_WELL;
+    for (guint i = 0; i < impls->len; i++) {
+        if (!print_impl(impls->pdata[i], lists_devices) && !is_all) status = EXIT_COULD_NOT;
+    }
+    return status;
+}
+
+static void print_op(const signature *op) {
+    print_row(op->name, op->summary);
+    for (int i = 0; i < signature_input_count(op); i++) {
+        printf("    %s%s:", op->inputs[i].name, op->inputs[i].optional ? " (optional)" : "");
+        for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
+            if (op->inputs[i].types & TYPE_BIT(type)) printf(" %s", seam_type_name(type));
+        }
+        putchar('\n');
+    }
+    for (int i = 0; i < signature_param_count(op); i++) {
+        const param_spec *spec = &op->params[i];
+        g_autofree char *values = spec->words
+                                      ? g_strjoinv("|", (char **)spec->words)
+                                      : g_strdup(spec->kind == PARAM_REAL ? "REAL" : "INTEGER");
+        printf("    %s=%s%s\n", spec->name, values, spec->required ? " (required)" : "");
+    }
+}
+
+static int list_cases(selection *chosen) {
+    selecting_finish(chosen);
+    feed source = {.selection = chosen};
+    const int ops = chosen->ops ? __builtin_popcount(chosen->ops) : OP_COUNT;
+    int64_t count = 0;
+    for (job next; feed_next(&source, &next); count++) {
+        g_autofree char *id = next.id;
+        if (source.step > ops) break; /* one round of the deep suite */
+        puts(id);
+    }
+    feed_clear(&source);
+    return count ? EXIT_ALL_WELL : complain_that("no case matches the selection");
+}
+
+int command_list(int argc, char **argv) {
+    static const usage about = {
+        .options = option_table,
+        .arguments = "[impls|devices|ops|cases]",
+        .doc = "Lists the implementations, their devices, the operations, or the ids of a suite.\v"
+               "Example:\n  seam list cases --op scan --match f32 --match 129",
+        .handle = take_option,
+    };
+    g_auto(selection) chosen = selection_new();
+    g_autoptr(GPtrArray) impls = impl_list_new();
+    options given = {LIST_OVERVIEW, impls, &chosen};
+    parse_arguments(&about, argc, argv, &given);
+    if (given.topic == LIST_CASES) return list_cases(&chosen);
+    if (given.topic == LIST_OVERVIEW) puts("Implementations:");
+    const int status = given.topic == LIST_OPS ? 0 : list_impls(impls, given.topic == LIST_DEVICES);
+    if (given.topic == LIST_OVERVIEW) puts("\nOperations:");
+    for (int op = 0; op < OP_COUNT; op++) {
+        if (!selection_has_op(&chosen, op)) continue;
+        if (given.topic == LIST_OPS) print_op(signatures[op]);
+        if (given.topic == LIST_OVERVIEW) print_row(signatures[op]->name, signatures[op]->summary);
+    }
+    return status;
+}

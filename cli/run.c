@@ -1,0 +1,108 @@
+/* seam run: one operation on .npy files. */
+#include "cli/command.h"
+#include "conformance/serve.h"
+#include "core/file.h"
+#include "core/npy.h"
+#include "runner/worker.h"
+
+enum { KEY_IMPL = FIRST_OPTION_KEY, KEY_OUT_TYPE, KEY_OUT };
+
+static const struct argp_option option_table[] = {
+    {"impl", KEY_IMPL, "IMPL", 0, "The implementation (reference)", 0},
+    {"out-type", KEY_OUT_TYPE, "TYPE", 0, "The accumulator of a sum or product", 0},
+    {"out", KEY_OUT, "DIR", 0, "Where to write out0.npy and so on", 0},
+    {0},
+};
+
+typedef struct options {
+    request request;
+    char *paths[MAX_INPUTS];
+    const char *spec, *folder;
+} options;
+
+static bool take_argument(options *of, const char *text, GError **error) {
+    if (of->request.op == NULL) return signature_parse(text, &of->request.op, error);
+    const char *equals = strchr(text, '=');
+    if (equals && !g_file_test(text, G_FILE_TEST_EXISTS) && !g_str_has_suffix(text, ".npy")) {
+        g_autofree char *name = g_strndup(text, (size_t)(equals - text));
+        return request_parse_param(&of->request, name, equals + 1, error);
+    }
+    if (of->request.input_count == signature_input_count(of->request.op)) {
+        return set_error(error, "%s is one input too many for %s", text, of->request.op->name);
+    }
+    of->paths[of->request.input_count++] = (char *)text;
+    return true;
+}
+
+static bool take_option(void *context, int key, const char *text, GError **error) {
+    options *of = context;
+    if (key == KEY_IMPL) of->spec = text;
+    if (key == KEY_OUT) of->folder = text;
+    if (key == KEY_OUT_TYPE) return type_parse(text, &of->request.out_type, error);
+    return key != ARGP_KEY_ARG || take_argument(of, text, error);
+}
+
+static bool prepare(options *of, GError **error) {
+    if (of->request.op == NULL) return set_error(error, "name an operation: see seam run --help");
+    if (of->folder == NULL) return set_error(error, "give --out DIR for the outputs");
+    for (int i = 0; i < of->request.input_count; i++) {
+        g_auto(tensor) input = {0};
+        if (!npy_read(of->paths[i], &input, error)) return false;
+        of->request.inputs[i] = input.form;
+    }
+    if (!request_complete(&of->request, error)) return false;
+    output_spec outputs[MAX_OUTPUTS];
+    for (int output = request_outputs(&of->request, outputs) - 1; output >= 0; output--) {
+        g_autofree char *path = g_strdup_printf("%s/out%d.npy", of->folder, output);
+        for (int i = 0; i < of->request.input_count; i++) {
+            if (!file_is_same(path, of->paths[i])) continue;
+            return set_error(error, "%s is an input, and would be destroyed: choose another --out",
+                             path);
+        }
+    }
+    return true;
+}
+
+static int run_on(impl *chosen, const options *of) {
+    const worker_setup setup = {0};
+    g_autoptr(worker) runner = worker_new(chosen, &setup);
+    g_autoptr(GError) error = NULL;
+    if (!worker_open(runner, &error)) return complain(error);
+    const test_case sized = {.request = of->request};
+    worker_call(runner, ask_run(&of->request, of->paths, of->folder), case_size(&sized));
+    const char *refusal = json_member_text(runner->reply, "error");
+    if (*refusal) return complain_that("%s", refusal);
+    g_auto(verdict) outcome = {0};
+    worker_take_verdict(runner, &outcome);
+    if (outcome.status != STATUS_PASS) {
+        const bool is_declined = outcome.status == STATUS_UNSUPPORTED;
+        complain_that("%s%s: %s", chosen->source, is_declined ? " does not support this call" : "",
+                      outcome.message);
+        return status_is_failure(outcome.status) ? EXIT_FAILED : EXIT_COULD_NOT;
+    }
+    output_spec outputs[MAX_OUTPUTS];
+    for (int i = 0; i < request_outputs(&of->request, outputs); i++) {
+        printf("%s/out%d.npy: %s (%s)\n", of->folder, i, outputs[i].name,
+               seam_type_name(outputs[i].form.type));
+    }
+    if (worker_close(runner, &error)) return EXIT_ALL_WELL;
+    complain(error);
+    return EXIT_FAILED;
+}
+
+int command_run(int argc, char **argv) {
+    static const usage about = {
+        .options = option_table,
+        .arguments = "OP [NAME=VALUE]... IN.npy...",
+        .doc = "Runs one operation on .npy files. Outputs that have a count are cut to it. "
+               "`seam list ops` shows the parameters.\v"
+               "Example:\n  seam run reduce_by_key combine=count keys.npy values.npy --out counts",
+        .handle = take_option,
+    };
+    options given = {.request = request_of(NULL), .spec = "reference"};
+    parse_arguments(&about, argc, argv, &given);
+    g_autoptr(GError) error = NULL;
+    if (!prepare(&given, &error)) return complain(error);
+    g_autoptr(impl) chosen = impl_parse(given.spec, &error);
+    return chosen ? run_on(chosen, &given) : complain(error);
+}

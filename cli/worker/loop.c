@@ -1,0 +1,41 @@
+/* The worker process: reads a request, answers it, and ends when its supervisor does. */
+#include "cli/worker/requests.h"
+#include "core/file.h"
+#include "core/results.h"
+#include "runner/device.h"
+#include "runner/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static int serve(const seam_plugin *plugin, const char *path) {
+    char *note = mmap(NULL, SLOT_NOTE_SIZE, PROT_WRITE, MAP_SHARED, WORKER_NOTE_FD, 0);
+    FILE *channel = note == MAP_FAILED ? NULL : fdopen(WORKER_CHANNEL_FD, "r");
+    if (channel == NULL) {
+        fputs("This program is started by seam, not by hand.\n", stderr);
+        return 2;
+    }
+    device_note_slots_in(note);
+    close(WORKER_NOTE_FD);
+    fcntl(WORKER_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* again, since a checker may stand in between */
+    signal(SIGTERM, SIG_IGN); /* a batch system sends it to all; the supervisor ends the run */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+
+    void *state = NULL;
+    g_autofree char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, channel) > 0;) {
+        g_autoptr(json_t) request = json_loads(line, 0, NULL);
+        json_t *reply =
+            path ? serve_file(&state, path, request) : serve_table(&state, plugin, request);
+        fflush(stdout);
+        if (!results_append(WORKER_CHANNEL_FD, "the channel", reply, NULL)) break;
+    }
+    _exit(0); /* a driver's exit handlers could hang, with nobody left to end them */
+}
+
+int seam_worker_main(const seam_plugin *plugin) { return serve(plugin, NULL); }
+int seam_worker_main_file(const char *path) { return serve(NULL, path); }

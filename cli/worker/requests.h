@@ -1,0 +1,19 @@
+/* The worker's side: answers to the supervisor's requests. */
+#ifndef SEAM_CLI_WORKER_REQUESTS_H
+#define SEAM_CLI_WORKER_REQUESTS_H
+
+#include "core/text.h"
+
+#include <seam/plugin.h>
+
+/* Answers one request. `*state` starts as NULL, and is NULL again after "close". */
+json_t *serve_file(void **state, const char *path, const json_t *asked);
+
+/* The same for a table that is already in memory. */
+json_t *serve_table(void **state, const seam_plugin *plugin, const json_t *asked);
+
+/* The exports of libseam-worker.so. Each serves a supervisor, and returns an exit status. */
+__attribute__((visibility("default"))) int seam_worker_main(const seam_plugin *plugin);
+__attribute__((visibility("default"))) int seam_worker_main_file(const char *path);
+
+#endif

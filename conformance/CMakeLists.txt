@@ -1,0 +1,12 @@
+seam_op_sources(examiners ops)
+add_library(seam_conformance STATIC
+  case.c case_id.c expectations.c experiment.c serve.c term.c vector_load.c vector_save.c
+  diagnose/diagnose.c
+  generate/fill.c generate/layout.c generate/mark.c generate/tame.c
+  judge/compare.c judge/judge.c judge/rounding.c
+  ops/fold.c ops/histogram_judge.c ops/histogram_samples.c ops/keys.c ops/pair.c ${examiners}
+  plan/conventions.c plan/dress.c plan/plan.c plan/sizes.c plan/survey.c
+  session/feed.c session/journal.c session/schedule.c session/selection.c session/session.c)
+target_link_libraries(seam_conformance PUBLIC seam_runner seam_reference PRIVATE seam_warnings)
+
+add_subdirectory(huge)

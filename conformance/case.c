@@ -1,0 +1,172 @@
+#include "conformance/case.h"
+
+#include "conformance/examiner.h"
+
+static const examiner *const examiners[OP_COUNT] = {
+#define SEAM_OP(name) &examiner_##name,
+#include <seam/ops.def>
+#undef SEAM_OP
+};
+
+static const char *const layouts[] = {"dense",   "stepped", "reversed", "broadcast",
+                                      "mixed",   "padded",  "pitched",  "transposed",
+                                      "flipped", "smeared", NULL};
+
+enum { MOST_OFFSET = 4096 };
+
+static const setting_spec settings[SETTING_COUNT] = {
+    [SET_FILL] = {"fill",
+                  WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",
+                        "falling", "ties", "scaled", "close", "byte", "wide", "rounded",
+                        "subnormal", "landmarks"),
+                  0},
+    [SET_MARK] = {"mark",
+                  WORDS("none", "zero", "high", "low", "highest", "lowest", "extremes", "nzero",
+                        "zeros", "inf", "ninf", "nan", "nnan", "nans", "mixed"),
+                  0},
+    [SET_WHERE] = {"where",
+                   WORDS("at", "last", "all", "head", "tail", "twice", "period", "once", "sparse",
+                         "half"),
+                   0},
+    [SET_AT] = {"at", NULL, INT64_C(1) << 40},
+    [SET_LAYOUT] = {"layout", layouts, 0},
+    [SET_OFFSET] = {"offset", NULL, MOST_OFFSET},
+    [SET_OTHER_LAYOUT] = {"other_layout", layouts, 0},
+    [SET_OTHER_OFFSET] = {"other_offset", NULL, MOST_OFFSET},
+    [SET_OUT_OFFSET] = {"out_offset", NULL, MOST_OFFSET},
+    [SET_GUARD] = {"guard", guard_names, 0},
+    [SET_STATE] = {"state", WORDS("fresh", "twice", "after_other", "after_large"), 0},
+    [SET_LAUNCH] = {"launch", NULL, UINT32_MAX},
+    [SET_SEED] = {"seed", NULL, INT64_MAX - 1},
+};
+
+const examiner *examiner_of(const signature *op) { return examiners[signature_index(op)]; }
+
+domain domain_of(const request *of) {
+    if (request_is(of, "combine", "sum")) return DOMAIN_SUM;
+    return request_is(of, "combine", "product") ? DOMAIN_PRODUCT : examiner_of(of->op)->domain;
+}
+
+setting_spec setting_spec_of(const signature *op, setting which) {
+    if (which == SET_PATTERN || which == SET_PATTERN_2) {
+        return examiner_of(op)->patterns[which - SET_PATTERN];
+    }
+    return settings[which];
+}
+
+int setting_find(const signature *op, const char *name) {
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        const char *known = setting_spec_of(op, i).name;
+        if (known && g_ascii_strcasecmp(known, name) == 0) return i;
+    }
+    return -1;
+}
+
+int case_axis(const test_case *of) {
+    const request *call = &of->request;
+    if (examiner_of(call->op)->works_on_rows) return request_main(call)->rank - 1;
+    return signature_find_param(call->op, "axis") < 0 ? -1 : (int)request_number(call, "axis");
+}
+
+int64_t case_length(const test_case *of) {
+    const form *main = request_main(&of->request);
+    const int axis = case_axis(of);
+    return axis < 0 || axis >= main->rank ? form_count(main) : main->shape[axis];
+}
+
+int64_t case_size(const test_case *of) {
+    output_spec outputs[MAX_OUTPUTS];
+    int64_t size = form_count(request_main(&of->request));
+    for (int i = request_outputs(&of->request, outputs) - 1; i >= 0; i--) {
+        size = MAX(size, form_count(&outputs[i].form));
+    }
+    return size;
+}
+
+/* Rounded cases need n * n * u <= 1/16, so that the bound still sees a dropped element. */
+static bool bound_is_tight(const test_case *of) {
+    const request *call = &of->request;
+    const seam_type input = request_main(call)->type;
+    const seam_type output = call->out_type == DEFAULT_TYPE ? seam_accumulator(input) : input;
+    const double terms = (double)case_length(of) + request_number(call, "has_init");
+    return terms * terms <= ldexp(1, type_digits(output) - 4);
+}
+
+static const char *fill_objection(const test_case *of) {
+    const fill chosen = of->settings[SET_FILL];
+    const request *call = &of->request;
+    if ((chosen == FILL_ROUNDED || chosen == FILL_SUBNORMAL) &&
+        seam_is_integer(request_main(call)->type)) {
+        return "is for floats";
+    }
+    const domain use = domain_of(call);
+    if (use != DOMAIN_SUM && use != DOMAIN_PRODUCT) return NULL;
+    if (chosen == FILL_ROUNDED) return bound_is_tight(of) ? NULL : "is too long for a tight bound";
+    if (chosen == FILL_SUBNORMAL) {
+        const bool is_alone = use == DOMAIN_SUM && request_number(call, "init") == 0 &&
+                              request_number(call, "nan_value") == 0;
+        return is_alone ? NULL : "would not be exact";
+    }
+    const bool is_scaled_sum =
+        chosen == FILL_SCALED && use == DOMAIN_SUM && !seam_is_integer(request_main(call)->type);
+    return chosen >= FILL_RAMP && chosen <= FILL_BYTE && !is_scaled_sum ? "would overflow" : NULL;
+}
+
+static const char *mark_objection(const test_case *of) {
+    const mark chosen = of->settings[SET_MARK];
+    const request *call = &of->request;
+    if (chosen >= MARK_NZERO && seam_is_integer(request_main(call)->type)) return "is for floats";
+    const bool tests_truth = request_is(call, "combine", "count") ||
+                             request_is(call, "combine", "all") ||
+                             request_is(call, "combine", "any");
+    if (chosen >= MARK_NAN && request_is(call, "nan", "none") && !tests_truth) {
+        return "breaks nan=none";
+    }
+    const bool is_finite = chosen == MARK_HIGH || chosen == MARK_LOW;
+    return is_finite && of->settings[SET_FILL] == FILL_SUBNORMAL && domain_of(call) == DOMAIN_SUM
+               ? "would not be exact"
+               : NULL;
+}
+
+static const char *layout_objection(const test_case *of, int input, layout chosen) {
+    if (input >= of->request.input_count) return "has no input to apply to";
+    if (chosen >= LAYOUT_PADDED && of->request.inputs[input].rank < 2) return "needs rank 2";
+    return chosen != LAYOUT_DENSE && request_overwrites(&of->request, input)
+               ? "must be dense in place"
+               : NULL;
+}
+
+static const char *common_objection(const test_case *of, setting which) {
+    const int main = of->request.op->main_input;
+    switch (which) {
+    case SET_FILL: return fill_objection(of);
+    case SET_MARK: return mark_objection(of);
+    case SET_WHERE: return of->settings[SET_MARK] == MARK_NONE ? "needs a mark" : NULL;
+    case SET_LAYOUT: return layout_objection(of, main, of->settings[which]);
+    case SET_OTHER_LAYOUT: return layout_objection(of, 1 - main, of->settings[which]);
+    case SET_OTHER_OFFSET: return layout_objection(of, 1 - main, LAYOUT_DENSE);
+    default: return NULL;
+    }
+}
+
+const char *case_objection(const test_case *of, setting which) {
+    if (of->settings[which] == 0) return NULL;
+    const char *objection = common_objection(of, which);
+    const examiner *knows = examiner_of(of->request.op);
+    return objection || !knows->objection ? objection : knows->objection(of, which);
+}
+
+bool case_repair(test_case *of) {
+    const examiner *knows = examiner_of(of->request.op);
+    if (request_number(&of->request, "axis") >= case_main(of)->rank) {
+        request_set(&of->request, "axis", case_main(of)->rank - 1);
+    }
+    if (knows->shape_other) knows->shape_other(of);
+    if (!request_repair(&of->request)) return false;
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        if (case_objection(of, i) == NULL) continue;
+        of->settings[i] = 0;
+        if (knows->shape_other) knows->shape_other(of);
+    }
+    return true;
+}

@@ -1,0 +1,35 @@
+/* A cause: many failures told as one, with the smallest case that shows it. */
+#ifndef SEAM_CONFORMANCE_CAUSE_H
+#define SEAM_CONFORMANCE_CAUSE_H
+
+#include "conformance/session/session.h"
+
+typedef struct cause {
+    test_case test;
+    char *id;
+    char *message;
+    case_status status;
+    bool is_flaky;
+    const rule *expected;
+
+    int64_t count;
+    unsigned types;     /* a bit for each main type among its failures */
+    int64_t least_size; /* the fewest elements among them */
+    GPtrArray *where;   /* terms that all of them meet */
+    GString *pattern;   /* the boundary in words */
+    char *replay;
+    char *vector;
+} cause;
+
+void cause_free(cause *of);
+
+typedef struct diagnosis_options {
+    bool shrinks;
+    const char *vector_folder; /* where to save each shrunk case, or NULL */
+    const char *command;       /* how to start seam, for the replay line */
+} diagnosis_options;
+
+/* Fills each lane's `causes` from its failures. */
+void diagnose(session *of, const diagnosis_options *options);
+
+#endif

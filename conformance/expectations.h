@@ -1,0 +1,31 @@
+/* Known failures and required support, from an --expect file. See docs/expectations.md. */
+#ifndef SEAM_CONFORMANCE_EXPECTATIONS_H
+#define SEAM_CONFORMANCE_EXPECTATIONS_H
+
+#include "conformance/term.h"
+#include "core/results.h"
+
+#define EXPECTATIONS_VERSION 1
+
+typedef struct rule {
+    bool requires_support; /* otherwise it expects a failure */
+    GPtrArray *terms;
+    char *text; /* its terms as written */
+    char *reason;
+    int line;
+} rule;
+
+/* An array of rules. */
+GPtrArray *expectations_parse(const char *text, GError **error);
+
+/* What one implementation's cases have shown about one rule. */
+typedef struct evidence {
+    bool ran, failed, was_declined;
+} evidence;
+
+/* Notes a finished case in `seen`, which has an entry per rule. Returns the first rule that expects
+ * it, if it failed. */
+const rule *expectations_note(const GPtrArray *rules, evidence *seen, subject finished,
+                              case_status status);
+
+#endif

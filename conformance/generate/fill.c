@@ -1,0 +1,177 @@
+/* The background values of the main input. Each is a function of its seed and index alone. */
+#include "conformance/generate/generate.h"
+
+typedef struct filler {
+    fill fill;
+    domain domain;
+    seam_type type; /* never complex */
+    bool has_sign;
+    bool wraps; /* an unsigned sum or product, which cannot overflow */
+    uint64_t seed;
+    int64_t length;
+    double magnitude; /* of the terms of a sum */
+    double density;   /* the share of them that is not zero */
+    double peak;      /* the one element of a `wide` sum or product that uses every digit, */
+    int64_t peak_at;  /* and its position */
+} filler;
+
+walk walk_start(const test_case *of) {
+    const form *main = request_main(&of->request);
+    walk start = {.length = case_length(of), .inner = 1};
+    for (int axis = case_axis(of) + 1; axis > 0 && axis < main->rank; axis++) {
+        start.inner *= main->shape[axis];
+    }
+    return start;
+}
+
+static double one_to(uint64_t bits, double most) {
+    return (double)(int64_t)(1 + random_scale(bits, (uint64_t)most));
+}
+
+static double signed_by(const filler *of, uint64_t bits, double magnitude) {
+    return of->has_sign && bits & 1 ? -magnitude : magnitude;
+}
+
+/* Random bits, but as a float never infinite, NaN or subnormal. */
+static uint64_t normal_bits(const filler *of, uint64_t bits) {
+    if (seam_is_integer(of->type)) return bits;
+    const int shift = type_digits(of->type) - 1;
+    const uint64_t bias = (uint64_t)type_max_exponent(of->type), mask = 2 * bias + 1;
+    uint64_t exponent = bits >> shift & mask;
+    if (of->domain == DOMAIN_DIFFERENCE) exponent = bias - 8 + exponent % 16;
+    return (bits & ~(mask << shift)) | CLAMP(exponent, 1, mask - 1) << shift;
+}
+
+/* Rises through the type's range in even steps of at most 1, so that narrow types get ties. */
+static uint64_t ramp_bits(const filler *of, int64_t position) {
+    const double room = type_bits(of->type) == 8 ? 254 : type_bits(of->type) == 16 ? 65000 : 2e9;
+    const double step = MIN(1, room / (double)of->length);
+    const double value = floor((double)position * step) + 1;
+    return bits_of(of->type, value - (of->has_sign ? floor((double)of->length * step / 2) : 0));
+}
+
+/* Integers whose low bits are all zero; floats that a narrower type would flush to zero. */
+static uint64_t scaled_bits(const filler *of, uint64_t bits) {
+    const double small = signed_by(of, bits, one_to(bits, 10) - 1);
+    if (seam_is_integer(of->type)) return bits_of(of->type, small) << (type_bits(of->type) - 5);
+    const double scale = of->type == SEAM_F64 ? 0x1p-200 : of->type == SEAM_F16 ? 0x1p-10 : 0x1p-40;
+    return bits_of(of->type, small * scale);
+}
+
+/* Values that differ only in their lowest bits. */
+static uint64_t close_bits(const filler *of, uint64_t bits) {
+    const uint64_t sign = of->seed & 1 ? sign_bit(of->type) : 0;
+    const uint64_t base = seam_is_integer(of->type) ? sign_bit(of->type) / 2 : bits_of(of->type, 3);
+    return (base | sign) + (bits >> 61);
+}
+
+static uint64_t byte_bits(const filler *of, uint64_t bits) {
+    const uint64_t mask = UINT64_C(0xFF) << 8 * (of->seed % seam_type_size(of->type));
+    return normal_bits(of, (of->seed & ~mask) | (bits & mask));
+}
+
+static uint64_t subnormal_bits(const filler *of, uint64_t bits) {
+    const uint64_t units = (uint64_t)one_to(bits, of->domain == DOMAIN_SUM ? of->magnitude : 9);
+    /* Half the difference of two even multiples is exact. */
+    return units << (of->domain == DOMAIN_DIFFERENCE) | (bits & 1 ? sign_bit(of->type) : 0);
+}
+
+/* For an operation that takes any value. */
+static uint64_t free_bits(const filler *of, uint64_t bits, int64_t position) {
+    switch (of->fill) {
+    case FILL_ZEROS: return 0;
+    case FILL_POSITIVE: return bits_of(of->type, one_to(bits, 100));
+    case FILL_NEGATIVE: return bits_of(of->type, -one_to(bits, 100));
+    case FILL_SMALL: return bits_of(of->type, signed_by(of, bits, one_to(bits, 10) - 1) + 0.0);
+    case FILL_SPARSE:
+        return bits >> 1 & 63 ? 0 : bits_of(of->type, signed_by(of, bits, one_to(bits, 9)));
+    case FILL_RAMP: return ramp_bits(of, position);
+    case FILL_FALLING: return ramp_bits(of, of->length - 1 - position);
+    case FILL_TIES: return normal_bits(of, random_at(~of->seed, random_scale(bits, 3)));
+    case FILL_SCALED: return scaled_bits(of, bits);
+    case FILL_CLOSE: return close_bits(of, bits);
+    case FILL_BYTE: return byte_bits(of, bits);
+    case FILL_WIDE: return normal_bits(of, bits);
+    case FILL_ROUNDED: return bits_of(of->type, signed_by(of, bits, 0.125 + 4 * random_unit(bits)));
+    case FILL_SUBNORMAL: return subnormal_bits(of, bits);
+    default: return bits_of(of->type, 1);
+    }
+}
+
+static uint64_t peak_bits(const filler *of, uint64_t bits) {
+    const uint64_t half = (uint64_t)(of->peak / 2);
+    const uint64_t odd = (half + random_scale(bits, MAX(half / 4, 1))) | 1;
+    if (!seam_is_integer(of->type)) return bits_of(of->type, signed_by(of, bits, (double)odd));
+    return of->has_sign && bits & 1 ? -odd : odd;
+}
+
+/* Terms as large and as many as an exact sum allows. The two ends are never thinned out. */
+static uint64_t sum_bits(const filler *of, uint64_t bits, int64_t position) {
+    if (of->wraps || of->fill == FILL_ROUNDED) return free_bits(of, bits, position);
+    if (of->fill == FILL_WIDE && position == of->peak_at) return peak_bits(of, bits);
+    const bool is_end = position == 0 || position == of->length - 1;
+    if (!is_end && (double)(bits >> 8 & 0xFFFFFF) >= of->density * 0x1p24) return 0;
+    const double term = one_to(bits, of->magnitude);
+    switch (of->fill) {
+    case FILL_POSITIVE: return bits_of(of->type, term);
+    case FILL_NEGATIVE: return bits_of(of->type, of->has_sign ? -term : term);
+    case FILL_SCALED: return bits_of(of->type, signed_by(of, bits, term) / 8);
+    case FILL_SMALL:
+    case FILL_WIDE: return bits_of(of->type, signed_by(of, bits, term));
+    default: return free_bits(of, bits, position);
+    }
+}
+
+/* Odd numbers if the product wraps. Otherwise signs, and about a dozen factors to a line. */
+static uint64_t product_bits(const filler *of, uint64_t bits, int64_t position) {
+    if (of->fill <= FILL_ZEROS || of->fill == FILL_SPARSE) return free_bits(of, bits, position);
+    if (of->wraps) return free_bits(of, bits, position) | 1;
+    const double share = MIN(0.5, 12 / (double)of->length);
+    if (of->fill == FILL_ROUNDED) {
+        return bits_of(of->type, signed_by(of, bits, 1 + share * (random_unit(bits) - 0.5)));
+    }
+    if (of->fill == FILL_WIDE && position == of->peak_at) return peak_bits(of, bits);
+    const bool is_factor =
+        of->fill != FILL_WIDE && (random_unit(bits) < share || position == of->length - 1);
+    const double factors[] = {2, 3, 2, seam_is_integer(of->type) ? 2 : 0.5};
+    const double factor = is_factor ? factors[bits >> 1 & 3] : 1;
+    if (of->fill == FILL_POSITIVE) return bits_of(of->type, factor);
+    return bits_of(of->type, signed_by(of, of->fill == FILL_NEGATIVE ? 1 : bits, factor));
+}
+
+static void size_terms(const test_case *of, filler *made) {
+    const double budget = sum_budget(of), largest = ldexp(1, type_digits(made->type));
+    const double share = budget * (made->fill == FILL_WIDE ? 0.25 : 0.75) / (double)made->length;
+    const bool is_unit = made->fill == FILL_ONES;
+    const double usual = made->fill == FILL_WIDE       ? MIN(largest - 1, 0x1p53)
+                         : made->fill <= FILL_NEGATIVE ? 100
+                                                       : 9;
+    made->wraps = isinf(budget);
+    made->magnitude = is_unit ? 1 : CLAMP(floor(share), 1, usual);
+    made->density = is_unit && (double)made->length <= budget ? 1 : share / made->magnitude;
+    made->peak = MIN(largest, budget + 1);
+    made->peak_at = (int64_t)random_scale(made->seed, (uint64_t)made->length);
+}
+
+void fill_tensor(const test_case *of, const tensor *main) {
+    const seam_type type = part_type(main->form.type);
+    filler source = {
+        .fill = of->settings[SET_FILL],
+        .domain = domain_of(&of->request),
+        .type = type,
+        .has_sign = !seam_is_integer(type) || seam_is_signed(type),
+        .seed = case_stream(of, STREAM_FILL),
+        .length = MAX(case_length(of), 1),
+    };
+    uint64_t (*make)(const filler *, uint64_t, int64_t) = free_bits;
+    if (source.domain == DOMAIN_SUM || source.domain == DOMAIN_PRODUCT) {
+        make = source.domain == DOMAIN_SUM ? sum_bits : product_bits;
+        size_terms(of, &source);
+    }
+    const line parts = tensor_parts(main);
+    walk along = walk_start(of);
+    along.inner *= part_count(main->form.type);
+    for (int64_t i = 0; i < parts.length; i++, walk_step(&along)) {
+        line_set_integer(parts, i, make(&source, random_at(source.seed, i), along.position));
+    }
+}

@@ -1,0 +1,62 @@
+/* Strides and offsets. */
+#include "conformance/generate/generate.h"
+
+static layout layout_of(const test_case *of, int input) {
+    return of->settings[input == of->request.op->main_input ? SET_LAYOUT : SET_OTHER_LAYOUT];
+}
+
+int broadcast_axis(const test_case *of, int input) {
+    if (layout_of(of, input) == LAYOUT_BROADCAST) return 0;
+    return layout_of(of, input) == LAYOUT_SMEARED ? of->request.inputs[input].rank - 1 : -1;
+}
+
+/* The axes from the one that is innermost in memory to the outermost. */
+static void order_axes(layout kind, int rank, dice *random, int *axes) {
+    for (int i = 0; i < rank; i++) axes[i] = kind == LAYOUT_TRANSPOSED ? i : rank - 1 - i;
+    for (int i = rank - 1; kind == LAYOUT_MIXED && i > 0; i--) {
+        const int other = (int)dice_below(random, i + 1), held = axes[i];
+        axes[i] = axes[other];
+        axes[other] = held;
+    }
+}
+
+/* The stride of the next axis out, given what the axes inside it cover. */
+static int64_t pad(layout kind, int64_t covered, int depth, dice *random) {
+    switch (kind) {
+    case LAYOUT_STEPPED: return depth == 0 ? 2 : covered;
+    case LAYOUT_PADDED: return depth == 0 ? 1 : covered + 1;
+    case LAYOUT_PITCHED: return depth == 1 ? (covered / 4 + 1) * 4 : covered;
+    case LAYOUT_MIXED: return covered + dice_below(random, 3);
+    default: return covered;
+    }
+}
+
+placement place_input(const test_case *of, int input) {
+    const form *shape = &of->request.inputs[input];
+    const layout kind = layout_of(of, input);
+    const bool is_main = input == of->request.op->main_input;
+    placement place = {.offset = of->settings[is_main ? SET_OFFSET : SET_OTHER_OFFSET]};
+    dice random = {case_stream(of, STREAM_LAYOUT) + (uint64_t)input, 0};
+    int axes[SEAM_MAX_RANK];
+    order_axes(kind, shape->rank, &random, axes);
+    int64_t covered = 1;
+    for (int depth = 0; depth < shape->rank; depth++) {
+        const int axis = axes[depth];
+        if (axis == broadcast_axis(of, input)) continue;
+        const int64_t stride = pad(kind, covered, depth, &random);
+        const bool is_backward = kind == LAYOUT_REVERSED || (kind == LAYOUT_FLIPPED && axis == 0) ||
+                                 (kind == LAYOUT_MIXED && dice_chance(&random, 40));
+        place.strides[axis] = is_backward ? -stride : stride;
+        covered = stride * MAX(shape->shape[axis], 1);
+    }
+    return place;
+}
+
+void broadcast_input(const test_case *of, int input, const tensor *elements) {
+    const int axis = broadcast_axis(of, input);
+    if (axis < 0 || form_count(&elements->form) == 0) return;
+    for (int64_t l = 0; l < tensor_line_count(elements, axis); l++) {
+        const line along = tensor_line(elements, axis, l);
+        for (int64_t i = 0; i + 1 < along.length; i++) line_move(along, i, along, along.length - 1);
+    }
+}

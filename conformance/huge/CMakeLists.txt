@@ -1,0 +1,1 @@
+target_sources(seam_conformance PRIVATE huge.c)

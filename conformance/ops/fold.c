@@ -1,0 +1,64 @@
+#include "conformance/ops/fold.h"
+
+#include "core/ops/fold.h"
+
+/* Mostly values that are no identity, so that an init combined twice or not at all shows. */
+static double draw_init(const test_case *of, const theme *wanted, dice *random) {
+    static const double sums[] = {1, 3, -7, 10, 0, 0x1p40 + 1, 0.625};
+    static const double products[] = {2, 3, -1, -2, 0, 1, 0.5};
+    static const double orders[] = {5,          -5,      50,         0,        120,       -120,
+                                    0x1p40 + 1, -0x1p31, 0x1p31 - 1, INFINITY, -INFINITY, 0.625};
+    const bool is_free = wanted->aim == AIM_FREE;
+    switch (request_fold(&of->request).combine) {
+    case SEAM_SUM: return sums[dice_below(random, is_free ? G_N_ELEMENTS(sums) : 4)];
+    case SEAM_PRODUCT: return products[dice_below(random, is_free ? G_N_ELEMENTS(products) : 4)];
+    case SEAM_COUNT: return (double)dice_between(random, 0, 1000);
+    case SEAM_ALL: return is_free ? (double)dice_below(random, 2) : 1;
+    case SEAM_ANY: return is_free ? (double)dice_below(random, 2) : 0;
+    default: return orders[dice_below(random, is_free ? G_N_ELEMENTS(orders) : 4)];
+    }
+}
+
+static void choose_reals(test_case *of, const theme *wanted, dice *random) {
+    request *call = &of->request;
+    if (request_number(call, "has_init")) {
+        const double init = draw_init(of, wanted, random);
+        const seam_type type = fold_output(call).type;
+        request_set(call, "init", type_holds(type, init) ? init : 3);
+    }
+    static const double stand_ins[] = {2, -1, 3, 0, 1, 0.5};
+    if (request_is(call, "nan", "replace"))
+        request_set(call, "nan_value", DICE_PICK(random, stand_ins));
+}
+
+/* A background that leaves the result open, and a mark that decides it. */
+static void make_decisive(test_case *of, const theme *wanted, dice *random) {
+    const seam_combine combine = request_fold(&of->request).combine;
+    int64_t *settings = of->settings;
+    const bool is_scan = signature_find_param(of->request.op, "exclusive") >= 0;
+    if (combine == SEAM_SUM || combine == SEAM_PRODUCT) return; /* every element counts already */
+    if (combine == SEAM_COUNT) {
+        settings[SET_FILL] = dice_chance(random, 50) ? FILL_POSITIVE : FILL_SMALL;
+        settings[SET_MARK] = MARK_HIGH;
+    } else if (combine == SEAM_ANY || combine == SEAM_LAST_NONZERO) {
+        const bool is_sparse = combine == SEAM_LAST_NONZERO && dice_chance(random, 60);
+        settings[SET_FILL] = is_sparse ? FILL_SPARSE : FILL_ZEROS;
+        settings[SET_MARK] = MARK_HIGH;
+    } else {
+        const fill rising = combine == SEAM_MAX ? FILL_RAMP : FILL_FALLING;
+        const bool rises = is_scan && wanted->aim == AIM_DEPTH && dice_chance(random, 30);
+        settings[SET_FILL] = rises ? rising : FILL_POSITIVE;
+        settings[SET_MARK] = combine == SEAM_MAX   ? MARK_HIGH
+                             : combine == SEAM_MIN ? MARK_LOW
+                                                   : MARK_ZERO;
+    }
+    settings[SET_WHERE] = wanted->aim == AIM_END ? WHERE_LAST : WHERE_AT;
+    if (wanted->aim == AIM_DEPTH && dice_chance(random, 40)) settings[SET_WHERE] = WHERE_LAST;
+}
+
+void fold_choose(test_case *of, const theme *wanted, dice *random) {
+    choose_reals(of, wanted, random);
+    if (wanted->aim != AIM_FREE || dice_chance(random, 15)) make_decisive(of, wanted, random);
+}
+
+void fold_finish(const test_case *of, const tensor *inputs) { tame_fold(of, &inputs[0], NULL); }

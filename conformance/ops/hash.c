@@ -1,0 +1,68 @@
+/* A hash is judged by its law, so any good one passes. */
+#include "conformance/judge/judge.h"
+#include "conformance/ops/pair.h"
+#include "reference/reference.h"
+
+#include <inttypes.h>
+
+static bool follows_equal(const experiment *of, const uint64_t *hashes, verdict *outcome) {
+    if (of->request.input_count == 1) return true;
+    bound_call bound;
+    request_bind_host(&of->request, of->inputs, of->expected, &bound);
+    const bool are_equal = tensors_equal(&bound.inputs[0], &bound.inputs[1], 0);
+    if (are_equal == (hashes[0] == hashes[1])) return true;
+    if (!are_equal) {
+        return verdict_set(outcome, STATUS_FAIL, "unequal tensors both hash to 0x%" PRIx64,
+                           hashes[0]);
+    }
+    return verdict_set(outcome, STATUS_FAIL, "equal tensors hash to 0x%" PRIx64 " and 0x%" PRIx64,
+                       hashes[0], hashes[1]);
+}
+
+/* The inputs again, changed over, dense, and under the default launch. */
+static bool is_stable(const experiment *of, launcher *on, const uint64_t *hashes,
+                      verdict *outcome) {
+    const int last = of->request.input_count - 1;
+    request again = of->request;
+    const tensor inputs[] = {of->inputs[last], of->inputs[0]};
+    for (int i = 0; i <= last; i++) again.inputs[i] = inputs[i].form;
+    staging plain = staging_plain(&again);
+    plain.seed = of->staging.seed + 1;
+    launched result;
+    if (!launch_is_supported(on, &again, &plain, NULL)) return true;
+    if (!launch(on, &again, inputs, &plain, NULL, &result, outcome)) return false;
+    for (int i = 0; i <= last; i++) {
+        const uint64_t repeated = line_get(tensor_flat(&result.outputs[0]), last - i).integer;
+        if (repeated == hashes[i]) continue;
+        return verdict_set(outcome, STATUS_FAIL,
+                           "hash[%d] is 0x%" PRIx64 ", but 0x%" PRIx64
+                           " for a dense copy of that tensor in the next call",
+                           i, hashes[i], repeated);
+    }
+    return true;
+}
+
+static bool judge(const experiment *of, launcher *on, const launched *result, verdict *outcome) {
+    uint64_t hashes[MAX_INPUTS] = {0};
+    memcpy(hashes, result->outputs[0].data, form_bytes(&result->outputs[0].form));
+    if (!follows_equal(of, hashes, outcome)) return false;
+    if (on->device.description.traits & SEAM_REFERENCE_HASH) {
+        return outputs_match(&of->request, result, of->has_stored ? of->stored : of->expected, 0,
+                             outcome);
+    }
+    return is_stable(of, on, hashes, outcome);
+}
+
+const examiner examiner_hash = {
+    .patterns = {{"pair", pair_relations, 0}},
+    .domain = DOMAIN_MOVE,
+    .takes_pair = true,
+    .staple = SEAM_F32,
+    .sweeps = 2,
+    .expense = 1,
+    .shape_other = pair_shape,
+    .objection = pair_objection,
+    .choose = pair_choose,
+    .finish = pair_finish,
+    .judge = judge,
+};

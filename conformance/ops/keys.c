@@ -1,0 +1,111 @@
+/* The keys of the by-key operations: where the runs start, and what each is called. */
+#include "conformance/ops/fold.h"
+
+enum {
+    RUNS_ONE,
+    RUNS_UNIQUE,
+    RUNS_SPLIT,
+    RUNS_LAST,
+    RUNS_LONE,
+    RUNS_PERIOD,
+    RUNS_RANDOM,
+    RUNS_MIXED
+};
+const char *const run_patterns[] = {"one",    "unique", "split", "last", "lone",
+                                    "period", "random", "mixed", NULL};
+
+enum {
+    LABELS_RISING,
+    LABELS_FROM_ZERO,
+    LABELS_TO_ZERO,
+    LABELS_TO_MINUS_ONE,
+    LABELS_ALTERNATE,
+    LABELS_EXTREMES,
+    LABELS_HIGH,
+    LABELS_CLOSE,
+    LABELS_RANDOM
+};
+const char *const run_labels[] = {"rising",   "from_zero", "to_zero", "to_minus_one", "alternate",
+                                  "extremes", "high",      "close",   "random",       NULL};
+
+void keys_shape(test_case *of) {
+    of->request.inputs[0] = form_vector(of->request.inputs[0].type, case_length(of));
+}
+
+typedef struct runs {
+    int pattern;
+    int64_t at, length;
+    uint64_t seed;
+} runs;
+
+static bool starts_run(const runs *of, int64_t i) {
+    switch (of->pattern) {
+    case RUNS_ONE: return false;
+    case RUNS_UNIQUE: return true;
+    case RUNS_SPLIT: return i == of->at;
+    case RUNS_LAST: return i == of->length - 1;
+    case RUNS_LONE: return i == of->at || i == of->at + 1;
+    case RUNS_PERIOD: return i % MAX(of->at, 1) == 0;
+    case RUNS_RANDOM: return random_scale(random_at(of->seed, i), MAX(of->at, 1)) == 0;
+    default: { /* stretches of short runs between runs of thousands */
+        const uint64_t mean = UINT64_C(1) << random_scale(random_at(~of->seed, i / 700), 15);
+        return random_scale(random_at(of->seed, i), mean) == 0;
+    }
+    }
+}
+
+/* Never the same for two runs in a row. */
+static uint64_t label(int labels, seam_type type, uint64_t run, uint64_t last, uint64_t seed) {
+    const uint64_t top = sign_bit(type), extremes[] = {top, top - 1, 0, UINT64_MAX};
+    switch (labels) {
+    case LABELS_RISING: return run + 1;
+    case LABELS_FROM_ZERO: return run;
+    case LABELS_TO_ZERO: return last - run;
+    case LABELS_TO_MINUS_ONE: return run - last - 1;
+    case LABELS_ALTERNATE: return (run + seed) & 1;
+    case LABELS_EXTREMES: return extremes[(run + seed) % 4];
+    case LABELS_HIGH: return (run + 1) << type_bits(type) / 2 | 7;
+    case LABELS_CLOSE: return top / 2 + run;
+    default: return random_at(seed, run) << 1 | (run & 1);
+    }
+}
+
+void keys_finish(const test_case *of, const tensor *inputs) {
+    const line keys = tensor_flat(&inputs[0]);
+    const runs pattern = {(int)of->settings[SET_PATTERN], of->settings[SET_AT], keys.length,
+                          case_stream(of, STREAM_PATTERN)};
+    const int labels = (int)of->settings[SET_PATTERN_2];
+    uint64_t last = 0, run = 0;
+    if (labels == LABELS_TO_ZERO || labels == LABELS_TO_MINUS_ONE) {
+        for (int64_t i = 1; i < keys.length; i++) last += starts_run(&pattern, i);
+    }
+    for (int64_t i = 0; i < keys.length; i++) {
+        run += i > 0 && starts_run(&pattern, i);
+        line_set_integer(keys, i, label(labels, keys.type, run, last, pattern.seed));
+    }
+    broadcast_input(of, 0, &inputs[0]);
+    tame_fold(of, &inputs[1], &inputs[0]);
+}
+
+void keys_choose(test_case *of, const theme *wanted, dice *random) {
+    static const int at_end[] = {RUNS_ONE, RUNS_LAST, RUNS_RANDOM, RUNS_UNIQUE, RUNS_MIXED};
+    static const int at_place[] = {RUNS_SPLIT, RUNS_PERIOD, RUNS_LONE};
+    static const int in_depth[] = {RUNS_ONE,   RUNS_ONE,    RUNS_SPLIT,
+                                   RUNS_MIXED, RUNS_RANDOM, RUNS_UNIQUE};
+    int64_t *settings = of->settings;
+    fold_choose(of, wanted, random);
+    settings[SET_PATTERN] = dice_below(random, word_count(run_patterns));
+    settings[SET_PATTERN_2] = dice_below(random, word_count(run_labels));
+    if (wanted->aim == AIM_END)
+        settings[SET_PATTERN] = at_end[wanted->round % G_N_ELEMENTS(at_end)];
+    if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->round % 3];
+    if (wanted->aim == AIM_DEPTH)
+        settings[SET_PATTERN] = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];
+    if (settings[SET_PATTERN] == RUNS_RANDOM) settings[SET_AT] = dice_spread(random, 2, 300);
+    /* Among many runs, one mark would leave most of them saying nothing. */
+    const bool has_many =
+        settings[SET_PATTERN] == RUNS_UNIQUE || settings[SET_PATTERN] >= RUNS_RANDOM;
+    if (wanted->aim != AIM_FREE && has_many && settings[SET_MARK] != MARK_NONE) {
+        settings[SET_WHERE] = dice_chance(random, 50) ? WHERE_SPARSE : WHERE_HALF;
+    }
+}

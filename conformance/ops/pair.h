@@ -1,0 +1,35 @@
+/* The second tensor of `equal` and `hash`: the first one, changed in one stated way. */
+#ifndef SEAM_CONFORMANCE_OPS_PAIR_H
+#define SEAM_CONFORMANCE_OPS_PAIR_H
+
+#include "conformance/generate/generate.h"
+
+typedef enum relation {
+    PAIR_SAME,
+    PAIR_TWIN,
+    PAIR_DIFFER,
+    PAIR_LAST,
+    PAIR_SIGN,
+    PAIR_BIT,
+    PAIR_NAN,
+    PAIR_SWAP,
+    PAIR_SWAP_FIRST,
+    PAIR_SWAP_PARTS,
+    PAIR_BALANCE,
+    PAIR_BOTH,
+    PAIR_ROTATE,
+    PAIR_NEAR,
+    PAIR_FAR,
+    PAIR_LONGER, /* from here on, the shapes differ */
+    PAIR_DEEPER,
+    PAIR_RESHAPED
+} relation;
+
+extern const char *const pair_relations[];
+
+void pair_shape(test_case *of);
+const char *pair_objection(const test_case *of, setting which);
+void pair_choose(test_case *of, const theme *wanted, dice *random);
+void pair_finish(const test_case *of, const tensor *inputs);
+
+#endif

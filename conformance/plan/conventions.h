@@ -1,0 +1,35 @@
+/* A convention is a legal choice of types, output type and word parameters: the part of a call by
+ * which libraries differ, and by which a plug-in declines. */
+#ifndef SEAM_CONFORMANCE_CONVENTIONS_H
+#define SEAM_CONFORMANCE_CONVENTIONS_H
+
+#include "conformance/examiner.h"
+
+typedef struct convention {
+    request request;
+    uint64_t features; /* a bit for each of its types and words */
+    uint64_t leading;  /* the bit of its first parameter, which picks the kernel */
+    bool is_rare;      /* an optional accumulator or an unlike pair, which sweeps pass over */
+} convention;
+
+/* All of an operation's, defaults first. The array is shared, and is never freed. */
+const GArray *conventions_of(const signature *op);
+
+/* The ways through a kernel that a shape can take. */
+typedef enum kernel_path { PATH_FLAT, PATH_ROWS, PATH_COLUMNS, PATH_COUNT } kernel_path;
+
+bool path_exists(const signature *op, kernel_path which);
+
+/* Asks a plug-in which conventions and layouts it takes, so that the plan can put a case that it
+ * accepts beside each one that it will decline. The answer has an entry per path. */
+json_t *survey_take(const signature *op, const launcher *on);
+
+typedef struct acceptance {
+    const char *conventions; /* '1' or '0' for each; NULL if nothing is known */
+    bool strides, offsets;
+} acceptance;
+
+/* `survey` may be NULL. */
+acceptance survey_read(const json_t *survey, const signature *op, kernel_path which);
+
+#endif

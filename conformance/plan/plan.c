@@ -1,0 +1,159 @@
+/* Fills slots with cases: picks conventions, adds stand-ins, and deals the shards. */
+#include "conformance/huge/huge.h"
+#include "conformance/plan/planner.h"
+
+const char *const suite_names[] = {"quick", "standard", "deep", "huge", NULL};
+
+enum { CANDIDATES = 12, COST_OF_A_CALL = 2000 };
+
+static const convention *convention_at(const planner *of, guint index) {
+    return &g_array_index(of->conventions, convention, index);
+}
+
+static guint deck_card(const deck *of, int64_t position) {
+    return g_array_index(of->indices, guint, position);
+}
+
+/* A greedy covering design: the best of a few candidates. */
+static guint deal_unlike(const planner *of, deck *from, dice *random) {
+    guint best = 0;
+    int best_gain = -1;
+    for (int i = 0; i < CANDIDATES; i++) {
+        const guint index = deck_card(from, dice_below(random, from->indices->len));
+        const convention *each = convention_at(of, index);
+        const int gain = __builtin_popcountll(each->features & ~from->covered) +
+                         (each->leading & ~from->covered ? 8 : 0);
+        if (gain <= best_gain) continue;
+        best = index;
+        best_gain = gain;
+    }
+    if (best_gain == 0) from->covered = 0;
+    from->covered |= convention_at(of, best)->features;
+    return best;
+}
+
+/* Shuffles as it deals. */
+static guint deal_in_turn(deck *from, dice *random) {
+    guint *cards = (guint *)from->indices->data;
+    const guint next = from->dealt++ % from->indices->len;
+    const int64_t other = dice_between(random, next, from->indices->len - 1);
+    const guint card = cards[other];
+    cards[other] = cards[next];
+    return cards[next] = card;
+}
+
+static guint deal(const planner *of, deck *from, pick how, dice *random) {
+    if (how == PICK_IN_TURN) return deal_in_turn(from, random);
+    for (guint i = 0; how == PICK_STAPLE && i < of->conventions->len; i++) {
+        const convention *each = convention_at(of, i);
+        if (request_main(&each->request)->type == of->knows->staple && !each->is_rare) return i;
+    }
+    return deal_unlike(of, from, random);
+}
+
+void planner_new_group(planner *of) {
+    of->common.covered = 0;
+    for (int which = 0; which < PATH_COUNT; which++) of->stand_ins[which].covered = 0;
+}
+
+/* Gives the work to the shard that has least. Large cases come first, so the small even them out.
+ */
+static bool is_ours(planner *of, int64_t elements) {
+    const int shards = of->spec->shards, start = signature_index(of->op) * 3;
+    int lightest = start % shards;
+    for (int step = 1; step < shards; step++) {
+        const int shard = (start + step) % shards;
+        if (of->shard_costs[shard] < of->shard_costs[lightest]) lightest = shard;
+    }
+    of->shard_costs[lightest] += (double)(elements + COST_OF_A_CALL);
+    return lightest + 1 == of->spec->shard;
+}
+
+static bool will_be_declined(const acceptance *known, guint index, const test_case *planned) {
+    return known->conventions[index] != '1' || (!known->strides && case_has_strides(planned)) ||
+           (!known->offsets && case_has_offsets(planned));
+}
+
+void planner_add(planner *into, const slot *place, pick how) {
+    static const acceptance anything = {NULL, true, true};
+    const int64_t seed = into->next_seed++;
+    const guint index =
+        deal(into, how == PICK_IN_TURN ? &into->all : &into->common, how, &into->random);
+    test_case planned, stand_in;
+    if (!dress(place, convention_at(into, index), &anything, seed, &planned)) return;
+    const bool keeps = is_ours(into, case_size(&planned));
+    if (keeps) g_array_append_val(into->cases, planned);
+
+    const kernel_path which = slot_path(place, into->op);
+    const acceptance *known = &into->accepted[which];
+    deck *choices = &into->stand_ins[which];
+    if (choices->indices->len == 0 || !will_be_declined(known, index, &planned)) return;
+    dice random = {(uint64_t)seed, 0};
+    const guint other = known->conventions[index] == '1'
+                            ? index
+                            : deal(into, choices, how == PICK_STAPLE ? PICK_UNLIKE : how, &random);
+    if (keeps && dress(place, convention_at(into, other), known, seed, &stand_in) &&
+        !will_be_declined(known, other, &stand_in)) {
+        g_autofree char *first = case_id(&planned), *second = case_id(&stand_in);
+        if (strcmp(first, second) != 0) g_array_append_val(into->cases, stand_in);
+    }
+}
+
+static deck make_deck(const planner *of, const char *accepted, bool with_rare) {
+    deck made = {g_array_new(false, false, sizeof(guint)), 0, 0};
+    for (guint i = 0; i < of->conventions->len; i++) {
+        if ((accepted && accepted[i] != '1') || (convention_at(of, i)->is_rare && !with_rare))
+            continue;
+        g_array_append_val(made.indices, i);
+    }
+    return made;
+}
+
+static void plan_drawn(planner *of) {
+    of->all = make_deck(of, NULL, true);
+    of->common = make_deck(of, NULL, false);
+    for (int which = 0; which < PATH_COUNT; which++) {
+        of->accepted[which] = survey_read(of->spec->survey, of->op, which);
+        of->stand_ins[which] = of->accepted[which].conventions
+                                   ? make_deck(of, of->accepted[which].conventions, true)
+                                   : (deck){g_array_new(false, false, sizeof(guint)), 0, 0};
+    }
+    plan_slots(of);
+    g_array_unref(of->all.indices);
+    g_array_unref(of->common.indices);
+    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(of->stand_ins[which].indices);
+}
+
+static void plan_huge(planner *of) {
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(test_case));
+    huge_plan(of->op, all);
+    for (guint i = 0; i < all->len; i++) {
+        const test_case *each = &g_array_index(all, test_case, i);
+        if (is_ours(of, case_size(each))) g_array_append_val(of->cases, *each);
+    }
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const int64_t a = form_count(request_main(&((const test_case *)left)->request));
+    const int64_t b = form_count(request_main(&((const test_case *)right)->request));
+    return (a > b) - (a < b);
+}
+
+GArray *plan_operation(const plan_spec *spec, const signature *op) {
+    g_autofree double *shard_costs = g_new0(double, spec->shards);
+    const uint64_t seed = text_digest(random_at(spec->seed, spec->round), op->name);
+    const uint64_t first_seeds = spec->suite == SUITE_DEEP ? UINT64_C(1) << 40 : 900000;
+    planner state = {
+        .spec = spec,
+        .op = op,
+        .knows = examiner_of(op),
+        .conventions = conventions_of(op),
+        .random = {seed, 0},
+        .next_seed = (int64_t)(1 + seed % first_seeds),
+        .shard_costs = shard_costs,
+        .cases = g_array_new(false, false, sizeof(test_case)),
+    };
+    (spec->suite == SUITE_HUGE ? plan_huge : plan_drawn)(&state);
+    g_array_sort(state.cases, compare_sizes); /* stable */
+    return state.cases;
+}

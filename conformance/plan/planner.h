@@ -1,0 +1,44 @@
+/* The planner's state, shared by what lays out the slots and what fills them. */
+#ifndef SEAM_CONFORMANCE_PLANNER_H
+#define SEAM_CONFORMANCE_PLANNER_H
+
+#include "conformance/plan/dress.h"
+#include "conformance/plan/plan.h"
+
+/* Conventions to choose from, and the features that the latest choices have covered. */
+typedef struct deck {
+    GArray *indices;
+    uint64_t covered;
+    guint dealt;
+} deck;
+
+typedef struct planner {
+    const plan_spec *spec;
+    const signature *op;
+    const examiner *knows;
+    const GArray *conventions;
+    dice random; /* for slots and their own cases: never used for a stand-in */
+    int64_t next_seed;
+    deck all, common;
+    acceptance accepted[PATH_COUNT];
+    deck stand_ins[PATH_COUNT];
+    double *shard_costs;
+    GArray *cases;
+} planner;
+
+/* How a slot gets its convention. */
+typedef enum pick {
+    PICK_IN_TURN, /* each of them, rare ones too, before any comes again */
+    PICK_UNLIKE,  /* the one that adds most to what has been covered */
+    PICK_STAPLE
+} pick;
+
+void planner_add(planner *into, const slot *place, pick how);
+
+/* Starts a group of slots that should between them cover every type and word. */
+void planner_new_group(planner *of);
+
+/* Lays out the slots of the quick, standard and deep suites. */
+void plan_slots(planner *into);
+
+#endif

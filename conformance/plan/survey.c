@@ -1,0 +1,48 @@
+#include "conformance/plan/conventions.h"
+
+enum { PROBE_LENGTH = 8 };
+
+static bool accepts(const launcher *on, test_case probe, setting changed, int64_t value) {
+    probe.settings[changed] = value;
+    if (!case_repair(&probe) || probe.settings[changed] != value) return false;
+    experiment staged;
+    experiment_stage(&probe, &staged);
+    return launch_is_supported(on, &staged.request, &staged.staging, NULL);
+}
+
+static json_t *survey_path(const signature *op, const launcher *on, kernel_path which) {
+    const GArray *all = conventions_of(op);
+    g_autoptr(GString) answers = g_string_new(NULL);
+    bool strides = false, offsets = false;
+    for (guint i = 0; path_exists(op, which) && i < all->len; i++) {
+        test_case probe = {.request = g_array_index(all, convention, i).request};
+        form *main = case_main(&probe);
+        *main = (form){main->type, which == PATH_FLAT ? 1 : 2, {PROBE_LENGTH, PROBE_LENGTH}};
+        if (which == PATH_ROWS && path_exists(op, PATH_COLUMNS))
+            request_set(&probe.request, "axis", 1);
+        const bool is_accepted = accepts(on, probe, SET_LAYOUT, LAYOUT_DENSE);
+        g_string_append_c(answers, is_accepted ? '1' : '0');
+        strides = strides || (is_accepted && accepts(on, probe, SET_LAYOUT, LAYOUT_STEPPED));
+        offsets = offsets || (is_accepted && accepts(on, probe, SET_OFFSET, 1));
+    }
+    return json_pack("{ss sb sb}", "conventions", answers->str, "strides", strides, "offsets",
+                     offsets);
+}
+
+json_t *survey_take(const signature *op, const launcher *on) {
+    json_t *paths = json_array();
+    for (int which = 0; which < PATH_COUNT; which++) {
+        json_array_append_new(paths, survey_path(op, on, which));
+    }
+    return paths;
+}
+
+acceptance survey_read(const json_t *survey, const signature *op, kernel_path which) {
+    const json_t *entry = json_array_get(survey, which);
+    const char *answers = json_member_text(entry, "conventions");
+    return (acceptance){
+        .conventions = strlen(answers) == conventions_of(op)->len ? answers : NULL,
+        .strides = json_is_true(json_object_get(entry, "strides")),
+        .offsets = json_is_true(json_object_get(entry, "offsets")),
+    };
+}

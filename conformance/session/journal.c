@@ -1,0 +1,242 @@
+/* Writing a run's results file, and taking an unfinished one up again. */
+#include "conformance/diagnose/cause.h"
+#include "conformance/session/session.h"
+#include "core/file.h"
+#include "core/machine.h"
+#include "core/random.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *suite_name(const selection *of) {
+    if (of->listed->len == 0) return suite_names[of->plan.suite];
+    return of->folders->len > 0 ? "vectors" : "case";
+}
+
+/* Everything that decides which cases run and how they are judged, but the shard. */
+static char *fingerprint(const session *of) {
+    const selection *chosen = of->selection;
+    uint64_t digest = random_at(random_at(PLAN_REVISION, chosen->plan.seed), chosen->ops);
+    digest = text_digest(random_at(digest, (uint64_t)chosen->plan.shards), suite_name(chosen));
+    digest = text_digest(digest, of->setup.checker ? of->setup.checker->name : "");
+    digest = text_digest(digest, of->rules_text ? of->rules_text : "");
+    for (guint i = 0; i < chosen->matches->len; i++)
+        digest = text_digest(digest, chosen->matches->pdata[i]);
+    for (guint i = 0; i < chosen->listed->len; i++) {
+        digest = text_digest(digest, g_array_index(chosen->listed, job, i).id);
+    }
+    for (int i = 0; i < of->lane_count; i++) {
+        digest =
+            text_digest(text_digest(digest, of->lanes[i].impl->label), of->lanes[i].impl->options);
+    }
+    return g_strdup_printf("%016" PRIx64, digest);
+}
+
+static json_t *plan_to_json(const session *of) {
+    const selection *chosen = of->selection;
+    json_t *ops = json_array(), *matches = json_array();
+    for (int op = 0; op < OP_COUNT; op++) {
+        if (selection_has_op(chosen, op))
+            json_array_append_new(ops, json_string(signatures[op]->name));
+    }
+    for (guint i = 0; i < chosen->matches->len; i++) {
+        json_array_append_new(matches, json_text(chosen->matches->pdata[i]));
+    }
+    g_autofree char *digest = fingerprint(of);
+    return json_pack("{ss sI so so ss* si si ss}", "suite", suite_name(chosen), "seed",
+                     (json_int_t)chosen->plan.seed, "ops", ops, "match", matches, "checker",
+                     of->setup.checker ? of->setup.checker->name : NULL, "shard",
+                     chosen->plan.shard, "shards", chosen->plan.shards, "fingerprint", digest);
+}
+
+static json_t *make_header(const session *of) {
+    json_t *present = json_array(), *absent = json_array();
+    for (guint i = 0; i < of->roster.impls->len; i++) {
+        const impl *each = of->roster.impls->pdata[i];
+        if (each->facts == NULL) {
+            json_array_append_new(absent, json_pack("{ss so}", "impl", each->label, "reason",
+                                                    json_text(each->absence)));
+            continue;
+        }
+        json_array_append_new(present, json_pack("{ss so ss ss ss sb}", "impl", each->label, "spec",
+                                                 json_text(each->spec), "version",
+                                                 json_member_text(each->facts, "version"), "device",
+                                                 json_member_text(each->facts, "device"), "driver",
+                                                 json_member_text(each->facts, "driver"),
+                                                 "simulator", impl_has(each, "simulator")));
+    }
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    return json_pack("{ss ss si ss ss ss so so so so}", "record", "header", "format",
+                     RESULTS_FORMAT, "version", RESULTS_VERSION, "seam", seam_version, "commit",
+                     seam_commit, "started", started, "machine", machine_to_json(), "impls",
+                     present, "absent", absent, "plan", plan_to_json(of));
+}
+
+static gpointer id_key(const char *id) { return GSIZE_TO_POINTER(text_digest(0, id)); }
+
+bool journal_has(const lane *of, const char *id) {
+    return g_hash_table_size(of->finished) > 0 && g_hash_table_contains(of->finished, id_key(id));
+}
+
+static bool find_job(const selection *of, const char *id, job *found) {
+    for (guint i = 0; i < of->listed->len; i++) {
+        *found = g_array_index(of->listed, job, i);
+        if (strcmp(found->id, id) == 0) return true;
+    }
+    *found = (job){.id = (char *)id};
+    return case_parse(id, &found->test, NULL);
+}
+
+static bool recount(session *of, const results_reader *reader, GError **error) {
+    const char *label = json_member_text(reader->record, "impl");
+    lane *by = of->lanes;
+    while (by < of->lanes + of->lane_count && strcmp(by->impl->label, label) != 0) by++;
+    job done;
+    if (by == of->lanes + of->lane_count ||
+        !find_job(of->selection, json_member_text(reader->record, "case"), &done)) {
+        return set_error(error, "%s, line %" PRId64 ": that case is not in this plan", reader->path,
+                         reader->line_number);
+    }
+    const verdict outcome = {
+        .status = reader->status,
+        .message = (char *)json_member_text(reader->record, "message"),
+        .is_flaky = json_is_true(json_object_get(reader->record, "flaky")),
+    };
+    if (g_hash_table_add(by->finished, id_key(done.id))) session_count(of, by, &done, &outcome);
+    return true;
+}
+
+static bool check_plan(session *of, const json_t *plan, GError **error) {
+    selection *chosen = of->selection;
+    if (!chosen->has_seed && chosen->plan.seed != DEFAULT_SEED) { /* it was drawn at random */
+        chosen->plan.seed = (uint64_t)json_integer_value(json_object_get(plan, "seed"));
+    }
+    g_autofree char *digest = fingerprint(of);
+    if (strcmp(json_member_text(plan, "fingerprint"), digest) == 0 &&
+        json_integer_value(json_object_get(plan, "shard")) == chosen->plan.shard) {
+        return true;
+    }
+    return set_error(error,
+                     "%s is from another plan: resume it with the implementations, suite, seed, "
+                     "selection, expectations and shard that started it",
+                     of->out_path);
+}
+
+/* Counts the cases that are there, and drops what follows the last of them. */
+static bool resume(session *of, GError **error) {
+    g_auto(results_reader) reader;
+    if (!results_open(&reader, of->out_path, error) ||
+        !check_plan(of, json_object_get(reader.header, "plan"), error)) {
+        return false;
+    }
+    int64_t end = reader.offset;
+    while (results_next(&reader, error)) {
+        if (reader.kind != RECORD_CASE) continue;
+        if (!recount(of, &reader, error)) return false;
+        end = reader.offset;
+    }
+    if (*error) return false;
+    char last = 0;
+    if (ftruncate(of->out, end) != 0 || pread(of->out, &last, 1, end - 1) != 1) {
+        return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
+    }
+    return last == '\n' || file_write_all(of->out, of->out_path, "\n", 1, error);
+}
+
+/* A run that died before its header was whole has nothing to resume. */
+static bool has_no_header(int descriptor) {
+    static const char start[] = "{\"record\":\"header\"";
+    char bytes[1 << 16];
+    const ssize_t size = pread(descriptor, bytes, sizeof bytes, 0);
+    return size <= 0 || (!memchr(bytes, '\n', (size_t)size) &&
+                         memcmp(bytes, start, MIN((size_t)size, sizeof start - 1)) == 0);
+}
+
+bool journal_open(session *of, GError **error) {
+    struct stat status;
+    const bool is_special = stat(of->out_path, &status) == 0 && !S_ISREG(status.st_mode);
+    of->out =
+        open(of->out_path, (is_special ? O_WRONLY : O_RDWR) | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (of->out < 0) return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
+    if (!is_special && flock(of->out, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return set_error(error, "another run is writing %s", of->out_path);
+    }
+    if (of->resumes && !has_no_header(of->out)) return resume(of, error);
+    if (!is_special && ftruncate(of->out, 0) != 0) {
+        return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
+    }
+    return results_append(of->out, of->out_path, make_header(of), error);
+}
+
+static json_t *shape_to_json(const form *of) {
+    json_t *shape = json_array();
+    for (int axis = 0; axis < of->rank; axis++)
+        json_array_append_new(shape, json_integer(of->shape[axis]));
+    return shape;
+}
+
+static void add_doubts(json_t *record, bool is_flaky, const rule *expected) {
+    if (is_flaky) json_object_set_new(record, "flaky", json_true());
+    if (expected) json_object_set_new(record, "expected", json_text(expected->reason));
+}
+
+bool journal_add_case(session *of, const lane *by, const job *done, const verdict *outcome,
+                      const rule *expected, GError **error) {
+    const request *call = &done->test.request;
+    json_t *types = json_array();
+    for (int i = 0; i < call->input_count; i++) {
+        json_array_append_new(types, json_string_nocheck(seam_type_name(call->inputs[i].type)));
+    }
+    const char *variant = status_is_failure(outcome->status)
+                              ? impl_variant(by->impl, done->test.settings[SET_LAUNCH])
+                              : NULL;
+    json_t *record = json_pack(
+        "{ss ss ss ss so so so so* ss*}", "impl", by->impl->label, "op", call->op->name, "case",
+        done->id, "status", status_names[outcome->status], "shape",
+        shape_to_json(request_main(call)), "types", types, "params", request_params_to_json(call),
+        "message", outcome->message ? json_text(outcome->message) : NULL, "variant", variant);
+    add_doubts(record, outcome->is_flaky, expected);
+    return results_append(of->out, of->out_path, record, error);
+}
+
+static json_t *texts_to_json(const GPtrArray *texts) {
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++) json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
+}
+
+static json_t *cause_to_json(const lane *by, const cause *of) {
+    json_t *record = json_pack(
+        "{ss ss ss sI so ss ss so so so so*}", "record", "cause", "impl", by->impl->label, "op",
+        of->test.request.op->name, "count", (json_int_t)of->count, "where",
+        texts_to_json(of->where), "pattern", of->pattern->str, "case", of->id, "shape",
+        shape_to_json(request_main(&of->test.request)), "message", json_text(of->message), "replay",
+        json_text(of->replay), "vector", of->vector ? json_text(of->vector) : NULL);
+    add_doubts(record, of->is_flaky, of->expected);
+    return record;
+}
+
+bool session_write_end(session *of, int exit_status, GError **error) {
+    if (of->out < 0) return true;
+    for (const lane *by = of->lanes; by < of->lanes + of->lane_count; by++) {
+        for (guint i = 0; i < by->causes->len; i++) {
+            if (!results_append(of->out, of->out_path, cause_to_json(by, by->causes->pdata[i]),
+                                error)) {
+                return false;
+            }
+        }
+    }
+    const double seconds = round((double)(g_get_monotonic_time() - of->started) / 1e5) / 10;
+    json_t *end =
+        json_pack("{ss sI sf sb si so}", "record", "end", "cases", (json_int_t)of->recorded,
+                  "seconds", seconds, "stopped", of->has_stopped, "exit", exit_status, "problems",
+                  texts_to_json(of->problems));
+    if (!results_append(of->out, of->out_path, end, error)) return false;
+    return fdatasync(of->out) == 0 || errno == EINVAL ||
+           set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
+}

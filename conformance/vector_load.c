@@ -1,0 +1,203 @@
+#include "conformance/vector.h"
+#include "core/file.h"
+#include "core/npy.h"
+
+enum { DEEPEST_FOLDER = 16, MOST_OFFSET = 4096 };
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool find_under(const char *folder, int depth, GPtrArray *found, GError **error) {
+    g_autofree char *description = g_build_filename(folder, "case.json", NULL);
+    if (g_file_test(description, G_FILE_TEST_EXISTS)) g_ptr_array_add(found, g_strdup(folder));
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+    if (entries == NULL) return false;
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) continue;
+        if (depth == DEEPEST_FOLDER) return set_error(error, "%s is nested too deep", path);
+        if (!find_under(path, depth + 1, found, error)) return false;
+    }
+    return true;
+}
+
+GPtrArray *vector_find(const char *root, GError **error) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    if (!find_under(root, 0, found, error)) return NULL;
+    if (found->len == 0) {
+        set_error(error, "no vectors in %s: each is a folder with a case.json", root);
+        return NULL;
+    }
+    g_ptr_array_sort(found, compare_names);
+    return g_steal_pointer(&found);
+}
+
+static char *tensor_path(const char *folder, const char *stem, int index) {
+    return g_strdup_printf("%s/%s%d.npy", folder, stem, index);
+}
+
+/* A .npy file holds bf16 as u16. */
+static bool retype(tensor *of, seam_type type, const char *path, GError **error) {
+    if (of->form.type != type && !(type == SEAM_BF16 && of->form.type == SEAM_U16)) {
+        return set_error(error, "%s holds %s, not %s", path, seam_type_name(of->form.type),
+                         seam_type_name(type));
+    }
+    of->form.type = type;
+    return true;
+}
+
+static bool load_inputs(const char *folder, const json_t *described, experiment *of,
+                        GError **error) {
+    for (int i = 0; i < MAX_INPUTS; i++) {
+        g_autofree char *path = tensor_path(folder, "in", i);
+        if (i > 0 && !g_file_test(path, G_FILE_TEST_EXISTS)) break;
+        if (!npy_read(path, &of->inputs[i], error)) return false;
+        const char *name =
+            json_member_text(json_array_get(json_object_get(described, "inputs"), i), "type");
+        seam_type type = of->inputs[i].form.type;
+        if ((*name && !type_parse(name, &type, error)) ||
+            !retype(&of->inputs[i], type, path, error)) {
+            return false;
+        }
+        of->request.inputs[of->request.input_count++] = of->inputs[i].form;
+    }
+    return true;
+}
+
+/* Brings an output that was stored cut to its count back to its full extent. */
+static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, const char *path,
+                       GError **error) {
+    if (!retype(stored, spec->form.type, path, error)) return false;
+    if (form_is_same(&stored->form, &spec->form)) return true;
+    form cut = spec->form;
+    if (spec->is_cut) cut.shape[spec->cut_axis] = CLAMP(count, 0, cut.shape[spec->cut_axis]);
+    if (!form_is_same(&stored->form, &cut)) {
+        g_autoptr(GString) shape = g_string_new(NULL);
+        form_append_shape(shape, &cut);
+        return set_error(error, "%s must have the shape %s", path, shape->str);
+    }
+    tensor full;
+    if (!tensor_allocate(&full, &spec->form)) return set_error(error, "out of memory");
+    for (int64_t l = 0; l < tensor_line_count(stored, spec->cut_axis); l++) {
+        const line to = tensor_line(&full, spec->cut_axis, l),
+                   from = tensor_line(stored, spec->cut_axis, l);
+        for (int64_t i = 0; i < from.length; i++) line_move(to, i, from, i);
+    }
+    tensor_clear(stored);
+    *stored = full;
+    return true;
+}
+
+/* Without `out_type`, the stored values say which accumulator is meant. */
+static bool choose_out_type(const char *folder, const json_t *described, request *of,
+                            GError **error) {
+    const char *name = json_member_text(described, "out_type");
+    if (*name) return type_parse(name, &of->out_type, error);
+    request plain = *of;
+    if (of->op->out_type_rule == NULL || !request_complete(&plain, NULL)) return true;
+    output_spec specs[MAX_OUTPUTS];
+    const int last = request_outputs(&plain, specs) - 1;
+    g_autofree char *path = tensor_path(folder, "out", last - specs[last].is_count);
+    g_auto(tensor) values = {0};
+    if (!npy_read(path, &values, error)) return false;
+    plain.out_type = values.form.type;
+    if (request_complete(&plain, NULL)) of->out_type = plain.out_type;
+    return true;
+}
+
+static bool load_outputs(const char *folder, experiment *of, GError **error) {
+    output_spec specs[MAX_OUTPUTS];
+    int64_t count = 0;
+    for (int i = request_outputs(&of->request, specs) - 1; i >= 0; i--) { /* a count is last */
+        g_autofree char *path = tensor_path(folder, "out", i);
+        if (!npy_read(path, &of->stored[i], error) ||
+            !fit_output(&of->stored[i], &specs[i], count, path, error)) {
+            return false;
+        }
+        if (specs[i].is_count) count = (int64_t)line_get(tensor_flat(&of->stored[i]), 0).integer;
+    }
+    return of->has_stored = true;
+}
+
+static bool read_offset(const json_t *object, const char *name, int64_t *offset, GError **error) {
+    *offset = json_integer_value(json_object_get(object, name));
+    return (*offset >= 0 && *offset <= MOST_OFFSET) ||
+           set_error(error, "%s must be from 0 to %d", name, MOST_OFFSET);
+}
+
+static bool load_placement(const json_t *described, experiment *of, int input, GError **error) {
+    const form *shape = &of->request.inputs[input];
+    placement *place = &of->staging.inputs[input];
+    const json_t *strides = json_object_get(described, "strides");
+    if (strides && json_array_size(strides) != (size_t)shape->rank) {
+        return set_error(error, "input %d needs %d strides", input, shape->rank);
+    }
+    double span = 0;
+    for (int axis = 0; strides && axis < shape->rank; axis++) {
+        const int64_t stride = json_integer_value(json_array_get(strides, axis));
+        if (stride != place->strides[axis] && request_overwrites(&of->request, input)) {
+            return set_error(error, "input %d must be dense to be written in place", input);
+        }
+        place->strides[axis] = stride;
+        span += fabs((double)stride) * (double)MAX(shape->shape[axis] - 1, 1);
+    }
+    if (span * (double)seam_type_size(shape->type) > ldexp(TENSOR_LIMIT_GIB, 30)) {
+        return set_error(error, "input %d spans more than %d GiB", input, TENSOR_LIMIT_GIB);
+    }
+    return read_offset(described, "offset", &place->offset, error);
+}
+
+static bool load_staging(const json_t *described, experiment *of, GError **error) {
+    of->staging = staging_plain(&of->request);
+    for (int i = 0; i < of->request.input_count; i++) {
+        if (!load_placement(json_array_get(json_object_get(described, "inputs"), i), of, i,
+                            error)) {
+            return false;
+        }
+    }
+    int guard = GUARD_GARBAGE;
+    const char *guard_name = json_member_text(described, "guard");
+    if (*guard_name && !word_parse("guard", guard_names, guard_name, &guard, error)) return false;
+    of->staging.guard = guard;
+    of->staging.launch = (uint32_t)json_integer_value(json_object_get(described, "launch"));
+    of->staging.seed = (uint64_t)json_integer_value(json_object_get(described, "seed"));
+    of->needs_subnormals = json_is_true(json_object_get(described, "subnormals"));
+    of->runs_twice = json_is_true(json_object_get(described, "twice"));
+    of->atol = json_number_value(json_object_get(described, "atol"));
+    const char *first = json_member_text(described, "first");
+    of->has_first = *first != '\0';
+    return read_offset(described, "out_offset", &of->staging.out_offset, error) &&
+           (!of->has_first || case_parse(first, &of->first, error));
+}
+
+static bool load_described(const char *folder, const json_t *described, experiment *of,
+                           GError **error) {
+    const json_int_t version = json_integer_value(json_object_get(described, "version"));
+    if (version > VECTOR_VERSION) {
+        return set_error(error,
+                         "it has vector format %lld, newer than this seam's %d: upgrade seam",
+                         version, VECTOR_VERSION);
+    }
+    const signature *op = NULL;
+    if (!signature_parse(json_member_text(described, "op"), &op, error)) return false;
+    of->request = request_of(op);
+    return request_params_from_json(&of->request, json_object_get(described, "params"), error) &&
+           load_inputs(folder, described, of, error) &&
+           choose_out_type(folder, described, &of->request, error) &&
+           request_complete(&of->request, error) && load_outputs(folder, of, error) &&
+           load_staging(described, of, error);
+}
+
+bool vector_load(const char *folder, experiment *loaded, GError **error) {
+    *loaded = (experiment){0};
+    g_autofree char *path = g_build_filename(folder, "case.json", NULL);
+    g_autofree char *text = file_read_text(path, error);
+    if (text == NULL) return false;
+    json_error_t problem;
+    g_autoptr(json_t) described = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    if (described == NULL)
+        return set_error(error, "%s, line %d: %s", path, problem.line, problem.text);
+    return load_described(folder, described, loaded, error) ||
+           prefix_error(error, "vector %s: ", folder);
+}
