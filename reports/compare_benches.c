@@ -66,7 +66,7 @@ static pair pair_of(const report_timing *old, const report_timing *new) {
 
 /* Pairs the timings of the implementations, or else those of the platform's own copies. */
 static GArray *pair_up(const report_bench *old, const report_bench *new, bool platform) {
-    GArray *pairs = g_array_new(false, false, sizeof(pair));
+    GArray *pairs = g_array_sized_new(false, false, sizeof(pair), new->timings->len + 1);
     for (guint i = 0; i < new->timings->len; i++) {
         const report_timing *timing = new->timings->pdata[i];
         pair both = pair_of(report_bench_find(old, timing), timing);
