@@ -10,7 +10,7 @@ static void NAMED(bin)(int32_t *bins, const void *samples, int64_t count, const 
         double position = (x - rule.min) * rule.scale + rule.nudge;
         position = position > 0 ? position : 0;
         position = position < last ? position : last;
-        bins[i] = (int32_t)((x >= rule.lowest) & (x <= rule.highest) ? position : dropped);
+        bins[i] = (int32_t)(((x >= rule.lowest) & (x <= rule.highest)) ? position : dropped);
     }
 }
 

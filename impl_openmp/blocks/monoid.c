@@ -52,7 +52,7 @@
 #undef COMMUTES
 
 #define COMBINE(a, b) WHERE((a) > (b), a, b)
-#define IDENTITY (sizeof(T) == 4 ? INT32_MIN : INT64_MIN)
+#define IDENTITY ((T)(UINT64_C(1) << (8 * sizeof(T) - 1)))
 #define COMMUTES true
 #define SUFFIX greatest_i32
 #define T int32_t
