@@ -1,1 +1,2 @@
-target_sources(seam_conformance PRIVATE huge.c)
+file(GLOB ops CONFIGURE_DEPENDS ops/*.c)
+target_sources(seam_conformance PRIVATE formula.c perform.c plan.c region.c ${ops})

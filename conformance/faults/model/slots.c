@@ -31,7 +31,7 @@ static bool has_word(const char *words, const char *word) {
 
 /* Integer samples are binned in 128-bit fixed point. */
 static bool fits_fixed_point(double limit) {
-    return fabs(limit) <= 0x1p64 && ldexp(limit, 16) == floor(ldexp(limit, 16));
+    return fabs(limit) <= 0x1p80 && ldexp(limit, 16) == floor(ldexp(limit, 16));
 }
 
 static int64_t largest_tensor(const seam_call *call) {

@@ -1,0 +1,13 @@
+#include "conformance/huge/closed_form.h"
+
+static const char *const ids[] = {
+    "scan/u8/" PAST_2_25 "/combine=sum",
+    "scan/u8/" PAST_2_31 "/combine=sum",
+    "scan/u8/" PAST_2_32 "/combine=max,in_place=values",
+    "scan/u8/29x150039553/combine=max,axis=1,in_place=values",
+    "scan/u8/" CUBOID "/combine=max,axis=1",
+    "scan/u8/" PAST_2_31 "x2/combine=max,axis=1",
+    NULL,
+};
+
+const closed_form closed_form_scan = {ids, .inputs = {landmarks}, .outputs = {landmarks_scanned}};

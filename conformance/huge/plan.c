@@ -1,0 +1,71 @@
+/* Which cases the huge suite has, and which others its formulas can answer. */
+#include "conformance/huge/plan.h"
+
+#include "conformance/huge/huge.h"
+
+static const closed_form *const closed_forms[OP_COUNT] = {
+#define SEAM_OP(name) &closed_form_##name,
+#include <seam/ops.def>
+#undef SEAM_OP
+};
+
+/* Bands are few enough to be written quickly, and many enough that a wrong line shows. */
+enum { MOST_BANDS = 1009 };
+
+void huge_plan(const signature *op, GArray *cases) {
+    for (const char *const *id = closed_forms[signature_index(op)]->ids; *id; id++) {
+        test_case planned;
+        g_autoptr(GError) error = NULL;
+        if (!case_parse(*id, &planned, &error)) g_error("%s: %s", *id, error->message);
+        planned.settings[SET_FILL] = FILL_LANDMARKS;
+        g_array_append_val(cases, planned);
+    }
+}
+
+/* Whether the case is the planned one but for its shape, axis, launch and seed. */
+static bool resembles(const test_case *of, test_case planned) {
+    const form *main = request_main(&of->request);
+    case_main(&planned)->rank = main->rank;
+    memcpy(case_main(&planned)->shape, main->shape, sizeof main->shape);
+    if (signature_find_param(of->request.op, "axis") >= 0) {
+        request_set(&planned.request, "axis", request_number(&of->request, "axis"));
+    }
+    planned.settings[SET_LAUNCH] = of->settings[SET_LAUNCH];
+    planned.settings[SET_SEED] = of->settings[SET_SEED];
+    if (!case_repair(&planned)) return false;
+    g_autofree char *wanted = case_id(of);
+    g_autofree char *offered = case_id(&planned);
+    return strcmp(wanted, offered) == 0;
+}
+
+const closed_form *closed_form_of(const test_case *of) {
+    const closed_form *known = closed_forms[signature_index(of->request.op)];
+    const form *main = request_main(&of->request);
+    if (form_count(main) == 0) return NULL;
+    const int64_t length = sheet_of(of, known, main, NULL).length;
+    if (known->most_length != 0 && length > known->most_length) return NULL;
+    g_autoptr(GArray) planned = g_array_new(false, false, sizeof(test_case));
+    huge_plan(of->request.op, planned);
+    for (guint i = 0; i < planned->len; i++) {
+        if (resembles(of, g_array_index(planned, test_case, i))) return known;
+    }
+    return NULL;
+}
+
+sheet sheet_of(const test_case *of, const closed_form *known, const form *shape, formula *values) {
+    const form *main = request_main(&of->request);
+    const int last = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);
+    const int first = MAX(last - MAX(known->line_axes - 1, 0), 0);
+    sheet made = {of, values, shape->type, .outer = 1, .inner = 1, .main_length = 1};
+    for (int axis = 0; axis < main->rank; axis++) {
+        *(axis < first  ? &made.outer
+          : axis > last ? &made.inner
+                        : &made.main_length) *= main->shape[axis];
+    }
+    /* Keys and counts serve every line. */
+    if (shape->rank == 1 && known->line_axes == 0) made.outer = made.inner = 1;
+    const int64_t lines = made.outer * made.inner;
+    made.length = form_count(shape) / lines;
+    made.lines_per_band = known->lines_differ ? 1 : lines / MOST_BANDS + 1;
+    return made;
+}

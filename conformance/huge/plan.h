@@ -1,0 +1,13 @@
+/* From a case to the formulas for its tensors. */
+#ifndef SEAM_CONFORMANCE_HUGE_PLAN_H
+#define SEAM_CONFORMANCE_HUGE_PLAN_H
+
+#include "conformance/huge/closed_form.h"
+
+/* NULL if the operation's formulas do not cover the case. */
+const closed_form *closed_form_of(const test_case *of);
+
+/* One tensor of the case, whose form is `shape`. */
+sheet sheet_of(const test_case *of, const closed_form *known, const form *shape, formula *values);
+
+#endif
