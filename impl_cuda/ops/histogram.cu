@@ -53,8 +53,8 @@ struct FloatSampler {
     DEVICE void count(const char *data, const Layout &samples, Worker worker,
                       const Counters &counters) const {
         sweep_dense(reinterpret_cast<const T *>(data), samples.count, worker, [&](T sample, i64) {
-            const int bin = bins(static_cast<float>(sample));
-            if (bin != no_bin) counters.add(bin);
+            const float x = static_cast<float>(sample);
+            if (bins.counts(x)) counters.add(bins.nearest_bin(x));
         });
     }
 };

@@ -51,8 +51,10 @@ struct EvenBins {
         if (rule.clamps) lowest = -(highest = std::numeric_limits<Real>::infinity());
     }
 
-    DEVICE int operator()(Real x) const {
-        if (!(x >= lowest && x <= highest)) return no_bin;
+    DEVICE bool counts(Real x) const { return x >= lowest && x <= highest; }
+    DEVICE int operator()(Real x) const { return counts(x) ? nearest_bin(x) : no_bin; }
+
+    DEVICE int nearest_bin(Real x) const {
         const Real position = (x - min) * scale;
         return static_cast<int>(position < last_bin ? (position > 0 ? position : 0) : last_bin);
     }
