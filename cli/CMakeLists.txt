@@ -4,7 +4,7 @@ list(TRANSFORM commands REPLACE "^COMMAND\\(([a-z]+),.*" "\\1.c")
 
 add_executable(seam main.c command.c selecting.c ${commands}
   check/first_expectations.c check/progress.c check/summary.c check/tap.c)
-target_link_libraries(seam PRIVATE seam_requests seam_reports seam_warnings)
+target_link_libraries(seam PRIVATE seam_requests seam_perf seam_reports seam_warnings)
 set_target_properties(seam PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS seam RUNTIME DESTINATION bin)
 

@@ -1,5 +1,5 @@
 add_library(seam_requests STATIC requests.c)
-target_link_libraries(seam_requests PUBLIC seam_conformance PRIVATE seam_warnings)
+target_link_libraries(seam_requests PUBLIC seam_conformance seam_perf_worker PRIVATE seam_warnings)
 
 add_library(seam_worker_library SHARED loop.c)
 target_link_libraries(seam_worker_library PRIVATE seam_requests seam_warnings)

@@ -1,6 +1,7 @@
 #include "cli/worker/requests.h"
 
 #include "conformance/serve.h"
+#include "perf/worker/serve.h"
 #include "runner/launch.h"
 
 /* What an open worker can be asked, by the request's "do". */
@@ -12,6 +13,8 @@ static const struct {
     {"vector", serve_vector},
     {"survey", serve_survey},
     {"run", serve_run},
+    {"bench_survey", serve_bench_survey},
+    {"bench_repeat", serve_bench_repeat},
 };
 
 static json_t *refusal(const GError *error, bool is_absent) {

@@ -1,0 +1,172 @@
+/* seam bench: times implementations beside the fastest copy. */
+#include "cli/command.h"
+#include "core/file.h"
+#include "perf/run.h"
+#include "perf/table.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { MOST_REPETITIONS = 1000 };
+enum { IMPL = FIRST_OPTION_KEY, WORKLOAD, SIZE, FULL, REPETITIONS, COLD, TIMEOUT, OUT };
+
+static const struct argp_option option_table[] = {
+    {"impl", IMPL, "IMPL", 0,
+     "A name or the path of a plug-in, then optionally :name=value,... Repeatable. The default is "
+     "every built-in back end that has a real device here",
+     1},
+    {"workload", WORKLOAD, "NAME", 0,
+     "One from below, or an operation for all of its own. Repeatable", 2},
+    {"size", SIZE, "N", 0, "Elements, such as 16777216, 2^24, 2^24+1 or 10x2^24. Repeatable", 3},
+    {"full", FULL, NULL, 0, "Every workload, at sizes from 2^10 to 2^28 as memory allows", 4},
+    {"repetitions", REPETITIONS, "N", 0, "How often each benchmark is timed (9)", 5},
+    {"cold", COLD, NULL, 0, "Empty the caches before each call", 6},
+    {"timeout", TIMEOUT, "SECONDS", 0, "The limit on one repetition (30, and more for large sizes)",
+     7},
+    {"out", OUT, "FILE", 0, "Write Google Benchmark's JSON, for `seam report` and `seam compare`",
+     8},
+    {0},
+};
+
+typedef struct options {
+    GPtrArray *impls;
+    bench_plan plan;
+    double timeout;
+    const char *out;
+} options;
+
+static bool take_option(void *into, int key, const char *text, GError **error) {
+    options *chosen = into;
+    int64_t count = 0;
+    switch (key) {
+    case IMPL: return impl_list_add(chosen->impls, text, error);
+    case WORKLOAD: return bench_plan_add_workloads(&chosen->plan, text, error);
+    case SIZE: return bench_plan_add_size(&chosen->plan, text, error);
+    case FULL: chosen->plan.is_full = true; return true;
+    case COLD: chosen->plan.is_cold = true; return true;
+    case OUT: chosen->out = text; return true;
+    case REPETITIONS:
+        if (!integer_parse("--repetitions", text, 1, MOST_REPETITIONS, &count, error)) return false;
+        chosen->plan.repetitions = (int)count;
+        return true;
+    default:
+        return real_parse("--timeout", text, &chosen->timeout, error) &&
+               ((chosen->timeout > 0 && chosen->timeout <= G_MAXINT32) ||
+                set_error(error, "--timeout must be a number of seconds above 0, not %s", text));
+    }
+}
+
+static char *describe_command(void) {
+    GString *doc = g_string_new(
+        "Times implementations, each result checked first, beside the fastest copy on the same "
+        "device. With no options it runs a preset of about two minutes.\v"
+        "Workloads (* marks the main ones, which --size alone selects):\n");
+    for (int i = 0; workload_at(i); i++) {
+        const workload *each = workload_at(i);
+        g_string_append_printf(doc, "%c %-31s %s\n", each->is_main ? '*' : ' ', each->name,
+                               each->summary);
+    }
+    g_string_append(doc, "\nExample:\n  seam bench --impl openmp --impl ./mine.so "
+                         "--workload scan.sum.i32 --size 2^24");
+    return g_string_free(doc, false);
+}
+
+/* Before the run, so that a slip does not cost its minutes. */
+static bool check_out(const char *path, const GPtrArray *impls, GError **error) {
+    for (guint i = 0; i < impls->len; i++) {
+        const char *plugin = ((impl *)impls->pdata[i])->path;
+        if (plugin && file_is_same(path, plugin)) {
+            return set_error(error, "--out %s would overwrite the plug-in", path);
+        }
+    }
+    if (*path == '\0' || g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return set_error(error, "--out needs the name of a file, not '%s'", path);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    const bool is_special =
+        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return access(is_special ? path : inside, W_OK) == 0 ||
+           set_error(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static void show_progress(double share, const char *activity) {
+    enum { WIDTH = 20 };
+    const int done = (int)(share * WIDTH);
+    fprintf(stderr, "\r\033[K[%.*s%*s] %3.0f%%  %.50s", done, "####################", WIDTH - done,
+            "", 100 * share, activity);
+}
+
+typedef struct tally {
+    int timed, failed;
+} tally;
+
+/* The platform's copies count as timed only if `copy` was asked for by name. */
+static tally count_outcomes(const bench_plan *plan, const GPtrArray *benchmarks) {
+    const bool counts_platform = g_ptr_array_find(plan->workloads, workload_copy(), NULL);
+    tally counts = {0};
+    for (guint i = 0; i < benchmarks->len; i++) {
+        const benchmark *each = benchmarks->pdata[i];
+        counts.timed +=
+            benchmark_is_timed(each) && (counts_platform || !each->entrant->is_platform);
+        counts.failed += status_is_failure(each->outcome.status);
+    }
+    return counts;
+}
+
+static int complain_of_nothing(const GPtrArray *benchmarks) {
+    const benchmark *first = benchmarks->pdata[0];
+    return complain_that("nothing was timed; the first, %s, is %s: %s", first->name,
+                         status_names[first->outcome.status], first->outcome.message);
+}
+
+static void print_results(const options *chosen, const field *entrants, const GPtrArray *all) {
+    /* Whoever gave no sizes and has a file gets the headline figures, not hundreds of rows. */
+    const bool is_brief = chosen->out && chosen->plan.sizes->len == 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    table_append(text, all, is_brief);
+    table_append_summary(text, entrants, all);
+    if (is_brief) g_string_append(text, "The file also has the smaller sizes.\n");
+    fputs(text->str, file_is_same(chosen->out ? chosen->out : "", "/dev/stdout") ? stderr : stdout);
+}
+
+static int run(const options *chosen, field *entrants) {
+    const bool has_terminal = isatty(STDERR_FILENO);
+    g_autoptr(GPtrArray) benchmarks =
+        bench_run(&chosen->plan, entrants, has_terminal ? show_progress : NULL);
+    if (has_terminal) fputs("\r\033[K", stderr);
+    const tally counts = count_outcomes(&chosen->plan, benchmarks);
+    if (counts.timed + counts.failed == 0) {
+        return interrupt_arrived() ? complain_that("interrupted before any benchmark had finished")
+                                   : complain_of_nothing(benchmarks);
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autofree char *file = chosen->out ? bench_file(&chosen->plan, entrants, benchmarks) : NULL;
+    if (file) file_replace(chosen->out, file, strlen(file), &error);
+    print_results(chosen, entrants, benchmarks);
+    if (error) return complain(error);
+    if (interrupt_arrived()) return complain_that("interrupted: the finished benchmarks are kept");
+    if (!field_close(entrants, &error)) {
+        complain(error);
+        return EXIT_FAILED;
+    }
+    return counts.failed ? EXIT_FAILED : EXIT_ALL_WELL;
+}
+
+int command_bench(int argc, char **argv) {
+    options chosen = {.impls = impl_list_new(), .plan = bench_plan_new()};
+    g_autofree char *doc = describe_command();
+    parse_arguments(&(usage){option_table, NULL, doc, take_option}, argc, argv, &chosen);
+
+    g_autoptr(GError) error = NULL;
+    g_auto(field) entrants = {0};
+    interrupts_catch();
+    const bool is_ready =
+        (chosen.out == NULL || check_out(chosen.out, chosen.impls, &error)) &&
+        field_open(&entrants, g_steal_pointer(&chosen.impls), chosen.timeout, &error);
+    const int status = is_ready ? run(&chosen, &entrants) : complain(error);
+    g_clear_pointer(&chosen.impls, g_ptr_array_unref);
+    bench_plan_clear(&chosen.plan);
+    return status;
+}

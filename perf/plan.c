@@ -1,0 +1,110 @@
+#include "perf/plan.h"
+
+#include "perf/job.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { DEFAULT_REPETITIONS = 9, LEAST_POWER = 10, MOST_POWER = 28 };
+
+#define TWO_TO(power) (INT64_C(1) << (power))
+
+/* The preset times each operation's main workloads at these sizes, and the others at one. */
+static const int64_t preset_sizes[] = {TWO_TO(10),     TWO_TO(13), TWO_TO(16) - 1, TWO_TO(16),
+                                       TWO_TO(16) + 1, TWO_TO(19), TWO_TO(22),     TWO_TO(24)};
+static const int64_t PRESET_VARIANT_SIZE = TWO_TO(22);
+
+/* The full matrix has every power of two, and both neighbours of these. */
+static const int boundary_powers[] = {10, 12, 16, 20, 24};
+
+bench_plan bench_plan_new(void) {
+    return (bench_plan){.workloads = g_ptr_array_new(),
+                        .sizes = g_array_new(false, false, sizeof(int64_t)),
+                        .repetitions = DEFAULT_REPETITIONS};
+}
+
+void bench_plan_clear(bench_plan *of) {
+    g_clear_pointer(&of->workloads, g_ptr_array_unref);
+    g_clear_pointer(&of->sizes, g_array_unref);
+}
+
+bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) {
+    const guint before = to->workloads->len;
+    for (int i = 0; workload_at(i); i++) {
+        const workload *each = workload_at(i);
+        if (word_find(WORDS(each->name, workload_family_of(each)->op->name), name) >= 0) {
+            g_ptr_array_add(to->workloads, (void *)each);
+        }
+    }
+    return to->workloads->len > before ||
+           set_error(error, "unknown workload '%s': `seam bench --help` lists them", name);
+}
+
+static double group_number(const GMatchInfo *match, const char *name, double absent) {
+    g_autofree char *text = g_match_info_fetch_named(match, name);
+    return text && *text ? g_ascii_strtod(text, NULL) : absent;
+}
+
+bool bench_plan_add_size(bench_plan *to, const char *text, GError **error) {
+    g_autoptr(GRegex) syntax = g_regex_new(
+        "^ *(?:(?<plain>\\d+)|(?:(?<times>\\d+) *[x*] *)?2\\^(?<power>\\d+)(?<plus>[+-]\\d+)?) *$",
+        G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(syntax, text, 0, &match)) {
+        return set_error(error, "'%s' is not a size: write 16777216, 2^24, 2^24+1 or 10x2^24",
+                         text);
+    }
+    const double size =
+        group_number(match, "plain",
+                     group_number(match, "times", 1) * exp2(group_number(match, "power", 0)) +
+                         group_number(match, "plus", 0));
+    if (!(size >= 1 && size <= exp2(JOB_LIMIT_POWER))) {
+        return set_error(error, "a size must be from 1 to 2^%d, not %s", JOB_LIMIT_POWER, text);
+    }
+    g_array_append_vals(to->sizes, &(int64_t){(int64_t)size}, 1);
+    return true;
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void add_full_sizes(GArray *sizes) {
+    for (int power = LEAST_POWER; power <= MOST_POWER; power++) {
+        g_array_append_vals(sizes, &(int64_t){TWO_TO(power)}, 1);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(boundary_powers); i++) {
+        const int64_t boundary = TWO_TO(boundary_powers[i]),
+                      beside[] = {boundary - 1, boundary + 1};
+        g_array_append_vals(sizes, beside, G_N_ELEMENTS(beside));
+    }
+}
+
+GArray *bench_plan_sizes(const bench_plan *of) {
+    GArray *sizes = g_array_copy(of->sizes);
+    if (sizes->len == 0 && of->is_full) add_full_sizes(sizes);
+    if (sizes->len == 0) g_array_append_vals(sizes, preset_sizes, G_N_ELEMENTS(preset_sizes));
+    g_array_sort(sizes, compare_sizes);
+    for (guint i = sizes->len - 1; i > 0; i--) {
+        if (g_array_index(sizes, int64_t, i) == g_array_index(sizes, int64_t, i - 1)) {
+            g_array_remove_index(sizes, i);
+        }
+    }
+    return sizes;
+}
+
+bool bench_plan_includes(const bench_plan *of, const workload *work, int64_t n) {
+    if (of->workloads->len > 0) return g_ptr_array_find(of->workloads, work, NULL);
+    return work->is_main || of->is_full || (of->sizes->len == 0 && n == PRESET_VARIANT_SIZE);
+}
+
+void size_append(GString *text, int64_t n) {
+    const int power = (int)lround(log2((double)n));
+    const int64_t beside = n - TWO_TO(power);
+    if (power < LEAST_POWER || ABS(beside) > 1) {
+        g_string_append_printf(text, "%" PRId64, n);
+    } else {
+        g_string_append_printf(text, "2^%d%s", power, beside > 0 ? "+1" : beside < 0 ? "-1" : "");
+    }
+}

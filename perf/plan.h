@@ -1,0 +1,33 @@
+/* What a run of `seam bench` times, and how. */
+#ifndef SEAM_PERF_PLAN_H
+#define SEAM_PERF_PLAN_H
+
+#include "perf/workload.h"
+
+typedef struct bench_plan {
+    GPtrArray *workloads; /* those that were named; if none, the preset's */
+    GArray *sizes;        /* of int64_t; likewise */
+    bool is_full;
+    bool is_cold;
+    int repetitions;
+} bench_plan;
+
+bench_plan bench_plan_new(void);
+void bench_plan_clear(bench_plan *of);
+
+/* A workload's name, or an operation's, which stands for all its workloads. */
+bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error);
+
+/* Such as 16777216, 2^24, 2^24+1 or 10x2^24. */
+bool bench_plan_add_size(bench_plan *to, const char *text, GError **error);
+
+/* Every size at which something is timed, rising. */
+GArray *bench_plan_sizes(const bench_plan *of);
+
+/* For one of those sizes. */
+bool bench_plan_includes(const bench_plan *of, const workload *work, int64_t n);
+
+/* Appends a size as bench_plan_add_size reads it, in the shortest of those forms. */
+void size_append(GString *text, int64_t n);
+
+#endif

@@ -1,0 +1,16 @@
+/* The roof: the fastest copy in the same memory, of about as many bytes, in the same run. */
+#ifndef SEAM_PERF_ROOF_H
+#define SEAM_PERF_ROOF_H
+
+#include "perf/benchmark.h"
+
+/* The size of the copy to time beside a job that moves these bytes: the nearest power of two. */
+int64_t roof_size_for(uint64_t bytes_moved);
+
+/* Bytes per second, at the median time. */
+double benchmark_rate(const benchmark *of);
+
+/* The roof over a timed benchmark in bytes per second, or 0 if no copy was timed in its memory. */
+double roof_over(const benchmark *of, const GPtrArray *benchmarks);
+
+#endif

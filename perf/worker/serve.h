@@ -1,0 +1,14 @@
+/* The worker's answers to perf/benchmark.c. A question names a workload, a size, and whether it is
+ * for the driver's copy. Each reply is a verdict with more members. */
+#ifndef SEAM_PERF_WORKER_SERVE_H
+#define SEAM_PERF_WORKER_SERVE_H
+
+#include "runner/launch.h"
+
+/* Whether the plug-in takes the job, and with how much scratch memory. */
+json_t *serve_bench_survey(launcher *on, const json_t *question);
+
+/* Times one repetition. The first sets the benchmark up; the last, or a failure, ends it. */
+json_t *serve_bench_repeat(launcher *on, const json_t *question);
+
+#endif
