@@ -1,7 +1,3 @@
-if(NOT TARGET seam_emulator)
-  return()
-endif()
-
 # What a plug-in's author needs, in the install and in the build tree; and the package. Each folder
 # installs its own programs and plug-ins. docs/install.md lists the result.
 

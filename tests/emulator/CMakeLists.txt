@@ -1,7 +1,3 @@
-if(NOT TARGET seam_emulator)
-  return()
-endif()
-
 foreach(part collectives kit launches scalars schedules)
   seam_unit_test(emulator-${part} SOURCES support.h LIBRARIES seam::headers seam_warnings)
   seam_emulate_sources(test-emulator-${part} ${part}.cu)
