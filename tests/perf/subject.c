@@ -1,0 +1,200 @@
+/* A plug-in to be timed, which misbehaves as its options ask. It has `copy`, the sum scan of a
+ * dense i32 line, the sort of u32 keys, and histograms of u8 in one convention.
+ *
+ *   fault=NAME   see the calls of strikes(); with at=N, only in calls of N elements
+ *   slower=30    each scan takes this many percent longer
+ *   device=1     has device memory, and a clock on which every call takes CALL_SECONDS
+ *   memory=N     says that the device holds this many bytes
+ *   simulator=1  says that it is one
+ *   log=FILE     notes the time of each scan, and of each tick of a thread that never rests
+ */
+#include <seam/tensor.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifndef NAME
+#define NAME "subject"
+#endif
+#define CALL_SECONDS 1e-8
+
+enum { SCRATCH_BYTES = 4096, LATE_CALL = 3 };
+
+static const char *fault = "";
+static long at, slower, is_device, is_simulator, memory_bytes;
+static long calls, clock_calls;
+static FILE *log_file;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static bool strikes(const char *name, int64_t n) {
+    return strcmp(fault, name) == 0 && (at == 0 || at == n);
+}
+
+static bool supports(void *state, const seam_call *call) {
+    (void)state;
+    const DLTensor *in = &call->inputs[0];
+    if (strikes("declines", 0) || in->ndim != 1 || call->input_count != 1) return false;
+    const seam_type type = seam_type_of(in);
+    return strcmp(call->op, "copy") == 0 ||
+           (strcmp(call->op, "scan") == 0 && type == SEAM_I32 && seam_is(call, "combine", "sum") &&
+            !seam_int(call, "exclusive") && seam_is_dense(in)) ||
+           (strcmp(call->op, "sort") == 0 && type == SEAM_U32) ||
+           (strcmp(call->op, "histogram") == 0 && type == SEAM_U8 &&
+            seam_is(call, "upper", "open"));
+}
+
+static seam_status scan(uint32_t *in, uint32_t *out, int64_t n) {
+    const double start = now();
+    calls += at == 0 || at == n;
+    if (log_file) fprintf(log_file, "run %.6f\n", start);
+    if (strikes("crashes", n) || (strikes("crashes-late", n) && calls > LATE_CALL)) raise(SIGSEGV);
+    while (strikes("hangs", n)) pause();
+    if (strikes("errs", n)) return SEAM_ERROR;
+    if (strikes("is-out-of-memory", n)) return SEAM_OUT_OF_MEMORY;
+    if (strikes("works-once", n) && calls > 1) return SEAM_OK;
+    uint32_t sum = 0;
+    for (int64_t i = 0; i < n; i++) out[i] = sum += in[i];
+    if (strikes("is-wrong", n) || (strikes("is-wrong-late", n) && calls > LATE_CALL)) out[n - 1]++;
+    if (slower == 0) return SEAM_OK;
+    const double end = start + (now() - start) * (1 + (double)slower / 100);
+    while (now() < end) continue;
+    return SEAM_OK;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void sort(uint32_t *in, uint32_t *out, int64_t n) {
+    if (strikes("sorts-its-input", n)) qsort(in, (size_t)n, sizeof *in, compare_keys);
+    memcpy(out, in, (size_t)n * sizeof *in);
+    qsort(out, (size_t)(n - strikes("leaves-a-key", n)), sizeof *out, compare_keys);
+    if (strikes("doubles-a-key", n)) out[n / 2] = out[n / 2 - 1];
+}
+
+static seam_status run(void *state, const seam_call *call) {
+    (void)state;
+    void *in = seam_data(&call->inputs[0]), *out = seam_data(&call->outputs[0]);
+    const int64_t n = call->inputs[0].shape[0];
+    clock_calls++;
+    if (call->scratch.shape[0] != SCRATCH_BYTES) return SEAM_ERROR;
+    ((char *)seam_data(&call->scratch))[SCRATCH_BYTES - 1] = 0;
+    if (strcmp(call->op, "scan") == 0) return scan(in, out, n);
+    if (strcmp(call->op, "sort") == 0) sort(in, out, n);
+    if (strcmp(call->op, "copy") == 0) memcpy(out, in, (size_t)n / (1 + strikes("copies-half", n)));
+    if (strcmp(call->op, "histogram") == 0) {
+        memset(out, 0, (size_t)seam_int(call, "bins") * sizeof(uint32_t));
+        for (int64_t i = 0; i < n; i++) ((uint32_t *)out)[((uint8_t *)in)[i]]++;
+    }
+    return SEAM_OK;
+}
+
+static size_t scratch_size(void *state, const seam_call *call) {
+    (void)state, (void)call;
+    return SCRATCH_BYTES;
+}
+
+static void describe(void *state, seam_description *description) {
+    (void)state;
+    if (is_device) description->device_name = "a pretend device";
+    description->driver = "pretend 1.0";
+    description->memory_bytes = (uint64_t)memory_bytes;
+    description->traits = is_simulator ? SEAM_SIMULATOR : 0;
+}
+
+static seam_status allocate(void *state, size_t bytes, void **memory) {
+    (void)state;
+    return posix_memalign(memory, 256, bytes) == 0 ? SEAM_OK : SEAM_OUT_OF_MEMORY;
+}
+
+static void release(void *state, void *memory) {
+    (void)state;
+    free(memory);
+}
+
+static seam_status upload(void *state, void *memory, size_t offset, const void *host,
+                          size_t bytes) {
+    (void)state;
+    memcpy((char *)memory + offset, host, bytes);
+    return SEAM_OK;
+}
+
+static seam_status download(void *state, void *host, void *memory, size_t offset, size_t bytes) {
+    return upload(state, host, 0, (char *)memory + offset, bytes);
+}
+
+/* On the pretend clock, twice as fast as any call. */
+static seam_status copy(void *state, void *to, void *from, size_t bytes) {
+    clock_calls--;
+    return upload(state, to, 0, from, bytes);
+}
+
+static seam_status timer_start(void *state) {
+    (void)state;
+    clock_calls = 0;
+    return SEAM_OK;
+}
+
+static seam_status timer_stop(void *state, double *seconds) {
+    (void)state;
+    *seconds = (double)clock_calls * CALL_SECONDS * (clock_calls < 0 ? -0.5 : 1);
+    if (strikes("has-a-wild-clock", 0)) *seconds = 1000;
+    return SEAM_OK;
+}
+
+static void *never_rest(void *unused) {
+    while (fprintf(log_file, "tick %.6f\n", now()) > 0) usleep(200);
+    return unused;
+}
+
+static seam_plugin plugin;
+
+static seam_status open_plugin(const seam_option *options, size_t count, void **state) {
+    (void)state;
+    for (const seam_option *option = options; option < options + count; option++) {
+        const long number = strtol(option->value, NULL, 10);
+        if (strcmp(option->name, "fault") == 0) fault = option->value;
+        if (strcmp(option->name, "at") == 0) at = number;
+        if (strcmp(option->name, "slower") == 0) slower = number;
+        if (strcmp(option->name, "device") == 0) is_device = number;
+        if (strcmp(option->name, "memory") == 0) memory_bytes = number;
+        if (strcmp(option->name, "simulator") == 0) is_simulator = number;
+        if (strcmp(option->name, "log") == 0) log_file = fopen(option->value, "w");
+    }
+    pthread_t thread;
+    if (log_file) setvbuf(log_file, NULL, _IOLBF, 0);
+    if (log_file) pthread_create(&thread, NULL, never_rest, NULL);
+    if (!is_device) return SEAM_OK;
+    plugin.allocate = allocate;
+    plugin.release = release;
+    plugin.upload = upload;
+    plugin.download = download;
+    plugin.copy = copy;
+    plugin.timer_start = timer_start;
+    plugin.timer_stop = timer_stop;
+    return SEAM_OK;
+}
+
+const seam_plugin *seam_plugin_entry(void) {
+    plugin = (seam_plugin){
+        .abi_version = SEAM_ABI_VERSION,
+        .name = NAME,
+        .supports = supports,
+        .run = run,
+        .version = "2.5",
+        .open = open_plugin,
+        .describe = describe,
+        .scratch_size = scratch_size,
+    };
+    return &plugin;
+}

@@ -1,0 +1,107 @@
+/* The table of workloads: that each is a legal case, and is the work that its name says. */
+#include "perf/dataset.h"
+#include "perf/roof.h"
+
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+enum { N = 1 << 16 };
+
+static void every_workload_is_legal_at_every_size(void **state) {
+    (void)state;
+    const int64_t sizes[] = {1, 2, 1023, N + 1, 10 << 24, INT64_C(1) << JOB_LIMIT_POWER};
+    for (int i = 0; workload_at(i); i++) {
+        assert_ptr_equal(workload_named(workload_at(i)->name), workload_at(i));
+        for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++) {
+            const job made = job_of(workload_at(i), sizes[s]);
+            assert_ptr_equal(made.test.request.op, made.family->op);
+            assert_true(g_str_has_prefix(made.workload->name, made.family->op->name));
+            assert_in_range(job_items(&made), sizes[s], sizes[s] + sizes[s] / 32 + 16);
+            if (made.family->control) case_at_size(made.family->control, ONE_LINE, sizes[s]);
+        }
+    }
+}
+
+static void bytes_moved_are_those_read_and_written(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        double per_element;
+    } rows[] = {
+        {"copy", 8},
+        {"reduce.sum.f32", 4},
+        {"reduce.sum.f32.strided", 4},
+        {"equal.f32", 8},
+        {"hash.f32", 4},
+        {"scan.sum.i32", 8},
+        {"gradient.f32", 12},
+        {"sort.u32", 8},
+        {"histogram.u8", 1 + 1024.0 / N},
+        {"histogram.f16", 2 + 1024.0 / N},
+        {"select.i32", 5 + 4 * 0.5},
+        {"select.i32.few", 5 + 4 * 0.01},
+        {"select.i32.most", 5 + 4 * 0.99},
+        {"reduce_by_key.sum.f32", 8 + 8.0 / 16},
+        {"reduce_by_key.count.i32", 8 + 8.0 / 16},
+        {"reduce_by_key.sum.f32.runs1", 16},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const job made = job_of(workload_named(rows[i].name), N);
+        dataset *data = dataset_new(&made, NULL);
+        assert_float_equal((double)data->bytes_moved / N, rows[i].per_element, 0.02);
+        dataset_free(data);
+    }
+}
+
+static void equal_compares_equal_tensors(void **state) {
+    (void)state;
+    const job made = job_of(workload_named("equal.f32"), N);
+    dataset *data = dataset_new(&made, NULL);
+    g_autofree char *path = dataset_path(data);
+    experiment mapped;
+    assert_true(dataset_map(&made, path, &mapped, &(verdict){0}));
+    assert_int_equal(mapped.expected[0].data[0], 1);
+    dataset_unmap(&made, &mapped);
+    dataset_free(data);
+}
+
+/* Swaps two elements of one output of the reference's answer, which the quick judge must refuse. */
+static void check_sort_judge(const char *name, int swapped_output) {
+    const job made = job_of(workload_named(name), 1000);
+    g_auto(experiment) full = {0};
+    g_auto(verdict) outcome = {0};
+    assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full));
+    assert_true(made.family->judge(&full, full.expected, &outcome));
+    uint32_t *elements = (uint32_t *)full.expected[swapped_output].data, held = elements[10];
+    elements[10] = elements[990];
+    elements[990] = held;
+    assert_false(made.family->judge(&full, full.expected, &outcome));
+}
+
+static void sort_judge_agrees_with_the_reference(void **state) {
+    (void)state;
+    check_sort_judge("sort.u32", 0);
+    check_sort_judge("sort.u32.bits8", 0);
+    check_sort_judge("sort.f32", 0);
+    check_sort_judge("sort.u32.pairs", 1);
+}
+
+static void roof_is_the_nearest_power_of_two(void **state) {
+    (void)state;
+    assert_int_equal(roof_size_for(8 * N), N);
+    assert_int_equal(roof_size_for(11 * N), N);
+    assert_int_equal(roof_size_for(12 * N), 2 * N);
+    assert_int_equal(roof_size_for(1), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_workload_is_legal_at_every_size),
+        cmocka_unit_test(bytes_moved_are_those_read_and_written),
+        cmocka_unit_test(equal_compares_equal_tensors),
+        cmocka_unit_test(sort_judge_agrees_with_the_reference),
+        cmocka_unit_test(roof_is_the_nearest_power_of_two),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
