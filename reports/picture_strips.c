@@ -10,6 +10,7 @@ enum {
     CLOSE_BARS = 100,
     BARS_BEFORE_FAILURE = 32,
     BARS_PER_OCTAVE = 4,
+    BITS_PER_STRETCH = 6,
     SAMPLED_CASES = 500,
     FEWEST_SWEPT_VALUES = 16, /* a parameter with this many values counts as a size */
 };
@@ -76,18 +77,35 @@ static GArray *bars_by(measure by, const GPtrArray *cases) {
     return g_steal_pointer(&bars);
 }
 
-/* Low for a clean picture: few sizes both pass and fail, and few changes from one to the other. */
-static double disorder(const GArray *bars) {
-    double total = 0;
-    for (guint i = 0; i < bars->len; i++) {
-        const bar *here = &g_array_index(bars, bar, i);
-        total += (double)MIN(here->passed, here->failed);
-        total += i > 0 && !here[-1].failed != !here->failed;
+/* The bits that it takes to say which cases of a stretch of bars failed, and where it ends. */
+static double stretch_bits(const bar *first, const bar *end) {
+    double passed = 0, failed = 0;
+    for (const bar *at = first; at < end; at++) {
+        passed += (double)at->passed;
+        failed += (double)at->failed;
     }
-    return total;
+    double all = passed + failed;
+    return BITS_PER_STRETCH + (passed > 0 && failed > 0
+                                   ? passed * log2(all / passed) + failed * log2(all / failed)
+                                   : 0);
 }
 
-/* The best measure so far. An earlier one is more natural, and keeps its place unless well beaten.
+/* Low for a clean picture: the shorter of two accounts of it. One gives each stretch that passes
+   or has failures, which suits a period. The other gives only where failures start. */
+static double disorder(const GArray *bars) {
+    const bar *all = &g_array_index(bars, bar, 0), *end = all + bars->len, *start = all;
+    double stretches = 0;
+    for (const bar *at = all + 1; at <= end; at++) {
+        if (at < end && !at->failed == !start->failed) continue;
+        stretches += stretch_bits(start, at);
+        start = at;
+    }
+    start = all;
+    while (!start->failed) start++;
+    return MIN(stretches, BITS_PER_STRETCH + stretch_bits(start, end));
+}
+
+/* The best measure so far. An earlier one is more natural, and keeps its place unless beaten.
  */
 typedef struct {
     const char *name;
@@ -97,7 +115,7 @@ typedef struct {
 static void consider(choice *best, measure by, const GPtrArray *cases) {
     g_autoptr(GArray) bars = bars_by(by, cases);
     if (!bars || (best->bars && bars->len < 2)) return;
-    if (best->bars && disorder(bars) >= 0.75 * disorder(best->bars)) return;
+    if (best->bars && disorder(bars) >= 0.97 * disorder(best->bars)) return;
     if (best->bars) g_array_unref(best->bars);
     *best = (choice){g_intern_string(by.name), g_steal_pointer(&bars)};
 }

@@ -87,7 +87,7 @@ GPtrArray *report_run_problems(const report_run *run) {
 typedef struct {
     report_summary summary;
     GPtrArray *checked, *failing; /* names of implementations */
-    uint64_t causes, problems, gaps;
+    uint64_t causes, undiagnosed, problems, gaps;
 } evidence;
 
 static void weigh_impl(evidence *found, const report_run *run, const char *impl) {
@@ -115,8 +115,10 @@ static void weigh_run(evidence *found, const report_run *run) {
     found->problems += pass_on(found->summary.notes, report_run_problems(run));
     found->gaps += pass_on(found->summary.notes, report_run_gaps(run));
     for (guint i = 0; i < run->impls->len; i++) weigh_impl(found, run, run->impls->pdata[i]);
-    for (guint i = 0; i < run->causes->len; i++)
-        found->causes += !((const report_cause *)run->causes->pdata[i])->expected;
+    for (guint i = 0; i < run->causes->len; i++) {
+        const report_cause *cause = run->causes->pdata[i];
+        if (!cause->expected) *(cause->diagnosed ? &found->causes : &found->undiagnosed) += 1;
+    }
 
     size_t i;
     const json_t *absent;
@@ -158,6 +160,9 @@ static char *headline_of(const evidence *found) {
     g_autofree char *failing = names_in_words(found->failing);
     g_autofree char *checked = names_in_words(found->checked);
     report_phrase ran = report_counted(report_tally_ran(tally), "case");
+    if (tally->failed && found->undiagnosed)
+        return g_strdup_printf("Failed: %s on %s", report_counted(tally->failed, "case").text,
+                               failing);
     if (tally->failed)
         return g_strdup_printf("Failed: %s on %s, from %s",
                                report_counted(tally->failed, "case").text, failing,

@@ -57,7 +57,7 @@ function matrix(run, runIndex) {
         "p.incomplete.toned",
         `${SIGNS.incomplete} This run is incomplete. Cases that it did not reach may fail.`,
       ),
-    rows.length && table(["operation", ...headings], rows),
+    rows.length && table(["operation", ...headings], rows, "matrix"),
     run.absent.map((impl) =>
       el("p.muted", `${SIGNS.unchecked} `, el("b", impl.name), ` was not checked: ${impl.reason}`),
     ),

@@ -1,6 +1,7 @@
 """The HTML report, in headless Chromium."""
 
 import contextlib
+import random
 import shutil
 
 import pytest
@@ -177,6 +178,17 @@ def test_conditions_choose_the_cases_in_a_picture(browser, tmp_path):
             assert strip(page, f"op-{op}")[1:] == ([3, 4, 5], [0, 1, 2])
 
 
+def test_a_failure_that_needs_certain_data_is_drawn_along_its_axis(browser, tmp_path):
+    draw = random.Random(1)
+    cases = [
+        samples.case((n, draw.choice([1, 1, 2, 3, 7])), "fail" if bad else "pass")
+        for n in [*range(500)] * 4
+        for bad in [n > 128 and draw.random() < 0.3]
+    ]
+    with report(browser, samples.write_run(tmp_path / "r", cases)) as page:
+        assert strip(page, "scan")[0] == "length along the axis"
+
+
 def test_unfinished_runs(browser, tmp_path):
     head = [samples.header(), *samples.sweep(range(5), op="sort")]
     with report(browser, samples.write_records(tmp_path / "passing", head)) as page:
@@ -184,5 +196,5 @@ def test_unfinished_runs(browser, tmp_path):
         assert "✓" not in text(page, "main")
     failing = samples.sweep(range(9), lambda n: n > 4)
     with report(browser, samples.write_records(tmp_path / "failing", head + failing)) as page:
-        assert "4 cases not diagnosed wrong at 5" in text(page, "#failures").replace("sn", "s n")
+        assert page.locator(".cause .tag").all_inner_texts() == ["4 cases", "not diagnosed"]
         assert strip(page, "scan")[1] == [5, 6, 7, 8]
