@@ -128,15 +128,15 @@ json_t *device_facts(const device *of) {
     }
     const bool on_host = !device_has_memory(of) || described->traits & SEAM_RUNS_ON_HOST;
     const char *name = described->device_name;
-    json_t *facts =
-        json_pack("{so so so so sb sb sI so so}", "name", json_text(of->plugin->name), "version",
-                  json_text(of->plugin->version), "device",
-                  json_text(name      ? name
-                            : on_host ? machine_cpu()
-                                      : "unnamed device"),
-                  "driver", json_text(described->driver), "simulator",
-                  described->traits & SEAM_SIMULATOR, "on_host", on_host, "memory_bytes",
-                  (json_int_t)described->memory_bytes, "variants", variants, "tiles", tiles);
+    json_t *facts = json_pack(
+        "{so so so so sb sb sb sI so so}", "name", json_text(of->plugin->name), "version",
+        json_text(of->plugin->version), "device",
+        json_text(name      ? name
+                  : on_host ? machine_cpu()
+                            : "unnamed device"),
+        "driver", json_text(described->driver), "simulator", described->traits & SEAM_SIMULATOR,
+        "on_host", on_host, "has_memory", device_has_memory(of), "memory_bytes",
+        (json_int_t)described->memory_bytes, "variants", variants, "tiles", tiles);
     device_leave();
     return facts;
 }

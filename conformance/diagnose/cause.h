@@ -7,6 +7,7 @@
 typedef struct cause {
     test_case test;
     char *id;
+    const char *folder; /* if it is a vector */
     char *message;
     case_status status;
     bool is_flaky;
@@ -21,13 +22,21 @@ typedef struct cause {
     char *vector;
 } cause;
 
+/* It takes its message and status from `like`. */
+cause *cause_new(const test_case *test, const failure *like);
 void cause_free(cause *of);
 
 typedef struct diagnosis_options {
     bool shrinks;
-    const char *vector_folder; /* where to save each shrunk case, or NULL */
+    const char *vector_folder; /* where to save each shrunk case */
     const char *command;       /* how to start seam, for the replay line */
 } diagnosis_options;
+
+/* Writes the replay line, and saves the case as a vector. */
+void cause_finish(cause *of, const session *run, const impl *on, const diagnosis_options *options);
+
+/* Whether two ids generate the same call, by the reference's structural equality. */
+bool cases_are_one_call(const test_case *a, const test_case *b);
 
 /* Fills each lane's `causes` from its failures. */
 void diagnose(session *of, const diagnosis_options *options);

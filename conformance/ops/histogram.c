@@ -34,7 +34,7 @@ static void draw_limits(request *of, int64_t bins, dice *random) {
     const double power = ldexp(1, (int)dice_between(random, -2, 12));
     const double from = (double)dice_between(random, -300, 300) / (dice_chance(random, 50) ? 1 : 8);
     const double span = (double)dice_spread(random, 1, 4000) / (dice_chance(random, 50) ? 1 : 8);
-    const double count = (double)bins;
+    const double count = (double)bins, beyond = MIN(2 * end, 0x1p64);
     const double limits[][2] = {
         {0, count},
         {0, count},
@@ -54,7 +54,7 @@ static void draw_limits(request *of, int64_t bins, dice *random) {
         {0, 256},
         {-1.5e9, 1.5e9},
         {end / 2, end},
-        {-2 * end, 2 * end},
+        {-beyond, beyond},
         {-span - 3, -3},
     };
     const double *chosen = DICE_PICK(random, limits);

@@ -1,0 +1,120 @@
+/* A cause's own record: its message, its replay line and its saved vector. */
+#include "conformance/diagnose/cause.h"
+
+#include "conformance/vector.h"
+#include "core/random.h"
+
+#include <seam/reference.h>
+
+/* The supervisor makes these cases itself, and must stay small. */
+enum { MOST_SAVED_ELEMENTS = 1 << 20, MOST_SHOWN_ELEMENTS = 8 };
+
+cause *cause_new(const test_case *test, const failure *like) {
+    cause *made = g_new(cause, 1);
+    *made = (cause){
+        .test = *test,
+        .id = like->listed ? g_strdup(like->id) : case_id(test),
+        .folder = like->listed ? like->listed->folder : NULL,
+        .message = g_strdup(like->message ? like->message : "replay it to see how it fails"),
+        .status = like->status,
+        .is_flaky = like->is_flaky,
+        .expected = like->expected,
+        .least_size = INT64_MAX,
+        .where = g_ptr_array_new_with_free_func(g_free),
+        .pattern = g_string_new(NULL),
+    };
+    g_auto(GStrv) terms = g_strsplit(like->expected ? like->expected->text : "", " ", -1);
+    for (char **term = terms; *term; term++) {
+        if (**term && strcmp(*term, test->request.op->name) != 0)
+            g_ptr_array_add(made->where, g_strdup(*term));
+    }
+    return made;
+}
+
+void cause_free(cause *of) {
+    g_free(of->id);
+    g_free(of->message);
+    g_ptr_array_unref(of->where);
+    g_string_free(of->pattern, true);
+    g_free(of->replay);
+    g_free(of->vector);
+    g_free(of);
+}
+
+static bool make_small(const test_case *test, experiment *made, bound_call *bound) {
+    if (case_size(test) > MOST_SAVED_ELEMENTS || test->settings[SET_FILL] == FILL_LANDMARKS ||
+        !experiment_generate(test, made) || !experiment_expect(made)) {
+        return false;
+    }
+    request_bind_host(&made->request, made->inputs, made->expected, bound);
+    return true;
+}
+
+bool cases_are_one_call(const test_case *a, const test_case *b) {
+    g_auto(experiment) first = {0};
+    g_auto(experiment) second = {0};
+    bound_call first_call, second_call;
+    return form_is_same(request_main(&a->request), request_main(&b->request)) &&
+           make_small(a, &first, &first_call) && make_small(b, &second, &second_call) &&
+           memcmp(first.staging.inputs, second.staging.inputs, sizeof first.staging.inputs) == 0 &&
+           seam_calls_equal(&first_call.call, &second_call.call);
+}
+
+static char *replay_line(const cause *of, const session *run, const impl *on, const char *command) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    shell_append(text, command);
+    g_string_append(text, " check --impl");
+    shell_append(text, on->spec);
+    if (run->setup.checker) g_string_append_printf(text, " --checker %s", run->setup.checker->name);
+    if (run->setup.timeout > 0 && of->status == STATUS_TIMEOUT) {
+        real_append(g_string_append(text, " --timeout "), run->setup.timeout);
+    }
+    if (run->setup.memory_limit)
+        g_string_append_printf(text, " --memory-limit %d", (int)(run->setup.memory_limit >> 20));
+    g_string_append(text, of->folder ? " --vectors" : " --case");
+    shell_append(text, of->folder ? of->folder : of->id);
+    return g_strdup(text->str + 1);
+}
+
+static void show_inputs(cause *of, const experiment *made) {
+    GString *text = g_string_new(of->message);
+    for (int input = 0; input < made->request.input_count; input++) {
+        const line all = tensor_flat(&made->inputs[input]);
+        g_string_append_printf(text, "%s %s [", input ? " and" : "; given",
+                               made->request.op->inputs[input].name);
+        for (int64_t i = 0; i < all.length; i++) {
+            number_append(g_string_append(text, i ? ", " : ""), all.type, line_get(all, i));
+        }
+        g_string_append_c(text, ']');
+    }
+    g_free(of->message);
+    of->message = g_string_free(text, false);
+}
+
+static void save(cause *of, const experiment *made, uint64_t digest, const char *label,
+                 const char *root, GPtrArray *notes) {
+    g_autofree char *owner =
+        g_strcanon(g_strdup(label), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-=", '_');
+    g_autofree char *folder = g_strdup_printf("%s/%s/%s-%08x", root, owner, made->request.op->name,
+                                              (unsigned)text_digest(digest, of->id));
+    g_autoptr(GError) error = NULL;
+    if (vector_save(folder, made, of->id, &error)) {
+        of->vector = g_steal_pointer(&folder);
+    } else {
+        g_ptr_array_add(notes, g_strconcat("a failure was not saved: ", error->message, NULL));
+    }
+}
+
+void cause_finish(cause *of, const session *run, const impl *on, const diagnosis_options *options) {
+    of->replay = replay_line(of, run, on, options->command);
+    g_auto(experiment) made = {0};
+    bound_call bound;
+    if (of->folder || of->expected || !options->shrinks || !make_small(&of->test, &made, &bound))
+        return;
+    if (form_count(case_main(&of->test)) <= MOST_SHOWN_ELEMENTS && !strchr(of->message, '\n')) {
+        show_inputs(of, &made);
+    }
+    if (run->selection->listed->len == 0) {
+        save(of, &made, seam_call_hash(&bound.call), on->label, options->vector_folder, run->notes);
+    }
+}

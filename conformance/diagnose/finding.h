@@ -1,0 +1,38 @@
+/* What one failure turned out to need: its shrunk case, its boundary, and its conditions. */
+#ifndef SEAM_CONFORMANCE_FINDING_H
+#define SEAM_CONFORMANCE_FINDING_H
+
+#include "conformance/diagnose/probe.h"
+#include "conformance/diagnose/trait.h"
+
+/* Along one dimension, it fails from `first`, and with a `period` only that far apart. */
+typedef struct boundary {
+    int64_t first, period;
+    char words[160]; /* "" if the dimension does not matter */
+} boundary;
+
+typedef struct finding {
+    test_case test;
+    boundary boundaries[DIMENSION_COUNT];
+    uint32_t passing[TRAIT_COUNT]; /* the values at which the shrunk case passes, a bit for each */
+    uint32_t failing[TRAIT_COUNT];
+    cause *cause;
+} finding;
+
+/* Cuts size, values, layout and parameters while the case still fails. It does not slide into the
+ * territory of a much smaller finding among `known`, which would be another bug. */
+void shrink(prober *with, test_case *test, const GArray *known);
+
+/* Sweeps one dimension of the shrunk case, which may shrink further. */
+boundary find_boundary(prober *with, test_case *test, int dimension);
+
+/* Shrinks a failing case, and finds its boundaries and conditions. */
+finding investigate(prober *with, const test_case *failing, const GArray *known);
+
+/* How many of the finding's conditions a case breaks. */
+int finding_distance(const finding *of, const impl *on, const test_case *other);
+
+/* Whether two findings look like one bug. */
+bool findings_agree(const finding *a, const finding *b, const impl *on);
+
+#endif
