@@ -3,6 +3,7 @@
  *
  *   fault=NAME   see the calls of strikes(); with at=N, only in calls of N elements
  *   slower=30    each scan takes this many percent longer
+ *   steady=1     scans wait on a chain of multiplications, which a busy neighbour hardly slows
  *   device=1     has device memory, and a clock on which every call takes CALL_SECONDS
  *   memory=N     says that the device holds this many bytes
  *   simulator=1  says that it is one
@@ -25,7 +26,7 @@
 enum { SCRATCH_BYTES = 4096, LATE_CALL = 3 };
 
 static const char *fault = "";
-static long at, slower, is_device, is_simulator, memory_bytes;
+static long at, slower, is_steady, is_device, is_simulator, memory_bytes;
 static long calls, clock_calls;
 static FILE *log_file;
 
@@ -44,7 +45,7 @@ static bool supports(void *state, const seam_call *call) {
     const DLTensor *in = &call->inputs[0];
     if (strikes("declines", 0) || in->ndim != 1 || call->input_count != 1) return false;
     const seam_type type = seam_type_of(in);
-    return strcmp(call->op, "copy") == 0 ||
+    return (strcmp(call->op, "copy") == 0 && !strikes("has-no-copy", 0)) ||
            (strcmp(call->op, "scan") == 0 && type == SEAM_I32 && seam_is(call, "combine", "sum") &&
             !seam_int(call, "exclusive") && seam_is_dense(in)) ||
            (strcmp(call->op, "sort") == 0 && type == SEAM_U32) ||
@@ -52,7 +53,26 @@ static bool supports(void *state, const seam_call *call) {
             seam_is(call, "upper", "open"));
 }
 
-static seam_status scan(uint32_t *in, uint32_t *out, int64_t n) {
+static void add_up(const uint32_t *in, uint32_t *out, int64_t n) {
+    uint32_t sum = 0;
+    for (int64_t i = 0; i < n; i++) out[i] = sum += in[i];
+}
+
+static void add_up_steadily(const uint32_t *in, uint32_t *out, int64_t n) {
+    static volatile uint64_t kept = 3;
+    uint64_t chain = kept;
+    uint32_t sum = 0;
+    for (int64_t i = 0; i < n; i++) {
+        out[i] = sum += in[i];
+        chain *= chain;
+        chain *= chain;
+        chain *= chain;
+        chain *= chain + 2;
+    }
+    kept = chain;
+}
+
+static seam_status scan(const uint32_t *in, uint32_t *out, int64_t n) {
     const double start = now();
     calls += at == 0 || at == n;
     if (log_file) fprintf(log_file, "run %.6f\n", start);
@@ -61,8 +81,7 @@ static seam_status scan(uint32_t *in, uint32_t *out, int64_t n) {
     if (strikes("errs", n)) return SEAM_ERROR;
     if (strikes("is-out-of-memory", n)) return SEAM_OUT_OF_MEMORY;
     if (strikes("works-once", n) && calls > 1) return SEAM_OK;
-    uint32_t sum = 0;
-    for (int64_t i = 0; i < n; i++) out[i] = sum += in[i];
+    (is_steady ? add_up_steadily : add_up)(in, out, n);
     if (strikes("is-wrong", n) || (strikes("is-wrong-late", n) && calls > LATE_CALL)) out[n - 1]++;
     if (slower == 0) return SEAM_OK;
     const double end = start + (now() - start) * (1 + (double)slower / 100);
@@ -166,6 +185,7 @@ static seam_status open_plugin(const seam_option *options, size_t count, void **
         if (strcmp(option->name, "fault") == 0) fault = option->value;
         if (strcmp(option->name, "at") == 0) at = number;
         if (strcmp(option->name, "slower") == 0) slower = number;
+        if (strcmp(option->name, "steady") == 0) is_steady = number;
         if (strcmp(option->name, "device") == 0) is_device = number;
         if (strcmp(option->name, "memory") == 0) memory_bytes = number;
         if (strcmp(option->name, "simulator") == 0) is_simulator = number;
