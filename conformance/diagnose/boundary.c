@@ -75,14 +75,16 @@ static void put_into_words(const survey *of, boundary *found) {
         if (first % period) g_string_append_printf(words, "+%lld", first % period);
         g_string_append_printf(words, " %s (%lld, %lld, %lld, ...)", unit, first, first + period,
                                first + 2 * period);
-    } else if (of->passing->len > 0 && last == first) {
-        g_string_printf(words, "fails at %lld %s, and at no other size tried", first, unit);
     } else if (of->passing->len > 0 && last < extreme(of->passing, -1, INT64_MAX)) {
-        g_string_printf(words, "fails from %lld to %lld %s", first, last, unit);
+        found->last = last;
+        g_string_printf(words, "fails only when the %s number %lld", unit, first);
+        if (last > first) g_string_append_printf(words, " to %lld", last);
     } else {
-        if (first > 1)
+        if (first > 2) {
             g_string_printf(words, "passes up to %lld %s, fails from %lld", first - 1, unit, first);
-        if (first <= 1) g_string_printf(words, "fails at any number of %s from %lld", unit, first);
+        } else {
+            g_string_printf(words, "fails with %lld or more %s", first, unit);
+        }
         if (spared) g_string_append_printf(words, ", but for multiples of %lld", spared);
         if (of->passing->len > 0 && !spared) g_string_append(words, ", though not at every size");
     }
@@ -93,7 +95,7 @@ boundary find_boundary(prober *with, test_case *test, int dimension) {
     g_autoptr(GArray) failing = g_array_new(false, false, sizeof(int64_t));
     g_autoptr(GArray) passing = g_array_new(false, false, sizeof(int64_t));
     survey sizes = {with, test, dimension, failing, passing};
-    boundary found = {.first = dimension_get(test, dimension)};
+    boundary found = {.first = dimension_get(test, dimension), .last = INT64_MAX};
     sample_beyond(&sizes, found.first);
     for (int64_t size = 0; size < found.first && found.first < EVERY_SIZE_BELOW; size++) {
         if (probe_size(&sizes, size, false) != ANSWER_FAILS) continue;

@@ -149,6 +149,20 @@ static void state_pattern(const inquiry *of, cause *stated) {
     }
 }
 
+/* A setting that the shrinker had to keep, though other failures get there by other ways. */
+static void state_needs(const inquiry *of, cause *stated) {
+    static const setting telling[] = {SET_LAYOUT,       SET_OFFSET,     SET_OTHER_LAYOUT,
+                                      SET_OTHER_OFFSET, SET_OUT_OFFSET, SET_GUARD,
+                                      SET_STATE};
+    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
+        const int trait = TRAIT_SETTING + telling[i];
+        const int value = trait_get(&stated->test, of->lane->impl, trait);
+        if (value == 0 || stated->pattern->len == 0) continue;
+        g_autofree char *term = trait_term(&stated->test, of->lane->impl, trait, 1u << value);
+        g_string_append_printf(stated->pattern, "; the shrunk case needs %s", term);
+    }
+}
+
 /* Failures past what memory keeps are put down to the commonest cause. */
 static void count_overflow(const lane *by, int op, guint first_cause) {
     cause *commonest = NULL;
@@ -177,6 +191,7 @@ static void diagnose_op(inquiry *of, int op) {
         if (g_hash_table_contains(seen, each))
             state_conditions(of, each, g_hash_table_lookup(seen, each));
         state_pattern(of, each);
+        state_needs(of, each);
         cause_finish(each, of->session, of->lane->impl, of->options);
     }
 }

@@ -83,8 +83,9 @@ int finding_distance(const finding *of, const impl *on, const test_case *other) 
     for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
         const boundary *edge = &of->boundaries[dimension];
         if (*edge->words == '\0') continue;
-        const int64_t beyond = counterpart(&of->test, dimension, other) - edge->first;
-        broken += beyond < 0 || (edge->period && beyond % edge->period != 0);
+        const int64_t size = counterpart(&of->test, dimension, other);
+        broken += size < edge->first || size > edge->last ||
+                  (edge->period && (size - edge->first) % edge->period != 0);
     }
     return broken;
 }

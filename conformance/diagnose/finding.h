@@ -5,9 +5,9 @@
 #include "conformance/diagnose/probe.h"
 #include "conformance/diagnose/trait.h"
 
-/* Along one dimension, it fails from `first`, and with a `period` only that far apart. */
+/* Along one dimension, it fails from `first` to `last`, and with a `period` only that far apart. */
 typedef struct boundary {
-    int64_t first, period;
+    int64_t first, last, period;
     char words[160]; /* "" if the dimension does not matter */
 } boundary;
 
