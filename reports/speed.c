@@ -107,6 +107,12 @@ static int fastest_first(const void *a, const void *b) {
     return (x->seconds > y->seconds) - (x->seconds < y->seconds);
 }
 
+/* The copy is the yardstick, so it follows the workloads, which keep their order. */
+static int copy_last(const void *a, const void *b) {
+    const report_workload *x = *(report_workload *const *)a, *y = *(report_workload *const *)b;
+    return g_str_equal(x->name, "copy") - g_str_equal(y->name, "copy");
+}
+
 static int steepest_first(const void *a, const void *b) {
     const report_cliff *x = a, *y = b;
     return (x->factor < y->factor) - (x->factor > y->factor);
@@ -162,6 +168,7 @@ GPtrArray *report_speeds_new(GPtrArray *benches) {
             rank(workload);
             report_find_cliffs(workload, speed->cliffs);
         }
+        g_ptr_array_sort(speed->workloads, copy_last);
         g_array_sort(speed->cliffs, steepest_first);
     }
     return speeds;

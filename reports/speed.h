@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     GPtrArray *benches;   /* of report_bench */
     GPtrArray *labels;    /* of the contestants, in order of appearance */
-    GPtrArray *workloads; /* of report_workload, in order of appearance */
+    GPtrArray *workloads; /* of report_workload */
     GArray *cliffs;       /* of report_cliff, steepest first */
 } report_speed;
 

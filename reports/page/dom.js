@@ -85,7 +85,7 @@ const unique = (values) => [...new Set(values)];
 const count = (n) => n.toLocaleString("en-US");
 const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 const figure = (x) => (x >= 99.95 ? count(Math.round(x)) : x.toPrecision(3));
-const percent = (x) => `${x > 0 && x < 0.0995 ? (100 * x).toFixed(1) : Math.round(100 * x)}%`;
+const percent = (x) => `${x < 0.0995 ? Number((100 * x).toPrecision(2)) : Math.round(100 * x)}%`;
 const gigabytes = (rate) => `${figure(rate / 1e9)} GB/s`;
 
 /** Divides by 1000 until the value fits one of the units. */

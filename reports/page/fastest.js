@@ -47,7 +47,6 @@ function podium(workload, anchor) {
   const shown = timed.slice(0, PODIUM_PLACES);
   const fullRate = Math.max(...shown.flatMap((timing) => [timing.rate, timing.roof]));
   const [first, second] = timed;
-  const broken = workload.timings.filter((timing) => !isTimed(timing));
   return el(
     "div.card",
     el("h4", el("a", { href: `#${anchor}` }, workload.name)),
@@ -60,9 +59,7 @@ function podium(workload, anchor) {
           ? ", level within noise"
           : `, ahead by ${figure(second.seconds / first.seconds)}×`),
     ),
-    unique(broken.map((timing) => `${errorWord(timing)}: ${timing.label}`)).map((words) =>
-      el("p.failed.toned", words),
-    ),
+    untimedNotes(workload),
   );
 }
 

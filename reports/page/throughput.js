@@ -174,6 +174,16 @@ function timingsTable(workload) {
   );
 }
 
+function untimedNotes(workload) {
+  const notes = workload.timings
+    .filter((timing) => !isTimed(timing))
+    .map((timing) => `${errorWord(timing)}: ${timing.label}`);
+  return unique(notes).map((note) => {
+    const sizes = notes.filter((each) => each === note).length;
+    return el("p.failed.toned", `${note}, at ${counted(sizes, "size")}`);
+  });
+}
+
 function throughputSection() {
   let metric = Object.keys(METRICS)[0];
   const card = (machine) => (workload) =>
@@ -183,15 +193,7 @@ function throughputSection() {
       el("h4", workload.name),
       workload.timings.some(isTimed) &&
         chart(`${workload.name} over size`, () => throughputConfig(workload, metric)),
-      !workload.timings.every(isTimed) &&
-        el(
-          "p.failed.toned",
-          `${SIGNS.failed} No time for `,
-          unique(workload.timings.filter((each) => !isTimed(each)).map((each) => each.label)).join(
-            ", ",
-          ),
-          " at some sizes",
-        ),
+      untimedNotes(workload),
       fold(el("span.muted", "Every figure"), () => timingsTable(workload)),
     );
   const choose = (chosen) => {

@@ -128,7 +128,7 @@ def test_throughput_is_drawn_against_the_roof(page, metric, fast, roof):
     heights = page.evaluate(
         f"""(selector) => Object.fromEntries({CHARTS}[0].data.datasets.map(
             ({{ label, data }}) => [label, data.at(-1).y]))""",
-        "#workload-0-1 canvas",
+        "#workload-0-0 canvas",
     )
     assert [heights["fast"], heights["roof"]] == pytest.approx([fast, roof], rel=1e-3)
     assert heights["cheat"] is None
