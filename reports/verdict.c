@@ -3,7 +3,7 @@
 #include "reports/speed.h"
 #include "reports/text.h"
 
-enum { MOST_NAMES = 4 };
+enum { LONGEST_LIST = 48 };
 
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const char *format, ...) {
     va_list arguments;
@@ -140,10 +140,11 @@ static void weigh_bench(evidence *found, const report_bench *bench) {
 
 /* "a, b and c", or "7 implementations". */
 static char *names_in_words(const GPtrArray *names) {
-    if (names->len > MOST_NAMES) return g_strdup(report_counted(names->len, "implementation").text);
     GString *words = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++)
         report_append_item(words, i + 1 < names->len ? ", " : " and ", names->pdata[i]);
+    if (names->len > 1 && words->len > LONGEST_LIST)
+        g_string_assign(words, report_counted(names->len, "implementation").text);
     return g_string_free(words, false);
 }
 

@@ -1,5 +1,7 @@
 #include "reports/where.h"
 
+#include "core/signature.h"
+
 #include <string.h>
 
 const char *report_setting(const char *settings, const char *name) {
@@ -10,52 +12,80 @@ const char *report_setting(const char *settings, const char *name) {
     return NULL;
 }
 
-static bool is_value(const char *value, const char *wanted) {
-    size_t length = strcspn(value, ",/");
-    return strlen(wanted) == length && strncmp(value, wanted, length) == 0;
-}
+/* NAME=A|B, NAME!=A|B or NAME>NUMBER. */
+typedef struct {
+    const char *name;
+    char relation; /* the first character of its sign */
+    GStrv values;
+    int input; /* whose type the name stands for, or -1 */
+} term;
 
-static const char *value_of(const report_outcome *outcome, const char *name) {
-    if (g_str_equal(name, "type")) return outcome->types;
-    const char *value = report_setting(outcome->params, name);
-    return value ? value : report_setting(outcome->id, name);
-}
-
-/* A lone type stands for that of either input: the keys or the values. */
-static bool has_value(const report_outcome *outcome, const char *name, const char *wanted) {
-    const char *value = value_of(outcome, name);
-    if (value != outcome->types) return value && is_value(value, wanted);
-    const char *plus = strchr(value, '+');
-    return is_value(value, wanted) || (plus && is_value(plus + 1, wanted));
-}
-
-/* An id leaves out a setting that has its default, so a value that no id states is the default. */
-static bool allows_default(const report_cell *cell, const char *name, GStrv values) {
-    for (; *values; values++) {
-        guint i = 0;
-        while (i < cell->outcomes->len &&
-               !has_value(&g_array_index(cell->outcomes, report_outcome, i), name, *values))
-            i++;
-        if (i == cell->outcomes->len) return true;
+/* NULL if the case does not state one. */
+static const char *value_of(const report_outcome *outcome, const term *condition) {
+    static const char *const ranks[SEAM_MAX_RANK + 1] = {"0", "1", "2", "3", "4"};
+    if (condition->input == 0) return outcome->types;
+    if (condition->input == 1) {
+        const char *plus = strchr(outcome->types, '+');
+        return plus ? plus + 1 : "";
     }
+    if (g_str_equal(condition->name, "rank")) return ranks[outcome->rank];
+    const char *value = report_setting(outcome->params, condition->name);
+    return value ? value : report_setting(outcome->id, condition->name);
+}
+
+static bool is_value(const char *value, const char *wanted) {
+    size_t length = strlen(wanted);
+    return value && strncmp(value, wanted, length) == 0 && strchr(",/+", value[length]);
+}
+
+static bool is_ever_stated(const report_cell *cell, const term *condition, const char *wanted) {
+    for (guint i = 0; i < cell->outcomes->len; i++)
+        if (is_value(value_of(&g_array_index(cell->outcomes, report_outcome, i), condition),
+                     wanted))
+            return true;
     return false;
 }
 
-static void keep_meeting(GPtrArray *cases, const report_cell *cell, const char *term) {
-    g_auto(GStrv) sides = g_strsplit(term, "=", 2);
-    if (g_strv_length(sides) != 2) return;
-    const char *name = sides[0];
-    g_auto(GStrv) values = g_strsplit(sides[1], "|", -1);
-    bool default_meets = allows_default(cell, name, values);
-    guint kept = 0;
-    for (guint i = 0; i < cases->len; i++) {
-        const report_outcome *outcome = cases->pdata[i];
-        bool meets = default_meets && !value_of(outcome, name);
-        for (GStrv value = values; *value && !meets; value++)
-            meets = has_value(outcome, name, *value);
-        if (meets) cases->pdata[kept++] = cases->pdata[i];
+/* An id leaves out a setting that has its default, so a value that no id states may be that. */
+static bool names_default(const report_cell *cell, const term *condition) {
+    for (GStrv wanted = condition->values; *wanted; wanted++)
+        if (!is_ever_stated(cell, condition, *wanted)) return true;
+    return false;
+}
+
+static bool holds(const term *condition, const char *value, bool is_default_named) {
+    if (condition->relation == '>')
+        return value && g_ascii_strtod(value, NULL) > g_ascii_strtod(condition->values[0], NULL);
+    bool is_named = !value && is_default_named;
+    for (GStrv wanted = condition->values; *wanted; wanted++) is_named |= is_value(value, *wanted);
+    return is_named == (condition->relation == '=');
+}
+
+static int input_named(const char *op_name, const char *name) {
+    const signature *op;
+    int main_input = signature_parse(op_name, &op, NULL) ? op->main_input : 0;
+    if (g_str_equal(name, "type")) return main_input;
+    return g_str_equal(name, "other_type") ? 1 - main_input : -1;
+}
+
+/* A term that would leave no failure is about something that cases do not record, such as the
+   launch variant. It is passed over, as is a term of any other form. */
+static void keep_meeting(GPtrArray **cases, const report_cell *cell, const char *text) {
+    g_auto(GStrv) parts = g_regex_split_simple("^(\\w+)(=|!=|>(?!=))(?=.)", text, 0, 0);
+    if (g_strv_length(parts) != 4) return;
+    g_auto(GStrv) values = g_strsplit(parts[3], "|", -1);
+    term condition = {parts[1], parts[2][0], values, input_named(cell->op, parts[1])};
+    bool is_default_named = names_default(cell, &condition), any_failed = false;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (guint i = 0; i < (*cases)->len; i++) {
+        report_outcome *outcome = (*cases)->pdata[i];
+        if (!holds(&condition, value_of(outcome, &condition), is_default_named)) continue;
+        g_ptr_array_add(kept, outcome);
+        any_failed |= report_outcome_failed(outcome);
     }
-    g_ptr_array_set_size(cases, (int)kept);
+    if (!any_failed) return;
+    g_ptr_array_unref(*cases);
+    *cases = g_steal_pointer(&kept);
 }
 
 GPtrArray *report_cases_meeting(const report_cause *cause) {
@@ -66,6 +96,6 @@ GPtrArray *report_cases_meeting(const report_cause *cause) {
             (report_outcome_failed(outcome) && !outcome->expected == !cause->expected))
             g_ptr_array_add(cases, outcome);
     }
-    for (GStrv term = cause->where; *term; term++) keep_meeting(cases, cause->cell, *term);
+    for (GStrv text = cause->where; *text; text++) keep_meeting(&cases, cause->cell, *text);
     return cases;
 }

@@ -120,7 +120,7 @@ function pictures(picture) {
     closeMap && framed("map", "Small shapes, one mark each", () => mapConfig(closeMap)),
     wholeMap && framed("map", "All shapes", () => mapConfig(wholeMap)),
     close &&
-      framed("strip", "Around the first failure: one bar for each size that ran", () =>
+      framed("strip", "Around the suite's first failure: a bar for each size it ran", () =>
         stripConfig(close, count),
       ),
     whole &&

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from harness import seam
+from harness import BUILD, records, seam
 from reports import samples
 
 CHARTS = "[...document.querySelectorAll(selector)].map((canvas) => Chart.getChart(canvas))"
@@ -148,9 +148,9 @@ def test_markup_stays_text(browser, tmp_path):
     name = samples.MARKUP
     label = name.replace("/", "")
     cases = samples.sweep(range(4), bool, impl=name, op=name, message=name)
-    records = [*cases, samples.cause(cases, [name], name, vector=name)]
-    records.append(samples.case(9, "skipped", impl=name, message=name))
-    run = samples.write_run(tmp_path / "r", records, impls=[name], absent=[(name, name)], host=name)
+    lines = [*cases, samples.cause(cases, [name], name, vector=name)]
+    lines.append(samples.case(9, "skipped", impl=name, message=name))
+    run = samples.write_run(tmp_path / "r", lines, impls=[name], absent=[(name, name)], host=name)
     timings = [samples.timing(label, label, 8, 1), samples.untimed(label, "b", 8, name)]
     bench = samples.write_bench(tmp_path / "b", timings, host_name=name)
     with report(browser, run, bench) as page:
@@ -163,19 +163,39 @@ def test_markup_stays_text(browser, tmp_path):
 
 
 def test_conditions_choose_the_cases_in_a_picture(browser, tmp_path):
-    cases, causes = [], []
-    for op, where, guilty, innocent in [
-        ("a", "type=f32|f64", {"types": ["i32", "f64"]}, {"types": ["i32", "i32"]}),
-        ("b", "layout=reversed", {"settings": "fill=x,layout=reversed"}, {"settings": "layout=r"}),
-        ("c", "layout=dense", {"settings": "fill=x"}, {"settings": "layout=reversed"}),
-        ("d", "min=0.5", {"params": {"min": 0.5}}, {"params": {"admin": 0.5, "min": 1}}),
-    ]:
-        failing = samples.sweep(range(6), lambda n: n > 2, op=f"op-{op}", **guilty)
-        cases += failing + samples.sweep(range(9), op=f"op-{op}", **innocent)
-        causes.append(samples.cause(failing, [where]))
-    with report(browser, samples.write_run(tmp_path / "r", cases + causes)) as page:
-        for op in "abcd":
-            assert strip(page, f"op-{op}")[1:] == ([3, 4, 5], [0, 1, 2])
+    conditions = {
+        "scan_by_key": ("type=i32|f64", {"types": ["u32", "i32"]}, {"types": ["i32", "f32"]}),
+        "sort": ("other_type=i32", {"types": ["f32", "i32"]}, {"types": ["i32"]}),
+        "stated": ("layout=reversed", {"settings": "layout=reversed"}, {"settings": "layout=r"}),
+        "default": ("layout=dense", {"settings": "fill=x"}, {"settings": "layout=reversed"}),
+        "negated": ("layout!=dense", {"settings": "layout=padded"}, {}),
+        "bound": ("offset>0", {"settings": "offset=3"}, {"settings": "out_offset=3"}),
+        "real": ("min=0.5", {"params": {"min": 0.5}}, {"params": {"admin": 0.5, "min": 1}}),
+    }
+    lines = []
+    for op, (where, guilty, innocent) in conditions.items():
+        failing = samples.sweep(range(6), lambda n: n > 2, op=op, **guilty)
+        lines += failing + samples.sweep(range(9), op=op, **innocent)
+        lines.append(samples.cause(failing, ["variant=threads=3", "n>2", "rank=1", where]))
+    with report(browser, samples.write_run(tmp_path / "r", lines)) as page:
+        for op in conditions:
+            assert strip(page, op)[1:] == ([3, 4, 5], [0, 1, 2])
+
+
+def test_a_planted_fault_from_check_to_page(browser, tmp_path):
+    impl = f"{BUILD}/faults/planted.so:fault=reduce_by_key.count_mapped_twice,tile=128"
+    results, bench = tmp_path / "results.jsonl", tmp_path / "bench.json"
+    check = ["--suite", "quick", "--op", "reduce_by_key", "--match", "combine=count"]
+    seam("check", "--impl", impl, *check, "--out", results, cwd=tmp_path, expect=1)
+    timed = ["--workload", "reduce_by_key.count.i32", "--size", 4096, "--repetitions", 3]
+    seam("bench", "--impl", impl, "--impl", "reference", *timed, "--out", bench, expect=1)
+    (cause,) = records(results, "cause")
+    with report(browser, results, bench) as page:
+        assert cause["pattern"] in text(page, "#verdict")
+        assert cause["replay"] in text(page, "#failures")
+        _, failed, passed = strip(page, "reduce_by_key")
+        assert min(failed) > 128 > min(passed)
+        assert "✕ wrong: planted" in text(page, "#fastest")
 
 
 def test_a_failure_that_needs_certain_data_is_drawn_along_its_axis(browser, tmp_path):
