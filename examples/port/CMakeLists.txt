@@ -1,6 +1,9 @@
 # Apply port.patch first; docs/emulator.md walks through it. Add CUDA to the languages for a GPU.
 cmake_minimum_required(VERSION 3.22)
 project(port LANGUAGES CXX)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
 
 find_package(seam REQUIRED)
 

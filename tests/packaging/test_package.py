@@ -1,6 +1,7 @@
 """What a new user does with the package, outside the checkout: each template passes, and fails
 clearly once a bug is put in."""
 
+import json
 import os
 import re
 import shutil
@@ -44,9 +45,16 @@ def new_project(command, folder, language, *options):
     return folder / "test"
 
 
-def build_and_test(project, passes=True):
+def build_and_test(project):
     run("cmake", "--build", "build", cwd=project)
-    return run("ctest", "--test-dir", "build", "-V", cwd=project, expect=0 if passes else 8)
+    return run("ctest", "--test-dir", "build", "-V", cwd=project)
+
+
+def build_and_fail(project):
+    """Runs the project's own test up to its first failure."""
+    run("cmake", "--build", "build", cwd=project)
+    listing = json.loads(run("ctest", "--test-dir", "build", "--show-only=json-v1", cwd=project))
+    return run(*listing["tests"][0]["command"], "--fail-fast", cwd=project, expect=1)
 
 
 def plant(file, right, wrong):
@@ -104,7 +112,7 @@ def test_a_template_passes_until_it_has_a_bug(prefix, tmp_path, language, file, 
     project = new_project(prefix / "bin/seam", tmp_path, language, NO_NVCC)
     assert "100% tests passed, 0 tests failed out of 1" in build_and_test(project)
     plant(project / file, right, wrong)
-    assert_replays(build_and_test(project, passes=False), prefix / "bin/seam", project)
+    assert_replays(build_and_fail(project), prefix / "bin/seam", project)
 
 
 def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
@@ -112,7 +120,7 @@ def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
     check = [prefix / "bin/seam", "check", "--impl", "./test.py", "--suite", "quick"]
     run(*check, cwd=project)
     plant(project / "test.py", "flags != 0", "flags == 1")
-    assert_replays(run(*check, "--op", "select", cwd=project, expect=1), check[0], project)
+    assert_replays(run(*check, "--fail-fast", cwd=project, expect=1), check[0], project)
 
 
 def test_the_cuda_template_builds_with_nvcc_against_a_build_tree(tmp_path):
@@ -132,4 +140,4 @@ def test_a_kernel_in_ordinary_cuda_is_ported_by_its_patch(prefix, tmp_path):
     run("patch", "-p1", "-i", "port.patch", cwd=project)
     assert "100% tests passed" in build_and_test(project)
     plant(project / "scan.cu", "atomicAdd(next_tile, 1)", "blockIdx.x")
-    assert re.search(r"scan\.cu:\d+: deadlock", build_and_test(project, passes=False))
+    assert re.search(r"scan\.cu:\d+: deadlock", build_and_fail(project))

@@ -47,7 +47,7 @@ bool reserve_stacks(size_t count) {
         if (stacks.size() < guarded_stacks) mprotect(guard, page, PROT_NONE);
         /* Tops at one offset in their pages would all compete for one set of the cache. */
         const size_t stagger = stacks.size() * 5 % 48 * 64;
-        stacks.push_back({guard + page, bytes - stagger, nullptr, nullptr, nullptr});
+        stacks.push_back({guard + page, bytes - stagger, nullptr, nullptr, nullptr, nullptr});
     }
     link_free_stacks();
     return true;
@@ -55,6 +55,7 @@ bool reserve_stacks(size_t count) {
 
 void reclaim_stacks() {
     for (Stack &stack : stacks) {
+        stack.resting = nullptr;
         allow(stack.bottom, stack.bytes);
         if (!stack.fiber) continue;
         /* A visit orders what the thread did before what the host does next. */

@@ -10,6 +10,7 @@ struct Stack {
     char *bottom;
     size_t bytes;
     Stack *next_free;
+    Context *resting; /* where its loop of threads goes on, once it has begun */
     void *fake_stack; /* AddressSanitizer's */
     void *fiber;      /* ThreadSanitizer's */
 };

@@ -40,38 +40,41 @@ void exit_thread() {
     if (--block.alive && block.at_barrier == block.alive) open_barrier(block);
 }
 
+void start_on(Stack *stack) {
+    machine.warp->started |= 1U << running.lane;
+    machine.thread->stack = stack;
+}
+
 /* A thread that never waits needs no stack of its own: the next one starts on the same. Only
- * ThreadSanitizer needs them kept apart, until the block ends. */
+ * ThreadSanitizer needs them kept apart, until the block ends. With no thread to start, the loop
+ * rests in the pool, because resuming a context is cheaper than making one. */
 [[noreturn]] void run_threads(Transfer transfer) {
     *static_cast<Context *>(transfer.data) = transfer.from;
-    Stack *stack = machine.thread->stack;
-    if (machine.observed) {
-        enter_observed(stack);
-        acquire(&machine.block->start_token);
-    }
+    Thread resting{};
+    Stack *stack = resting.stack = machine.thread->stack;
+    stack->resting = &resting.context;
+    enter_observed(stack);
     for (;;) {
+        acquire(&machine.block->start_token);
         machine.body(machine.closure);
-        Thread *finished = machine.thread;
         exit_thread();
         const bool picked = pick_thread(machine.schedule.threads);
         if (picked && !has_started() && !running.checks_races) {
-            machine.warp->started |= 1U << running.lane;
-            machine.thread->stack = stack;
+            start_on(stack);
             continue;
         }
         if (!running.checks_races) return_stack(stack);
-        follow(picked ? switch_to_picked(finished) : switch_to_host(finished, Pause::stuck));
-        abort();
+        follow(picked ? switch_to_picked(&resting) : switch_to_host(&resting, Pause::stuck));
     }
 }
 
 void start_picked() {
     Stack *stack = take_stack();
     if (running.checks_races && !stack->fiber) stack->fiber = spawn_fiber();
-    machine.warp->started |= 1U << running.lane;
-    machine.thread->stack = stack;
+    start_on(stack);
     machine.thread->context =
-        make_fcontext(stack->bottom + stack->bytes, stack->bytes, run_threads);
+        stack->resting ? *stack->resting
+                       : make_fcontext(stack->bottom + stack->bytes, stack->bytes, run_threads);
 }
 
 Handover hand_over(Thread *from, Thread *to) {
