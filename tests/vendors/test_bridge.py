@@ -1,0 +1,173 @@
+"""Python modules as plug-ins, used as docs/python.md describes."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT, records, seam
+
+HERE = Path(__file__).parent
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONPATH": str(HERE / "stand_ins"),
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+def check(folder, source, *cases, options="", expect=0, name="mine.py"):
+    """Runs the cases, or a few of the quick suite's, and returns the run and its case records."""
+    (folder / name).write_text(source, encoding="utf-8")
+    chosen = [f"--case={case}" for case in cases] or ["--suite=quick", "--match=n<100"]
+    out = folder / "results.jsonl"
+    command = ["check", f"--impl=./{name}{options}", *chosen, "--no-diagnosis", "--jobs=1"]
+    done = seam(*command, "--out", out, expect=expect, cwd=folder, env=ENVIRONMENT)
+    return done, records(out, "case") if expect != 2 else []
+
+
+def messages(cases):
+    return {case["shape"][0]: (case["status"], case.get("message", "")) for case in cases}
+
+
+def test_the_examples_in_the_guide_pass(tmp_path):
+    guide = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    scan, select = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:2]
+    for op, source in (("scan", scan), ("select", select)):
+        (tmp_path / op).mkdir()
+        _, cases = check(tmp_path / op, source)
+        assert {case["op"] for case in cases if case["status"] == "pass"} == {op}
+
+
+def test_functions_see_the_real_layout_and_typed_parameters(tmp_path):
+    source = """
+def scan(values, *, out, **params):
+    raise ValueError(values.strides, values.flags.writeable, values is out, params)
+"""
+    ids = ["scan/i32/3/layout=reversed", "scan/i32/4/has_init=1,init=2,in_place=values"]
+    seen = messages(check(tmp_path, source, *ids, expect=1)[1])
+    assert "((-4,), False, False, {'combine': 'sum', 'axis': 0," in seen[3][1]
+    assert "((4,), True, True," in seen[4][1]
+    assert "'has_init': 1, 'init': 2.0," in seen[4][1]
+
+
+def test_a_wrong_result_is_never_cast_or_broadcast(tmp_path):
+    source = """
+import numpy as np
+def scan(values):
+    right = np.cumsum(values, dtype=np.int32)
+    wrong = {2: right.astype(np.int64), 3: right[:1], 4: None, 5: (right, right), 6: 6}
+    return wrong.get(len(values), right)
+"""
+    seen = messages(check(tmp_path, source, *(f"scan/i32/{n}" for n in range(2, 8)), expect=1)[1])
+    assert "has dtype int64, expected int32" in seen[2][1]
+    assert "has shape (1,), expected (3,)" in seen[3][1]
+    assert "returned None" in seen[4][1]
+    assert "returned 2 result(s), expected 1" in seen[5][1]
+    assert "expected an array of int32" in seen[6][1]
+    assert seen[7][0] == "pass"
+
+
+def test_results_may_be_cut_to_the_count_and_to_nothing_else(tmp_path):
+    source = """
+import numpy as np
+def select(values, flags):
+    kept = values[flags != 0]
+    counts = {5: len(kept), 6: np.int64(len(kept)), 7: np.int32(len(kept)), 8: 1 << 63}
+    return (kept, counts[len(values)]) if len(values) < 9 else (values[:2], 3)
+"""
+    ids = [f"select/f32+u8/{n}/fill=ramp" for n in range(5, 10)]
+    seen = messages(check(tmp_path, source, *ids, expect=1)[1])
+    assert (seen[5][0], seen[6][0]) == ("pass", "pass")
+    assert "has dtype int32, expected int64" in seen[7][1]
+    assert "does not fit int64" in seen[8][1]
+    assert "cut to the count of 3" in seen[9][1]
+
+
+def test_exceptions_become_verdicts(tmp_path):
+    source = """
+def supports(call):
+    n = call.inputs[0].size
+    return "no fives" if n == 5 else 1 / (n - 4) != 0
+def scan(values):
+    print("not ok 1 - printed")
+    raise {1: KeyError("lost"), 2: MemoryError(), 3: SystemExit(0)}[len(values)]
+"""
+    seen = messages(check(tmp_path, source, *(f"scan/i32/{n}" for n in range(1, 6)), expect=1)[1])
+    assert [seen[n][0] for n in range(1, 6)] == ["fail", "skipped", "fail", "fail", "unsupported"]
+    assert "KeyError: 'lost'" in seen[1][1]
+    assert 'mine.py", line 7, in scan' in seen[1][1]
+    assert "seam_bridge" not in seen[1][1]
+    assert "SystemExit" in seen[3][1]
+    assert "ZeroDivisionError" in seen[4][1]
+    assert seen[5][1] == "no fives"
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ("def scan(:\n", "", "SyntaxError"),
+        ("import absent_package\n", "", "no module named 'absent_package'"),
+        ("\nraise OSError('two\\nlines')\n", "", "OSError: two (mine.py, line 2)"),
+        ("import sys\nsys.exit(0)\n", "", "SystemExit"),
+        ("ARRAYS = 'jax'\n", "", "expected one of numpy, torch, cupy"),
+        ("def configure(block=1): pass\n", ":blok=2", "the options are: device, block"),
+        ("", ":device=cuda", "finds no CUDA device"),
+    ],
+)
+def test_a_module_that_cannot_open_gets_one_line(tmp_path, source, options, cause):
+    done, _ = check(tmp_path, source, "scan/i32/3", options=options, expect=2)
+    assert cause in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_options_neighbours_and_file_names(tmp_path):
+    """The module may be called numpy.py, be saved on Windows, and import from its own folder."""
+    (tmp_path / "neighbour.py").write_text("STEP = 2\n")
+    source = """\ufeff
+from functools import reduce
+import numpy as np
+from neighbour import STEP
+__version__ = "7.1"
+def configure(step):
+    assert int(step) == STEP
+def scan(values):
+    return np.cumsum(values, dtype=values.dtype)
+""".replace("\n", "\r\n")
+    ids = ["scan/i32/3", "reduce/i32/4"]
+    seen = messages(check(tmp_path, source, *ids, options=":step=2", name="numpy.py")[1])
+    assert seen == {3: ("pass", ""), 4: ("unsupported", "the module has no function reduce")}
+    assert records(tmp_path / "results.jsonl", "header")[0]["impls"][0]["version"] == "7.1"
+
+
+ON_A_DEVICE = """
+import cupy
+ARRAYS = "cupy"
+def select(values, flags):
+    assert isinstance(values, cupy.ndarray)
+    kept = values[flags != 0]
+    return kept, len(kept)
+"""
+
+
+def test_device_arrays_go_through_the_memory_slots(tmp_path):
+    _, cases = check(tmp_path, ON_A_DEVICE)
+    assert sum(case["status"] == "pass" for case in cases) > 100
+    header = records(tmp_path / "results.jsonl", "header")[0]
+    assert header["impls"][0]["device"] == "Stand-in GPU"
+
+
+def test_device_arrays_are_timed_by_the_device(tmp_path):
+    (tmp_path / "mine.py").write_text(ON_A_DEVICE)
+    command = ["bench", "--impl=./mine.py", "--workload=select.i32", "--size=1024", "--out=b.json"]
+    seam(*command, cwd=tmp_path, env=ENVIRONMENT)
+    entries = json.loads((tmp_path / "b.json").read_text())["benchmarks"]
+    per_second = {"ns": 1e9, "us": 1e6, "ms": 1e3, "s": 1}
+    seconds = [
+        entry["real_time"] / per_second[entry["time_unit"]]
+        for entry in entries
+        if entry["name"].startswith("select.i32/mine/") and entry["run_type"] == "iteration"
+    ]
+    assert seconds
+    assert seconds == pytest.approx([0.25] * len(seconds))
