@@ -32,7 +32,8 @@ static bool parse_line(char *text, int line_number, GPtrArray *rules, GError **e
     *added = (rule){kind == REQUIRE, terms_new(), text_one_line(rest), text_one_line(reason),
                     line_number};
     g_ptr_array_add(rules, added);
-    return terms_add(added->terms, rest, false, error);
+    return terms_add(added->terms, rest, kind == REQUIRE, error) &&
+           (added->terms->len > 0 || set_error(error, "say which cases"));
 }
 
 GPtrArray *expectations_parse(const char *text, GError **error) {

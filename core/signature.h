@@ -60,6 +60,7 @@ typedef struct output_spec {
 typedef struct signature {
     const char *name;
     const char *summary;
+    uint32_t since_abi; /* an older plug-in is never offered it; 0 for those of the first release */
     input_spec inputs[MAX_INPUTS];
     int main_input; /* the one whose type and shape stand for the call's */
     param_spec params[MAX_PARAMS];

@@ -29,6 +29,7 @@ static bool arena_reserve(arena *of, size_t size) {
         mmap(NULL, capacity + 2 * (size_t)UNMAPPED, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (all == MAP_FAILED) return false;
     *of = (arena){all + UNMAPPED, capacity};
+    madvise(of->start, capacity, MADV_HUGEPAGE); /* page faults would dominate a large case */
     if (mprotect(of->start, capacity, PROT_READ | PROT_WRITE) == 0) return true;
     arena_clear(of);
     return false;

@@ -41,6 +41,9 @@ static void arrange(const device *on, const request *of, const staging *how, arr
 
 bool launch_is_supported(const launcher *on, const request *of, const staging *how,
                          verdict *outcome) {
+    if (on->device.plugin->abi_version < of->op->since_abi) {
+        return outcome && verdict_set(outcome, STATUS_UNSUPPORTED, "newer than the plug-in's ABI");
+    }
     arrangement arranged;
     arrange(&on->device, of, how, &arranged);
     return device_supports(&on->device, &arranged.bound.call, outcome);

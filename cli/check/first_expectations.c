@@ -22,6 +22,7 @@ static void append_failure(GString *text, const session *of, const lane *by, con
         g_string_append_printf(text, " %s", (char *)known->where->pdata[i]);
     }
     if (known->least_size > 0) g_string_append_printf(text, " n>=%" PRId64, known->least_size);
+    if (known->is_bounded) g_string_append_printf(text, " n<=%" PRId64, known->most_size);
     g_autofree char *message = text_one_line(known->message);
     g_string_append_printf(text, " # in %s, %s\n", known->id, message);
 }

@@ -14,10 +14,11 @@ typedef struct cause {
     const rule *expected;
 
     int64_t count;
-    unsigned types;     /* a bit for each main type among its failures */
-    int64_t least_size; /* the fewest elements among them */
-    GPtrArray *where;   /* terms that all of them meet */
-    GString *pattern;   /* the boundary in words */
+    unsigned types;                /* a bit for each main type among its failures */
+    int64_t least_size, most_size; /* in elements, among them */
+    bool is_bounded;               /* larger sizes were seen to pass */
+    GPtrArray *where;              /* terms that all of them meet */
+    GString *pattern;              /* the boundary in words */
     char *replay;
     char *vector;
 } cause;

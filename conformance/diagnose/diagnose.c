@@ -13,6 +13,7 @@ typedef struct inquiry {
     GHashTable *groups; /* the causes that are not shrunk, by what they have in common */
     GHashTable *seen;   /* for each cause that is, the values of each trait among its failures */
     int64_t deadline;
+    int echoes; /* how many failures have shrunk to a case that was known already */
 } inquiry;
 
 static cause *add_cause(inquiry *of, const test_case *test, const failure *like) {
@@ -73,7 +74,8 @@ static cause *cause_for(inquiry *of, const finding *found, const test_case *orig
 
 static cause *explain(inquiry *of, const test_case *test, const failure *first) {
     static const char flaky[] = "flaky";
-    cause *known = nearest_cause(of, test, 0);
+    /* Once near misses keep shrinking to the same case, the rest of them need no shrinking. */
+    cause *known = nearest_cause(of, test, of->echoes >= CONFIRMATIONS);
     if (known) return known;
     const bool has_time = g_get_monotonic_time() < of->deadline && !interrupt_arrived();
     if (!has_time || of->findings->len == MOST_FINDINGS) {
@@ -90,6 +92,7 @@ static cause *explain(inquiry *of, const test_case *test, const failure *first) 
         return unsteady;
     }
     finding found = investigate(&of->prober, test, of->findings);
+    of->echoes += nearest_cause(of, &found.test, 0) != NULL;
     found.cause = cause_for(of, &found, test, first);
     g_array_append_val(of->findings, found);
     return found.cause;
@@ -112,6 +115,7 @@ static void attribute(inquiry *of, const failure *each) {
     blamed->count++;
     blamed->types |= TYPE_BIT(case_main(&test)->type);
     blamed->least_size = MIN(blamed->least_size, form_count(case_main(&test)));
+    blamed->most_size = MAX(blamed->most_size, form_count(case_main(&test)));
     uint32_t *seen = g_hash_table_lookup(of->seen, blamed);
     for (int trait = 0; seen && trait < TRAIT_COUNT; trait++) {
         seen[trait] |= UINT32_C(1) << trait_get(&test, of->lane->impl, trait);
@@ -141,6 +145,7 @@ static void state_pattern(const inquiry *of, cause *stated) {
         const finding *each = &g_array_index(of->findings, finding, i);
         for (int dimension = 0; each->cause == stated && dimension < DIMENSION_COUNT; dimension++) {
             const boundary *edge = &each->boundaries[dimension];
+            stated->is_bounded |= *edge->words && edge->last < INT64_MAX;
             if ((!is_first && !edge->period) || strstr(stated->pattern->str, edge->words)) continue;
             g_string_append_printf(stated->pattern, "%s%s", stated->pattern->len ? "; " : "",
                                    edge->words);
@@ -180,6 +185,7 @@ static void diagnose_op(inquiry *of, int op) {
     g_autoptr(GHashTable) seen = of->seen = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) answers = of->prober.answers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    of->echoes = 0;
     probe_allow(&of->prober, SECONDS_PER_OP);
     of->deadline = of->prober.deadline;
     const guint first_cause = of->lane->causes->len;

@@ -34,7 +34,7 @@ static bool is_worth_varying(const finding *of, const impl *on, int trait) {
     return which == SET_LAUNCH || trait_get(&of->test, on, trait) != 0;
 }
 
-static void find_conditions(prober *with, finding *of) {
+static void find_conditions(prober *with, finding *of, const GArray *known) {
     const impl *on = with->worker->impl;
     const request *call = &of->test.request;
     for (int trait = TRAIT_COUNT - 1; trait >= 0; trait--) {
@@ -44,6 +44,7 @@ static void find_conditions(prober *with, finding *of) {
         for (int value = 0; value < count; value++) {
             test_case varied = of->test;
             if (of->failing[trait] >> value & 1 || !trait_set(&varied, on, trait, value)) continue;
+            if (slides_into_known(known, on, &of->test, &varied)) continue;
             const answer found = probe(with, &varied);
             if (found == ANSWER_PASSES) of->passing[trait] |= TRAIT_BIT(value);
             if (found == ANSWER_FAILS) of->failing[trait] |= TRAIT_BIT(value);
@@ -58,7 +59,7 @@ finding investigate(prober *with, const test_case *failing, const GArray *known)
     probe_allow(with, SHRINK_SECONDS);
     shrink(with, &made.test, known);
     probe_allow(with, CONDITION_SECONDS);
-    find_conditions(with, &made);
+    find_conditions(with, &made, known);
     probe_allow(with, BOUNDARY_SECONDS);
     find_boundaries(with, &made);
     return made;
@@ -74,12 +75,30 @@ static int64_t counterpart(const test_case *own, int dimension, const test_case 
     return axis >= 0 ? theirs->shape[axis] : 1;
 }
 
-int finding_distance(const finding *of, const impl *on, const test_case *other) {
+static int broken_traits(const finding *of, const impl *on, const test_case *other) {
     int broken = 0;
     for (int trait = 0; trait < TRAIT_COUNT; trait++) {
-        if (of->passing[trait])
-            broken += (int)(of->passing[trait] >> trait_get(other, on, trait) & 1);
+        if (of->passing[trait] == 0 || !(of->passing[trait] >> trait_get(other, on, trait) & 1))
+            continue;
+        broken += trait < TRAIT_SETTING && trait != TRAIT_RANK ? 2 : 1;
     }
+    return broken;
+}
+
+bool slides_into_known(const GArray *known, const impl *on, const test_case *from,
+                       const test_case *to) {
+    for (guint i = 0; i < known->len; i++) {
+        const finding *each = &g_array_index(known, finding, i);
+        if (2 * case_size(&each->test) + 2 < case_size(from) && broken_traits(each, on, to) == 0 &&
+            broken_traits(each, on, from) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int finding_distance(const finding *of, const impl *on, const test_case *other) {
+    int broken = broken_traits(of, on, other);
     for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
         const boundary *edge = &of->boundaries[dimension];
         if (*edge->words == '\0') continue;

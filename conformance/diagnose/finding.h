@@ -19,8 +19,7 @@ typedef struct finding {
     cause *cause;
 } finding;
 
-/* Cuts size, values, layout and parameters while the case still fails. It does not slide into the
- * territory of a much smaller finding among `known`, which would be another bug. */
+/* Cuts size, values, layout and parameters while the case still fails. */
 void shrink(prober *with, test_case *test, const GArray *known);
 
 /* Sweeps one dimension of the shrunk case, which may shrink further. */
@@ -29,8 +28,13 @@ boundary find_boundary(prober *with, test_case *test, int dimension);
 /* Shrinks a failing case, and finds its boundaries and conditions. */
 finding investigate(prober *with, const test_case *failing, const GArray *known);
 
-/* How many of the finding's conditions a case breaks. */
+/* How many of the finding's conditions a case breaks. A type or a parameter counts twice. */
 int finding_distance(const finding *of, const impl *on, const test_case *other);
+
+/* Whether the change makes a case meet the conditions of a much smaller finding, so that it would
+ * fail by that bug and not by its own. */
+bool slides_into_known(const GArray *known, const impl *on, const test_case *from,
+                       const test_case *to);
 
 /* Whether two findings look like one bug. */
 bool findings_agree(const finding *a, const finding *b, const impl *on);

@@ -10,21 +10,11 @@ typedef struct shrinker {
     bool has_changed;
 } shrinker;
 
-static bool is_another_bug(const shrinker *of, const test_case *candidate) {
-    for (guint i = 0; i < of->known->len; i++) {
-        const finding *each = &g_array_index(of->known, finding, i);
-        if (2 * case_size(&each->test) + 2 < case_size(&of->best) &&
-            finding_distance(each, of->with->worker->impl, candidate) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool adopt(shrinker *of, test_case candidate) {
     if (!case_repair(&candidate)) return false;
     g_autofree char *before = case_id(&of->best), *after = case_id(&candidate);
-    if (strcmp(before, after) == 0 || is_another_bug(of, &candidate) ||
+    if (strcmp(before, after) == 0 ||
+        slides_into_known(of->known, of->with->worker->impl, &of->best, &candidate) ||
         probe(of->with, &candidate) != ANSWER_FAILS) {
         return false;
     }

@@ -65,9 +65,11 @@ void mark_tensor(const test_case *of, const tensor *main) {
     const uint64_t seed = case_stream(of, STREAM_MARK);
     /* fmin and fmax treat a signalling NaN apart, so only what moves bits is given one. */
     const bool may_signal = domain_of(&of->request) == DOMAIN_MOVE;
+    const where spread = of->settings[SET_WHERE];
+    const int64_t at = of->settings[SET_AT], count = form_count(&main->form);
     walk along = walk_start(of);
-    for (int64_t i = 0; i < parts.length / width; i++, walk_step(&along)) {
-        if (!is_marked(of->settings[SET_WHERE], of->settings[SET_AT], &along, i, seed)) continue;
+    for (int64_t i = 0; i < count; i++, walk_step(&along)) {
+        if (!is_marked(spread, at, &along, i, seed)) continue;
         const uint64_t bits = random_at(seed, i);
         /* Of a complex element: the real part, the imaginary part, or both. */
         const uint64_t which = width == 1 ? 1 : 1 + (bits >> 16 & 0xFFFF) % 3;

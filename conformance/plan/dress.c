@@ -54,7 +54,8 @@ static void draw_data(test_case *of, const slot *place, dice *random) {
 }
 
 static void draw_strides(test_case *of, setting which, const slot *place, dice *random) {
-    draw_word(of, which, LAYOUT_STEPPED, LAYOUT_SMEARED, random);
+    const bool is_flat = which == SET_LAYOUT && case_main(of)->rank == 1;
+    draw_word(of, which, LAYOUT_STEPPED, is_flat ? LAYOUT_MIXED : LAYOUT_SMEARED, random);
     const layout drawn = of->settings[which];
     /* Repeated elements would hide what a sweep is looking for. */
     if (place->theme.aim != AIM_FREE && (drawn == LAYOUT_BROADCAST || drawn == LAYOUT_SMEARED)) {
@@ -95,6 +96,10 @@ bool dress(const slot *place, const convention *chosen, const acceptance *allowe
     *case_main(made) = place->shape;
     case_main(made)->type = type;
     if (path_exists(op, PATH_COLUMNS)) request_set(&made->request, "axis", place->axis);
+    if (place->is_strided && allowed->strides &&
+        request_overwrites(&made->request, op->main_input)) {
+        request_set(&made->request, "in_place", 0); /* what is written over must be dense */
+    }
     if (!case_repair(made)) return false;
 
     dice random = {random_at((uint64_t)seed, 99), 0};

@@ -52,10 +52,10 @@ install_packages() {
 
 # install_python GROUP puts scripts/packages/GROUP.pip into the build's virtual environment.
 install_python() {
-    local wanted=scripts/packages/$1.pip installed=$build/venv/$1.pip
-    cmp -s "$wanted" "$installed" && return
-    say "Installing into $build/venv: $(xargs <"$wanted")"
+    local listed=scripts/packages/$1.pip installed=$build/venv/$1.pip
+    cmp -s "$listed" "$installed" && return
+    say "Installing into $build/venv: $(xargs <"$listed")"
     { [[ -x $build/venv/bin/pip ]] || python3 -m venv "$build/venv"; } &&
-        "$build/venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted" &&
-        cp "$wanted" "$installed"
+        "$build/venv/bin/pip" install --quiet --disable-pip-version-check -r "$listed" &&
+        cp "$listed" "$installed"
 }

@@ -1,0 +1,3 @@
+foreach(name generator judge plan)
+  seam_unit_test(${name} SOURCES test_${name}.c LIBRARIES seam_conformance)
+endforeach()

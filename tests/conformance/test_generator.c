@@ -1,0 +1,136 @@
+/* Properties of every case of a quick suite: what the docs promise an implementation. */
+#include "conformance/examiner.h"
+#include "conformance/plan/plan.h"
+#include "core/ops/fold.h"
+#include "reference/fold.h"
+#include "tests/unit.h"
+
+#define REQUIRE(condition, test)                                                                   \
+    if (!(condition)) fail_msg("%s breaks %s", case_id(test), #condition)
+
+typedef void (*property)(const test_case *test, const experiment *made);
+
+static void for_each_case(property check) {
+    for (int op = 0; op < OP_COUNT; op++) {
+        const plan_spec spec = {.suite = SUITE_QUICK, .seed = 5, .shard = 1, .shards = 1};
+        g_autoptr(GArray) cases = plan_operation(&spec, signatures[op]);
+        assert_true(cases->len > 1000);
+        for (guint i = 0; i < cases->len; i++) {
+            const test_case *test = &g_array_index(cases, test_case, i);
+            g_auto(experiment) made = {0};
+            assert_true(experiment_generate(test, &made));
+            check(test, &made);
+        }
+    }
+}
+
+static void id_rebuilds_the_inputs(const test_case *test, const experiment *made) {
+    g_autofree char *id = case_id(test);
+    test_case parsed;
+    REQUIRE(case_parse(id, &parsed, NULL), test);
+    g_autofree char *again = case_id(&parsed);
+    assert_string_equal(id, again);
+    g_auto(experiment) remade = {0};
+    assert_true(experiment_generate(&parsed, &remade));
+    for (int i = 0; i < test->request.input_count; i++) {
+        REQUIRE(form_is_same(&made->inputs[i].form, &remade.inputs[i].form), test);
+        REQUIRE(
+            !memcmp(made->inputs[i].data, remade.inputs[i].data, form_bytes(&made->inputs[i].form)),
+            test);
+    }
+}
+
+static void special_values_come_only_where_allowed(const test_case *test, const experiment *made) {
+    const request *call = &test->request;
+    const bool tests_truth = request_fold(call).combine >= SEAM_COUNT;
+    const bool bars_nan = request_is(call, "nan", "none") && !tests_truth;
+    for (int input = 0; input < call->input_count; input++) {
+        const line parts = tensor_parts(&made->inputs[input]);
+        const bool is_alike = input == 0 || form_is_same(&call->inputs[0], &call->inputs[1]) ||
+                              !examiner_of(call->op)->takes_pair;
+        for (int64_t i = 0; is_alike && !seam_is_integer(parts.type) && i < parts.length; i++) {
+            const double x = line_get(parts, i).real;
+            const bool is_subnormal =
+                x != 0 && fabs(x) < ldexp(1, 1 - type_max_exponent(parts.type));
+            REQUIRE(!(bars_nan && isnan(x)), test);
+            REQUIRE(!is_subnormal || made->needs_subnormals, test);
+        }
+    }
+}
+
+/* The farthest that a partial result can get, in the worst order. */
+typedef struct worst {
+    long double up, down;
+} worst;
+
+static void widen(worst *so_far, seam_combine combine, long double x) {
+    if (!isfinite(x) || x == 0) return;
+    if (combine == SEAM_SUM) *(x > 0 ? &so_far->up : &so_far->down) += fabsl(x);
+    if (combine == SEAM_PRODUCT) *(fabsl(x) > 1 ? &so_far->up : &so_far->down) *= fabsl(x);
+}
+
+static void check_line(const test_case *test, const seam_fold *fold, line values,
+                       const tensor *keys) {
+    const seam_type type = fold_output(&test->request).type;
+    const long double highest = number_to_wide(type, number_highest(type));
+    worst start = {fold->combine == SEAM_PRODUCT, fold->combine == SEAM_PRODUCT};
+    if (fold->has_init) widen(&start, fold->combine, fold->init);
+    worst reach = start;
+    for (int64_t i = 0; i < values.length; i++) {
+        const line labels = keys ? tensor_flat(keys) : values;
+        if (keys && i && line_get(labels, i).integer != line_get(labels, i - 1).integer)
+            reach = start;
+        number x = line_get(values, i);
+        if (fold_admits(fold, &x)) widen(&reach, fold->combine, number_to_wide(values.type, x));
+        REQUIRE(reach.up <= highest && reach.down <= highest + 1, test);
+        if (fold->combine == SEAM_PRODUCT) REQUIRE(reach.down * highest >= 4, test);
+    }
+}
+
+static void no_order_overflows(const test_case *test, const experiment *made) {
+    const domain use = domain_of(&test->request);
+    if (use != DOMAIN_SUM && use != DOMAIN_PRODUCT) return;
+    const seam_type type = fold_output(&test->request).type;
+    if (seam_is_integer(type) && !seam_is_signed(type)) return;
+    const seam_fold fold = request_fold(&test->request);
+    const tensor *values = &made->inputs[test->request.op->main_input];
+    for (int64_t l = 0; l < tensor_line_count(values, fold.axis); l++) {
+        check_line(test, &fold, tensor_line(values, fold.axis, l),
+                   values == made->inputs ? NULL : made->inputs);
+    }
+}
+
+/* With a stride of 0 the plug-in sees one slice, so the reference must see the same. */
+static void placement_keeps_every_element(const test_case *test, const experiment *made) {
+    static const seam_plugin host = {0};
+    const device on = {.plugin = &host};
+    for (int i = 0; i < test->request.input_count; i++) {
+        const tensor *input = &made->inputs[i];
+        placement place = made->staging.inputs[i];
+        size_t origin = 0;
+        const size_t span = placement_span(&input->form, &place, &origin);
+        buffer image = {.extent = extent_plan(&on, span, 0, guard_fence(made->staging.guard))};
+        g_autofree char *bytes = image.sent = g_malloc(image.extent.size);
+        guard_embed(&image, input, &place, made->staging.guard, 0);
+        form shape = input->form;
+        const DLTensor placed = {
+            .ndim = shape.rank, .shape = shape.shape, .strides = place.strides};
+        const line all = tensor_flat(input);
+        for (int64_t j = 0; j < all.length; j++) {
+            const char *at =
+                bytes + image.extent.first + origin + seam_element_offset(&placed, j) * all.step;
+            REQUIRE(memcmp(at, line_at(all, j), (size_t)all.step) == 0, test);
+        }
+    }
+}
+
+TEST(ids) { for_each_case(id_rebuilds_the_inputs); }
+TEST(special_values) { for_each_case(special_values_come_only_where_allowed); }
+TEST(ranges) { for_each_case(no_order_overflows); }
+TEST(placements) { for_each_case(placement_keeps_every_element); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ids), cmocka_unit_test(special_values),
+                                       cmocka_unit_test(ranges), cmocka_unit_test(placements)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,118 @@
+/* The judges take each freedom, and nothing past it. Each test alters the reference's answer. */
+#include "conformance/examiner.h"
+#include "tests/unit.h"
+
+typedef void (*alteration)(const tensor *outputs, double by);
+
+static bool accepts(const char *id, alteration alter, double by) {
+    test_case test;
+    g_auto(experiment) made = {0};
+    g_auto(experiment) answered = {0};
+    assert_true(case_parse(id, &test, NULL));
+    assert_true(experiment_generate(&test, &made) && experiment_expect(&made));
+    assert_true(experiment_generate(&test, &answered) && experiment_expect(&answered));
+    alter(answered.expected, by);
+    launched result = {0};
+    memcpy(result.outputs, answered.expected, sizeof result.outputs);
+    g_auto(verdict) outcome = {0};
+    return experiment_judge(&made, NULL, &result, &outcome);
+}
+
+static void set_first(const tensor *outputs, double to) {
+    const line all = tensor_flat(&outputs[0]);
+    line_set(all, 0, number_from_real(all.type, to));
+}
+
+static void step_bits(line all, int64_t i, double steps) {
+    line_set_integer(all, i, bits_load(all.type, line_at(all, i)) + (uint64_t)(int64_t)steps);
+}
+
+static void step_first(const tensor *outputs, double steps) {
+    step_bits(tensor_flat(&outputs[0]), 0, steps);
+}
+
+static void step_last(const tensor *outputs, double steps) {
+    const line all = tensor_flat(&outputs[0]);
+    step_bits(all, all.length - 1, steps);
+}
+
+static void step_index(const tensor *outputs, double steps) {
+    step_bits(tensor_flat(&outputs[1]), 0, steps);
+}
+
+/* Moves one sample from bin `from` to the bin below. */
+static void move_down(const tensor *outputs, double from) {
+    step_bits(tensor_flat(&outputs[0]), (int64_t)from, -1);
+    step_bits(tensor_flat(&outputs[0]), (int64_t)from - 1, 1);
+}
+
+static void swap_values(const tensor *outputs, double unused __attribute__((unused))) {
+    step_bits(tensor_flat(&outputs[1]), 0, 1);
+    step_bits(tensor_flat(&outputs[1]), 1, -1);
+}
+
+TEST(an_exact_sum_allows_no_error_at_any_size) {
+    assert_true(accepts("reduce/f32/100000/fill=small", step_first, 0));
+    assert_false(accepts("reduce/f32/100000/fill=small", step_first, 1));
+    assert_false(accepts("reduce/f64/9/combine=product/fill=small", step_first, 1));
+    assert_false(accepts("reduce/i64/9/fill=wide", step_first, 1));
+}
+
+TEST(a_rounded_result_gets_the_bound_of_its_own_terms) {
+    assert_true(accepts("scan/f32/1000/fill=rounded", step_last, 20));
+    assert_false(accepts("scan/f32/1000/fill=rounded", step_first, 1));
+    assert_false(accepts("reduce/f32/8/fill=rounded", step_first, 4000));
+    assert_true(accepts("reduce/f32/100/combine=product/fill=rounded", step_first, 20));
+    assert_false(accepts("reduce/f32/100/combine=product/fill=rounded", step_first, 250));
+}
+
+TEST(nan_and_infinity_must_match_in_kind) {
+    assert_false(accepts("reduce/f32/50/fill=rounded", set_first, NAN));
+    assert_false(accepts("reduce/f32/50/fill=rounded,mark=inf", set_first, -INFINITY));
+    assert_false(accepts("reduce/f32/50/fill=rounded,mark=nan", set_first, 0));
+    assert_true(accepts("reduce/f32/50/mark=nan", set_first, -NAN));
+}
+
+TEST(only_moved_data_keeps_the_sign_of_zero) {
+    assert_true(accepts("reduce/f32/3/combine=max/fill=zeros", set_first, -0.0));
+    assert_false(accepts("select/f32+u8/3/fill=zeros", set_first, -0.0));
+}
+
+TEST(what_lies_past_a_count_is_free) {
+    assert_true(accepts("select/i32+u8/3/flags=last", step_last, 1));
+    assert_false(accepts("select/i32+u8/3/flags=last", step_first, 1));
+    assert_false(accepts("select/i32+u8/3/flags=last", step_index, 1e15));
+}
+
+TEST(a_sample_on_an_edge_is_in_doubt_unless_the_case_is_exact) {
+    assert_true(accepts("histogram/f32/1/bins=3,min=0,max=3", move_down, 1));
+    assert_false(accepts("histogram/f32/1/bins=4,min=0,max=4", move_down, 1));
+    assert_false(accepts("histogram/i32/1/bins=3,min=0,max=3,precision=input", move_down, 1));
+    assert_false(accepts("histogram/f32/3/bins=3,min=0,max=3/samples=centres", move_down, 1));
+    assert_false(accepts("histogram/f32/1/bins=3,min=0,max=3", step_last, 1));
+}
+
+TEST(ties_are_free_only_when_declared) {
+    assert_true(accepts("arg_reduce/i32/3/ties=any", step_index, 2));
+    assert_false(accepts("arg_reduce/i32/3/ties=any", step_index, 3));
+    assert_false(accepts("arg_reduce/i32/3/ties=any/mark=high,at=1", step_index, 1));
+    assert_false(accepts("arg_reduce/i32/3", step_index, 2));
+    assert_true(accepts("sort/i32+i32/3/stable=0", swap_values, 0));
+    assert_false(accepts("sort/i32+i32/3/stable=0", step_index, 1));
+    assert_false(accepts("sort/i32+i32/3/stable=0/fill=ramp", swap_values, 0));
+    assert_false(accepts("sort/i32+i32/3x1/stable=0", swap_values, 0));
+    assert_false(accepts("sort/i32+i32/3", swap_values, 0));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_exact_sum_allows_no_error_at_any_size),
+        cmocka_unit_test(a_rounded_result_gets_the_bound_of_its_own_terms),
+        cmocka_unit_test(nan_and_infinity_must_match_in_kind),
+        cmocka_unit_test(only_moved_data_keeps_the_sign_of_zero),
+        cmocka_unit_test(what_lies_past_a_count_is_free),
+        cmocka_unit_test(a_sample_on_an_edge_is_in_doubt_unless_the_case_is_exact),
+        cmocka_unit_test(ties_are_free_only_when_declared),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

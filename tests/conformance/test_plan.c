@@ -1,0 +1,65 @@
+/* What the standard suite covers, and how it splits. */
+#include "conformance/plan/dress.h"
+#include "conformance/plan/plan.h"
+#include "tests/unit.h"
+
+enum { DENSE_REACH = 4200, SHARDS = 8 };
+
+static GArray *standard(const signature *op, int shard, int shards) {
+    const plan_spec spec = {
+        .suite = SUITE_STANDARD, .seed = DEFAULT_SEED, .shard = shard, .shards = shards};
+    return plan_operation(&spec, op);
+}
+
+TEST(every_path_has_every_length_and_a_third_pass) {
+    for (int op = 0; op < OP_COUNT; op++) {
+        g_autoptr(GArray) cases = standard(signatures[op], 1, 1);
+        g_autofree unsigned *seen = g_new0(unsigned, DENSE_REACH + 1);
+        int64_t largest = 0;
+        for (guint i = 0; i < cases->len; i++) {
+            const test_case *each = &g_array_index(cases, test_case, i);
+            const form *main = request_main(&each->request);
+            largest = MAX(largest, form_count(main));
+            for (int axis = 0; main->rank <= 2 && axis < main->rank; axis++) {
+                const int way =
+                    main->rank == 1 ? each->settings[SET_LAYOUT] != LAYOUT_DENSE : 2 + axis;
+                if (main->shape[axis] <= DENSE_REACH) seen[main->shape[axis]] |= 1u << way;
+            }
+        }
+        const unsigned wanted = (path_exists(signatures[op], PATH_FLAT) ? 3 : 0) |
+                                (path_exists(signatures[op], PATH_ROWS) ? 12 : 0);
+        for (int length = 1; length <= DENSE_REACH; length++) {
+            if (seen[length] != wanted)
+                fail_msg("%s has ways %x at %d", signatures[op]->name, seen[length], length);
+        }
+        assert_true(largest > 2048 * 2048);
+    }
+}
+
+TEST(shards_part_the_plan_evenly) {
+    const signature *ops[] = {&signature_histogram, &signature_sort};
+    for (size_t op = 0; op < G_N_ELEMENTS(ops); op++) {
+        g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        double least = INFINITY, most = 0;
+        for (int shard = 1; shard <= SHARDS; shard++) {
+            g_autoptr(GArray) cases = standard(ops[op], shard, SHARDS);
+            double elements = 0;
+            for (guint i = 0; i < cases->len; i++) {
+                elements += 2000.0 + (double)case_size(&g_array_index(cases, test_case, i));
+                assert_true(g_hash_table_add(ids, case_id(&g_array_index(cases, test_case, i))));
+            }
+            least = MIN(least, elements);
+            most = MAX(most, elements);
+        }
+        g_autoptr(GArray) whole = standard(ops[op], 1, 1);
+        assert_int_equal(g_hash_table_size(ids), whole->len);
+        assert_true(most < 1.05 * least);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_path_has_every_length_and_a_third_pass),
+        cmocka_unit_test(shards_part_the_plan_evenly)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

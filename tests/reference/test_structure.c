@@ -1,0 +1,51 @@
+/* Equality and hashing of whole calls. */
+#include "core/request.h"
+#include "tests/unit.h"
+
+#include <seam/reference.h>
+
+typedef struct sample {
+    float values[2];
+    bound_call bound;
+} sample;
+
+static const seam_call *make(sample *into, const signature *op, float first, double nan_value) {
+    request call = request_of(op);
+    call.inputs[call.input_count++] = form_vector(SEAM_F32, 2);
+    assert_true(request_parse_param(&call, "nan", "replace", NULL));
+    request_set(&call, "nan_value", nan_value);
+    assert_true(request_complete(&call, NULL));
+    *into = (sample){.values = {first, 1}};
+    const tensor input = {call.inputs[0], (char *)into->values}, no_output = {0};
+    request_bind_host(&call, &input, &no_output, &into->bound);
+    return &into->bound.call;
+}
+
+static void assert_likeness(const seam_call *a, const seam_call *b, bool are_equal) {
+    assert_int_equal(seam_calls_equal(a, b), are_equal);
+    assert_int_equal(seam_call_hash(a) == seam_call_hash(b), are_equal);
+}
+
+TEST(nans_and_zeros_have_one_spelling) {
+    sample a, b;
+    assert_likeness(make(&a, &signature_scan, NAN, NAN), make(&b, &signature_scan, -NAN, -NAN),
+                    true);
+    assert_likeness(make(&a, &signature_scan, 0.0F, 0.0), make(&b, &signature_scan, -0.0F, -0.0),
+                    true);
+}
+
+TEST(name_parameters_and_elements_all_count) {
+    sample a, b;
+    const seam_call *first = make(&a, &signature_scan, 2, 3);
+    assert_likeness(first, make(&b, &signature_reduce, 2, 3), false);
+    assert_likeness(first, make(&b, &signature_scan, 2, NAN), false);
+    assert_likeness(first, make(&b, &signature_scan, 4, 3), false);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nans_and_zeros_have_one_spelling),
+        cmocka_unit_test(name_parameters_and_elements_all_count),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+seam_pytest(run test_run.py)
