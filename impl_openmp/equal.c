@@ -1,6 +1,6 @@
 /* equal: whether two tensors have the same type, shape and elements.
  *
- * Tiles with the same bits are equal whatever they hold, so most are compared as bytes, at the
+ * Chunks with the same bits are equal whatever they hold, so most are compared as bytes, at the
  * speed of memory. Only a floating tile that differs is looked at again, in the cache, for NaNs,
  * zeros and the tolerance. All threads stop at the first real difference. */
 #include "blocks/strided.h"
@@ -31,14 +31,17 @@ typedef struct comparison {
 } comparison;
 
 static bool same_bits(const char *a, const char *b, int64_t bytes) {
+    const int64_t stretch = stream_length(bytes, 1);
+    const int64_t done = READ_STREAMS * stretch;
     raw_vector differing = {0};
-    int64_t done = 0;
-    for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) {
-        prefetch(a + done, PREFETCH_BYTES);
-        prefetch(b + done, PREFETCH_BYTES);
+    for (int64_t at = 0; at < 2 * stretch; at += CACHE_LINE) {
+#pragma GCC unroll 8
+        for (int64_t stream = 0; stream < READ_STREAMS / 2; stream++) {
 #pragma GCC unroll 4
-        for (int64_t i = 0; i < CACHE_LINE; i += VECTOR_BYTES) {
-            differing |= load_raw(a + done + i) ^ load_raw(b + done + i);
+            for (int64_t i = 0; i < CACHE_LINE; i += VECTOR_BYTES) {
+                const int64_t offset = stream * 2 * stretch + at + i;
+                differing |= load_raw(a + offset) ^ load_raw(b + offset);
+            }
         }
     }
     long long any = 0;
@@ -61,16 +64,29 @@ static bool same_values(const comparison *job, const void *a, const void *b, int
     return all_close_f32(wide[0], wide[1], count, (float)job->tolerance);
 }
 
+static bool same_chunk(const comparison *job, int64_t begin, int64_t end) {
+    const int64_t skipped = begin * job->a.size;
+    if (job->a.dense && job->b.dense &&
+        same_bits(job->a.data + skipped, job->b.data + skipped, (end - begin) * job->a.size)) {
+        return true;
+    }
+    tile_buffer buffers[2];
+    for (int64_t first = begin; first < end; first += job->tile) {
+        const int64_t count = least(job->tile, end - first);
+        if (!same_values(job, flat_read(&job->a, first, count, &buffers[0]),
+                         flat_read(&job->b, first, count, &buffers[1]), count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void compare_share(void *shared, member self) {
     comparison *job = shared;
     const span mine = share_of(self, job->a.count, CACHE_LINE);
-    tile_buffer buffers[2];
-    for (int64_t first = mine.begin; first < mine.end && !job->differs; first += job->tile) {
-        const int64_t count = least(job->tile, mine.end - first);
-        if (!same_values(job, flat_read(&job->a, first, count, &buffers[0]),
-                         flat_read(&job->b, first, count, &buffers[1]), count)) {
-            job->differs = true;
-        }
+    const int64_t chunk = job->tile * (CHUNK_BYTES / TILE_BYTES);
+    for (int64_t first = mine.begin; first < mine.end && !job->differs; first += chunk) {
+        if (!same_chunk(job, first, least(first + chunk, mine.end))) job->differs = true;
     }
 }
 

@@ -59,7 +59,11 @@ static digit highest(digit field, int64_t bits) {
 }
 
 /* Fewer buckets for fewer keys, so that counting them up stays the smaller part. */
-static int digit_bits(int64_t count) { return (int)least(SORT_DIGIT_BITS, bit_width(count) + 1); }
+static int digit_bits(int64_t count) {
+    return (int)least(SORT_DIGIT_BITS, most(4, bit_width(count) - 2));
+}
+
+static int partition_bits(int64_t count) { return digit_bits(2 * count / SORT_BUCKET); }
 
 /* One stable pass. It leaves in `ends` where each bucket ends. */
 static void distribute(const ordering *order, range *r, digit by, int64_t *ends) {
@@ -126,7 +130,7 @@ static void sort_alone(const sorting *job, range r) {
         sort_in_cache(job, r, differing);
         return;
     }
-    const digit by = highest(differing, SORT_DIGIT_BITS);
+    const digit by = highest(differing, partition_bits(r.count));
     int64_t ends[MAX_BUCKETS];
     distribute(order, &r, by, ends);
     for (int bucket = 0; bucket < 1 << by.bits; bucket++) {
@@ -140,6 +144,7 @@ typedef struct partition {
     range range;
     bit_census census;
     digit by;
+    bool sorts_fully; /* the keys differ in no other bits */
     int64_t ends[MAX_BUCKETS];
 } partition;
 
@@ -148,7 +153,7 @@ static void assign_places(partition *p, member self) {
     int64_t start = 0;
     for (int bucket = 0; bucket < 1 << p->by.bits; bucket++) {
         for (int thread = 0; thread < self.count; thread++) {
-            int64_t *count = &p->job->counts[thread * MAX_BUCKETS + bucket];
+            int64_t *count = &p->job->counts[(thread << p->by.bits) + bucket];
             const int64_t size = *count;
             *count = start;
             start += size;
@@ -162,26 +167,44 @@ static bool needs_team(const partition *p, const range *bucket) {
     return p->by.bits > 0 && bucket->count > most(p->job->cached, p->job->length / p->job->threads);
 }
 
+/* A finished bucket's spare room is free and still in this thread's cache, so it is used again. */
+static void sort_buckets(const partition *p, const range *moved) {
+    range roomiest = {.count = 0};
+#pragma omp for schedule(dynamic) nowait
+    for (int index = 0; index < 1 << p->by.bits; index++) {
+        range bucket = bucket_of(&p->job->order, moved, p->ends, index);
+        if (bucket.count == 0 || needs_team(p, &bucket)) continue;
+        if (bucket.count > roomiest.count) roomiest = bucket;
+        if (bucket.now.keys == bucket.home.keys) bucket.spare = roomiest.spare;
+        if (p->sorts_fully) {
+            bring_home(&p->job->order, &bucket);
+        } else {
+            sort_alone(p->job, bucket);
+        }
+    }
+}
+
 static void partition_share(void *shared, member self) {
     partition *p = shared;
     const ordering *order = &p->job->order;
     const span share = share_of(self, p->range.count, 1);
     range mine = part_of(order, &p->range, share.begin, share.end);
-    int64_t *counts = p->job->counts + self.index * MAX_BUCKETS;
     const bit_census census = take_census(order, mine.now.keys, mine.count);
 #pragma omp critical(seam_sort_census)
     p->census = (bit_census){p->census.any | census.any, p->census.all & census.all};
     wait_for_team(self);
 
-    const digit by = highest(differing_bits(p->census), digit_bits(p->range.count / SORT_BY_RANK));
+    const digit by = highest(differing_bits(p->census), partition_bits(p->range.count));
     if (by.bits == 0) {
         bring_home(order, &mine);
         return;
     }
+    int64_t *counts = p->job->counts + (self.index << by.bits);
     count_digits(order, mine.now.keys, mine.count, by, counts);
     wait_for_team(self);
     if (self.index == 0) {
         p->by = by;
+        p->sorts_fully = by.bits == differing_bits(p->census).bits;
         assign_places(p, self);
     }
     wait_for_team(self);
@@ -189,11 +212,7 @@ static void partition_share(void *shared, member self) {
     moved.now = destination(&moved);
     scatter_records(order, moved.now, mine.now, mine.count, by, counts);
     wait_for_team(self);
-#pragma omp for schedule(dynamic) nowait
-    for (int index = 0; index < 1 << by.bits; index++) {
-        const range bucket = bucket_of(order, &moved, p->ends, index);
-        if (!needs_team(p, &bucket)) sort_alone(p->job, bucket);
-    }
+    sort_buckets(p, &moved);
 }
 
 static void sort_together(const sorting *job, range r) {
@@ -252,7 +271,7 @@ static scratch_layout plan_sorting(sorting *job, const seam_call *call, const la
     if (!job->shared) job->threads = (int)most(1, least(job->threads, job->rows));
 
     const int64_t spare = job->length * (job->shared ? 1 : least(job->threads, job->rows));
-    scratch_layout at = {.keys = job->shared ? job->threads * MAX_BUCKETS * 8 : 0};
+    scratch_layout at = {.keys = job->shared ? job->threads * 8 << partition_bits(job->length) : 0};
     at.values = at.keys + round_up(spare * job->order.key_size, CACHE_LINE);
     at.end = at.values + spare * job->order.value_size;
     return at;

@@ -6,22 +6,26 @@
 
 enum {
     CACHE_LINE = 64,
-    TILE_BYTES = 4096,         /* the unit of work: a few tiles fit in the first-level cache */
-    CHUNK_BYTES = 128 << 10,   /* what a thread reads twice: two chunks fit in the second level */
-    PREFETCH_BYTES = 2048,     /* how far a streaming loop asks ahead */
+    TILE_BYTES = 4096,       /* the unit of work: a few tiles fit in the first-level cache */
+    CHUNK_BYTES = 256 << 10, /* what a thread reads twice: two chunks fit in the second level */
+    PREFETCH_BYTES = 8192,   /* how far a streaming loop asks ahead */
+    READ_STREAMS = 8,        /* prefetchers run only so far ahead of one, so several read faster */
     STREAM_LEAST_BYTES = 1024, /* shorter writes go through the cache */
 
     LONG_LINE = 32,  /* shorter lines are folded side by side, one in each lane */
     WIDE_PANEL = 8,  /* fewer lines than this make a poor set of lanes */
+    LONG_RUN = 5,    /* from this mean length, runs are folded one by one */
     EVEN_SHARES = 4, /* with this many jobs per thread, none need be split */
 
     HISTOGRAM_WAYS = 4,               /* copies of a small table, so that equal samples overlap */
     HISTOGRAM_SMALL_BINS = 1024,      /* the most that are copied so */
     HISTOGRAM_PRIVATE_BINS = 1 << 18, /* the most that a thread counts apart from the others */
 
-    SORT_DIGIT_BITS = 8, /* one cache line per bucket still fits in the first-level cache */
-    SORT_BY_RANK = 32,   /* up to this many keys, comparing all pairs beats a radix pass */
-    SORT_SPARE_BITS = 5, /* beyond log2(n): leaves one key in 32 tied with its neighbour */
+    SORT_DIGIT_BITS = 11,     /* three passes for 32 bits, with counters in the first-level cache */
+    SORT_BUCKET = 1024,       /* a partition aims for buckets no smaller than this */
+    SORT_FAR_BYTES = 1 << 20, /* a pass over more than this prefetches its targets */
+    SORT_BY_RANK = 32,        /* up to this many keys, comparing all pairs beats a radix pass */
+    SORT_SPARE_BITS = 5,      /* beyond log2(n): leaves one key in 32 tied with its neighbour */
 
     /* The time that a byte takes, in units of the time to copy it. */
     HASH_COST = 2,

@@ -85,6 +85,28 @@ int64_t count_marks(const uint8_t *bits, int64_t count) {
     return total;
 }
 
+int64_t list_marks(uint16_t *ends, const uint8_t *bits, int64_t count) {
+    int64_t total = 0;
+    int64_t i = 0;
+#ifdef __AVX2__
+    for (; i + 64 <= count; i += 64) {
+        uint64_t word;
+        memcpy(&word, bits + (i >> 3), sizeof word);
+        uint16_t *next = ends + total;
+        total += __builtin_popcountll(word);
+        do { /* eight at a time, needed or not, so that the branch is predictable */
+#pragma GCC unroll 8
+            for (int k = 0; k < 8; k++, word &= word - 1) *next++ = i + 1 + _tzcnt_u64(word);
+        } while (word != 0);
+    }
+#endif
+    for (; i < count; i += 8) {
+        unsigned byte = bits[i >> 3] & ((1U << least(8, count - i)) - 1);
+        for (; byte != 0; byte &= byte - 1) ends[total++] = i + 1 + __builtin_ctz(byte);
+    }
+    return total;
+}
+
 int64_t last_mark(const uint8_t *bits, int64_t count) {
     int64_t byte = divide_up(count, 8) - 1;
     while (byte >= 0 && bits[byte] == 0) byte--;

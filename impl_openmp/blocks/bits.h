@@ -18,6 +18,9 @@ int64_t count_marks(const uint8_t *bits, int64_t count) PER_LEVEL(count_marks);
 /* The position of the last mark, or -1. */
 int64_t last_mark(const uint8_t *bits, int64_t count) PER_LEVEL(last_mark);
 
+/* Writes the position after each mark, and returns how many. `ends` needs room for eight more. */
+int64_t list_marks(uint16_t *ends, const uint8_t *bits, int64_t count) PER_LEVEL(list_marks);
+
 /* Copies the marked elements, of any `size`, and returns how many. `to` needs room for `count`. */
 int64_t pack_marked(void *to, const void *from, const uint8_t *bits, int64_t count, int64_t size)
     PER_LEVEL(pack_marked);

@@ -78,8 +78,12 @@ void store_tile(const folding *plan, const piece *part, int64_t first, int64_t r
 }
 
 void fold_rows(const folding *plan, const piece *part, int64_t first, void *total, staging *stage) {
-    for (int64_t row = first; row < part->end; row += plan->grid.tile_rows) {
-        const int64_t rows = least(plan->grid.tile_rows, part->end - row);
+    const bool as_it_lies = part->width * plan->codec.parts == 1 &&
+                            plan->grid.along.input_stride == 1 && plan->codec.widen == NULL &&
+                            plan->codec.encode == NULL;
+    const int64_t step = as_it_lies ? part->end - first : plan->grid.tile_rows;
+    for (int64_t row = first; row < part->end; row += step) {
+        const int64_t rows = least(step, part->end - row);
         plan->codec.monoid->fold(total, load_tile(plan, part, row, rows, stage), rows,
                                  part->width * plan->codec.parts);
     }

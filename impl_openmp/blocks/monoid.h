@@ -30,11 +30,19 @@ typedef struct scan_request {
     const void *ahead[2]; /* memory to prefetch meanwhile, a tile's worth of each */
 } scan_request;
 
+/* Folds each run of a single column, onto the carry for the first and onto `start` for the rest.
+ * `ends` holds the row after each of them, and then `rows`: the run left open is the next carry. */
+typedef void run_folder(const scan_request *request, const uint16_t *ends, int64_t runs);
+
+/* A run_folder's tile holds one window at least, and this many runs at most. */
+enum { RUN_WINDOW_BYTES = 4 * VECTOR_BYTES, MAX_LONG_RUNS = TILE_BYTES / 4 / LONG_RUN };
+
 typedef struct monoid {
     element identity;
     /* Combines each column of a tile into its element of the row `total`, from the right. */
     void (*fold)(void *total, const void *tile, int64_t rows, int64_t columns);
     void (*scan)(const scan_request *request);
+    run_folder *fold_runs; /* NULL if the operator does not commute */
 } monoid;
 
 typedef enum monoid_kind {

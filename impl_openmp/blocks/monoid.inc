@@ -3,26 +3,30 @@
 
 #include "blocks/monoid_lanes.inc"
 
+/* The line is read as several streams at once, each into its own vector. */
 static T NAMED(fold_line)(T total, const T *x, int64_t count) {
-    enum { CHAINS = 4 }; /* independent ones, to hide the latency of a combine */
-    const VECTOR identity = NAMED(splat)(IDENTITY);
-    VECTOR chains[CHAINS] = {identity, identity, identity, identity};
-    int64_t i = 0;
-    for (; COMMUTES && i + CHAINS * LANES <= count; i += CHAINS * LANES) {
-#pragma GCC unroll 4
-        for (int k = 0; k < CHAINS; k++) {
-            if (k * VECTOR_BYTES % CACHE_LINE == 0) prefetch(x + i + k * LANES, PREFETCH_BYTES);
-            chains[k] = NAMED(combine)(chains[k], NAMED(load)(x + i + k * LANES));
+    const int64_t stretch = COMMUTES ? stream_length(count, sizeof(T)) : 0;
+    VECTOR streams[READ_STREAMS];
+#pragma GCC unroll 8
+    for (int k = 0; k < READ_STREAMS; k++) streams[k] = NAMED(splat)(IDENTITY);
+    for (int64_t at = 0; at < stretch; at += 2 * LANES) {
+#pragma GCC unroll 8
+        for (int k = 0; k < READ_STREAMS; k++) {
+            const T *next = x + k * stretch + at;
+            const VECTOR pair = NAMED(combine)(NAMED(load)(next), NAMED(load)(next + LANES));
+            streams[k] = NAMED(combine)(streams[k], pair);
         }
     }
-    VECTOR all =
-        NAMED(combine)(NAMED(combine)(chains[0], chains[1]), NAMED(combine)(chains[2], chains[3]));
+    VECTOR all = streams[0];
+#pragma GCC unroll 8
+    for (int k = 1; k < READ_STREAMS; k++) all = NAMED(combine)(all, streams[k]);
+    int64_t i = READ_STREAMS * stretch;
     for (; i + LANES <= count; i += LANES) {
         const VECTOR next = NAMED(load)(x + i);
         all = NAMED(combine)(all, COMMUTES ? next
                                            : NAMED(last_lane)(NAMED(scan_lanes)(next, (MASK){0})));
     }
-    total = NAMED(combine_one)(total, NAMED(scan_lanes)(all, (MASK){0})[LANES - 1]);
+    total = NAMED(combine_one)(total, NAMED(fold_lanes)(all));
     for (; i < count; i++) total = NAMED(combine_one)(total, x[i]);
     return total;
 }
@@ -62,6 +66,56 @@ static void NAMED(fold)(void *total, const void *tile, int64_t rows, int64_t col
         rows %= LANES;
     }
     NAMED(fold_columns)(total, x, rows, columns);
+}
+
+#define WINDOW ((int)(RUN_WINDOW_BYTES / sizeof(T)))
+
+/* Folds a window lane by lane, masking off all but its first `count` elements. */
+SPECIALISED VECTOR NAMED(fold_window)(const T *x, int64_t count) {
+    static const NAMED(mask_lane) ones_then_zeros[2 * WINDOW] = {[0 ... WINDOW - 1] = -1};
+    const NAMED(mask_lane) *masks = ones_then_zeros + WINDOW - count;
+    VECTOR parts[4];
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++) {
+        const MASK inside = (MASK)load_raw(masks + k * LANES);
+        parts[k] = WHERE(inside, NAMED(load)(x + k * LANES), NAMED(splat)(IDENTITY));
+    }
+    return NAMED(combine)(NAMED(combine)(parts[0], parts[1]), NAMED(combine)(parts[2], parts[3]));
+}
+
+/* Most runs fit in one window, and so take the same branches. */
+static void NAMED(fold_runs)(const scan_request *request, const uint16_t *ends, int64_t runs) {
+    const scan_request r = *request;
+    const int64_t last_window = r.rows - WINDOW;
+    VECTOR partial[MAX_LONG_RUNS + 1 + LANES];
+    VECTOR padded_end[8];
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++) {
+        padded_end[k] = padded_end[4 + k] =
+            NAMED(load)((const T *)r.from + last_window + k * LANES);
+    }
+    for (int64_t run = 0, row = 0; run <= runs; row = ends[run++]) {
+        VECTOR all = NAMED(splat)(IDENTITY);
+        for (;; row += WINDOW) {
+            prefetch(r.ahead[0], row * sizeof(T));
+            prefetch(r.ahead[1], row * sizeof(T));
+            prefetch(r.ahead[1], row * sizeof(T) + CACHE_LINE);
+            if (__builtin_expect(ends[run] - row <= WINDOW, 1)) break;
+            all = NAMED(combine)(all, NAMED(fold_window)((const T *)r.from + row, WINDOW));
+        }
+        const T *x =
+            row < last_window ? (const T *)r.from + row : (T *)padded_end + (row - last_window);
+        partial[run] = NAMED(combine)(all, NAMED(fold_window)(x, ends[run] - row));
+    }
+    memset(partial + runs + 1, 0, LANES * sizeof *partial);
+    const VECTOR start = NAMED(splat)(*(const T *)r.start);
+    VECTOR onto = start;
+    onto[0] = *(T *)r.carry;
+    for (int64_t run = 0; run <= runs; run += LANES, onto = start) {
+        const VECTOR totals = NAMED(combine)(onto, NAMED(fold_each)(partial + run));
+        store_raw((T *)r.to + run, (raw_vector)totals, false);
+    }
+    *(T *)r.carry = ((T *)r.to)[runs];
 }
 
 /* Scans one column without vectors, from row `first` on. */
@@ -123,8 +177,10 @@ static void NAMED(scan)(const scan_request *request) {
     }
 }
 
-static const monoid NAMED(monoid) = {{.MEMBER = IDENTITY}, NAMED(fold), NAMED(scan)};
+static const monoid NAMED(monoid) = {
+    {.MEMBER = IDENTITY}, NAMED(fold), NAMED(scan), COMMUTES ? NAMED(fold_runs) : NULL};
 
+#undef WINDOW
 #undef WHERE
 #undef MASK
 #undef VECTOR

@@ -39,6 +39,33 @@ SPECIALISED VECTOR NAMED(shuffle)(VECTOR x, MASK sources) {
 
 SPECIALISED VECTOR NAMED(last_lane)(VECTOR x) { return NAMED(shuffle)(x, (MASK){0} + (LANES - 1)); }
 
+/* Combines the lanes, in no particular order. */
+SPECIALISED T NAMED(fold_lanes)(VECTOR x) {
+#pragma GCC unroll 3
+    for (int apart = LANES / 2; apart > 0; apart /= 2) {
+        x = NAMED(combine)(x, NAMED(shuffle)(x, NAMED(lane_numbers)() ^ apart));
+    }
+    return x[0];
+}
+
+/* Lane k of the result is fold_lanes(vectors[k]), for half the work of doing them one by one. */
+SPECIALISED VECTOR NAMED(fold_each)(const VECTOR vectors[LANES]) {
+    const MASK lane = NAMED(lane_numbers)();
+    VECTOR x[LANES];
+#pragma GCC unroll 8
+    for (int k = 0; k < LANES; k++) x[k] = vectors[k];
+#pragma GCC unroll 3
+    for (int apart = 1; apart < LANES; apart *= 2) {
+        const MASK lower = (lane & apart) == 0;
+#pragma GCC unroll 4
+        for (int k = 0; k < LANES; k += 2 * apart) {
+            const VECTOR crossing = NAMED(shuffle)(WHERE(lower, x[k + apart], x[k]), lane ^ apart);
+            x[k] = NAMED(combine)(WHERE(lower, x[k], x[k + apart]), crossing);
+        }
+    }
+    return x[0];
+}
+
 /* Sklansky's scan: in each group of 2, 4, then 8 lanes, the upper half takes in the last lane of
  * the lower half, unless a run ends between the two. Every lane of `tails` holds all the bits. */
 SPECIALISED VECTOR NAMED(scan_lanes)(VECTOR x, MASK tails) {

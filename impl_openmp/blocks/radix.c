@@ -6,7 +6,7 @@
 struct ordinal_kernels {
     bit_census (*census)(ordering order, const void *keys, int64_t count);
     void (*digits)(ordering order, uint32_t *digits, const void *keys, int64_t count, digit by);
-    void (*ranks)(ordering order, uint32_t *ranks, const void *keys, int64_t count);
+    void (*ranks)(ordering order, int64_t *ranks, const void *keys, int64_t count);
     int64_t (*neighbours)(ordering order, const void *keys, int64_t count, int shift, bool tied);
 };
 
@@ -38,7 +38,7 @@ struct ordinal_kernels {
 #include "blocks/radix.inc"
 /* NOLINTEND(readability-duplicate-include) */
 
-enum { BATCH = 512 }; /* keys whose digits are worked out together */
+enum { BATCH = 256 }; /* keys whose digits are worked out together */
 
 ordering ordering_of(const seam_call *call) {
     static const struct ordinal_kernels *const kernels[2][9] = {
@@ -78,56 +78,50 @@ void count_digits(const ordering *order, const void *keys, int64_t count, digit 
     }
 }
 
-/* No hardware prefetcher follows hundreds of streams, so each store asks for its bucket's next
- * line.
- */
-SPECIALISED void move_sized(records to, records from, const uint32_t *digits, int64_t count,
-                            int64_t *next, int64_t key_size, int64_t value_size) {
-#pragma GCC unroll 2
+/* No hardware prefetcher follows hundreds of streams, so if the targets are `far` from the core
+ * each store asks for its bucket's next line. Near it, that would only crowd the cache. */
+SPECIALISED void move_sized(char *to, const char *from, const int64_t *places, int64_t count,
+                            bool far, int64_t size) {
+#pragma GCC unroll 4
     for (int64_t i = 0; i < count; i++) {
-        const int64_t at = next[digits[i]]++;
-        __builtin_prefetch(beyond(to.keys + at * key_size, CACHE_LINE), 1);
-        memcpy(to.keys + at * key_size, from.keys + i * key_size, key_size);
-        if (value_size == 0) continue;
-        __builtin_prefetch(beyond(to.values + at * value_size, CACHE_LINE), 1);
-        memcpy(to.values + at * value_size, from.values + i * value_size, value_size);
+        char *target = to + places[i] * size;
+        if (far) prefetch(target, CACHE_LINE);
+        memcpy(target, from + i * size, size);
     }
 }
 
-SPECIALISED void move_keyed(records to, records from, const uint32_t *digits, int64_t count,
-                            int64_t *next, int64_t key_size, int64_t value_size) {
-    switch (value_size) {
-    case 0: move_sized(to, from, digits, count, next, key_size, 0); break;
-    case 4: move_sized(to, from, digits, count, next, key_size, 4); break;
-    default: move_sized(to, from, digits, count, next, key_size, 8); break;
+static void move(char *to, const char *from, const int64_t *places, int64_t count, bool far,
+                 int64_t size) {
+    switch (size) {
+    case 1: move_sized(to, from, places, count, far, 1); break;
+    case 2: move_sized(to, from, places, count, far, 2); break;
+    case 4: move_sized(to, from, places, count, far, 4); break;
+    case 8: move_sized(to, from, places, count, far, 8); break;
+    default: break;
     }
 }
 
-static void move_records(const ordering *order, records to, records from, const uint32_t *digits,
-                         int64_t count, int64_t *next) {
-    switch (order->key_size) {
-    case 1: move_keyed(to, from, digits, count, next, 1, order->value_size); break;
-    case 2: move_keyed(to, from, digits, count, next, 2, order->value_size); break;
-    case 4: move_keyed(to, from, digits, count, next, 4, order->value_size); break;
-    default: move_keyed(to, from, digits, count, next, 8, order->value_size); break;
-    }
-}
-
+/* Places are worked out apart from the moves. In one loop, each load of a counter would wait for
+ * the address of the move before it. */
 void scatter_records(const ordering *order, records to, records from, int64_t count, digit by,
                      int64_t *next) {
+    const bool far = count * (order->key_size + order->value_size) > SORT_FAR_BYTES;
     uint32_t digits[BATCH];
+    int64_t places[BATCH];
     for (int64_t first = 0; first < count; first += BATCH) {
         const int64_t length = least(BATCH, count - first);
         const records batch = records_from(order, from, first);
         order->kernels->digits(*order, digits, batch.keys, length, by);
-        move_records(order, to, batch, digits, length, next);
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < length; i++) places[i] = next[digits[i]]++;
+        move(to.keys, batch.keys, places, length, far, order->key_size);
+        move(to.values, batch.values, places, length, far, order->value_size);
     }
 }
 
 void sort_by_rank(const ordering *order, records to, records from, int64_t count) {
-    uint32_t ranks[SORT_BY_RANK];
     int64_t places[SORT_BY_RANK];
-    for (int64_t i = 0; i < count; i++) places[i] = i;
-    order->kernels->ranks(*order, ranks, from.keys, count);
-    move_records(order, to, from, ranks, count, places);
+    order->kernels->ranks(*order, places, from.keys, count);
+    move(to.keys, from.keys, places, count, false, order->key_size);
+    move(to.values, from.values, places, count, false, order->value_size);
 }

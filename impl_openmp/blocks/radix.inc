@@ -32,7 +32,7 @@ static void NAMED(digits)(ordering order, uint32_t *digits, const void *keys, in
     }
 }
 
-static void NAMED(ranks)(ordering order, uint32_t *ranks, const void *keys, int64_t count) {
+static void NAMED(ranks)(ordering order, int64_t *ranks, const void *keys, int64_t count) {
     enum { STEP = 8 };
     KEY ordinals[SORT_BY_RANK] = {0};
     for (int64_t i = 0; i < count; i++) {
@@ -48,7 +48,7 @@ static void NAMED(ranks)(ordering order, uint32_t *ranks, const void *keys, int6
                     (ordinals[other] < mine) | ((ordinals[other] == mine) & (other < first + k));
             }
         }
-        for (int k = 0; k < STEP; k++) ranks[first + k] = (uint32_t)before[k];
+        for (int k = 0; k < STEP; k++) ranks[first + k] = (int64_t)before[k];
     }
 }
 

@@ -61,6 +61,13 @@ static inline void store_raw(void *to, raw_vector x, bool stream) {
     }
 }
 
+/* The length of each of READ_STREAMS stretches that cover most of `count` elements. A long one
+ * is an odd number of cache lines, so that the streams do not compete for one set of the cache. */
+static inline int64_t stream_length(int64_t count, int64_t size) {
+    const int64_t lines = count * size / CACHE_LINE / READ_STREAMS;
+    return (lines > 64 ? (lines - 1) | 1 : lines) * (CACHE_LINE / size);
+}
+
 /* An address to prefetch, which may lie outside any object. */
 static inline const char *beyond(const void *base, int64_t bytes) {
     return (const char *)((uintptr_t)base + (uintptr_t)bytes);
