@@ -46,8 +46,8 @@ list(TRANSFORM operations REPLACE "SEAM_OP\\((.*)\\)" "\\1.c")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/seam/ops.def)
 seam_openmp_per_level(openmp-operations ${operations} copy.c operations.c
-  blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/stream.c
-  blocks/sweep.c blocks/widen.c)
+  blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/sorter.c
+  blocks/stream.c blocks/sweep.c blocks/widen.c)
 
 seam_builtin_plugin(openmp plugin.c)
 target_link_libraries(impl-openmp PRIVATE openmp-operations)

@@ -31,7 +31,8 @@
 #include "histogram.inc"
 /* NOLINTEND(readability-duplicate-include) */
 
-enum { MAX_TILE = TILE_BYTES / 4 };
+/* Copies of the table for bytes lie a cache line more than 256 counts apart, so as not to alias. */
+enum { MAX_TILE = TILE_BYTES / 4, BYTE_SLOTS = 256 + CACHE_LINE / 4 };
 
 typedef enum method { BY_PATTERN, BY_BIN, STRAIGHT_TO_OUTPUT } method;
 
@@ -102,7 +103,7 @@ static void count_tile(const counting *job, uint32_t *table, uint32_t *counts, c
                        int64_t count) {
     int32_t bins[MAX_TILE];
     if (job->method == BY_PATTERN && job->input.size == 1) {
-        tally(table, 256, samples, count, 1);
+        tally(table, BYTE_SLOTS, samples, count, 1);
     } else if (job->method == BY_PATTERN) {
         tally(table, 0, samples, count, 2);
     } else if (job->method == BY_BIN) {
@@ -117,7 +118,7 @@ static void count_tile(const counting *job, uint32_t *table, uint32_t *counts, c
 /* Neighbouring patterns mostly share a bin, so they are summed before the output is touched. */
 static void add_patterns(const counting *job, const uint32_t *table, uint32_t *counts) {
     enum { STEP = 256 };
-    for (int64_t first = 0; first < job->slots; first += STEP) {
+    for (int64_t first = 0; first + STEP <= job->slots; first += STEP) {
         uint8_t bytes[STEP];
         uint16_t halves[STEP];
         int32_t bins[STEP];
@@ -181,13 +182,14 @@ static void choose_method(counting *job, const tuning *tuned, int64_t bins) {
     job->tile = tuned->tile_bytes / most(job->input.size, 4);
     if (job->input.size <= 2 && samples >= patterns / 16 * tuned->pattern_share) {
         job->method = BY_PATTERN;
-        job->slots = patterns;
+        job->slots = job->input.size == 1 ? BYTE_SLOTS : patterns;
         job->ways = job->input.size == 1 ? HISTOGRAM_WAYS : 1;
         job->tile = tuned->tile_bytes / job->input.size;
     } else if (samples >= bins && bins <= HISTOGRAM_PRIVATE_BINS) {
         job->method = BY_BIN;
         job->slots = round_up(bins + 1, CACHE_LINE / sizeof *job->tables);
-        job->ways = bins <= HISTOGRAM_SMALL_BINS ? HISTOGRAM_WAYS : 1;
+        job->ways =
+            bins <= least(HISTOGRAM_SMALL_BINS, samples / HISTOGRAM_WAYS) ? HISTOGRAM_WAYS : 1;
     } else {
         job->method = STRAIGHT_TO_OUTPUT;
     }

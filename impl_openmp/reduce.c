@@ -1,8 +1,8 @@
 /* reduce: combines the elements along an axis.
  *
- * A line along memory is folded into four independent vectors, which leaves memory as the only
- * limit. Columns and short lines are folded side by side. Threads that share a line each fold one
- * stretch of it, and their totals are combined in order. */
+ * A line along memory is read as several streams, each into a vector of its own, which leaves
+ * memory as the only limit. Columns and short lines are folded side by side. Threads that share a
+ * line each fold one stretch of it, and their totals are combined in order. */
 #include "blocks/folding.h"
 #include "operation.h"
 

@@ -4,18 +4,10 @@
  * until each bucket fits in a cache. One thread then sorts a bucket there, low digit first, by just
  * enough bits to tell nearly all of its keys apart; the few that still tie are sorted afterwards.
  * So most passes never reach memory, and long keys cost little more than short ones. */
-#include "blocks/radix.h"
+#include "blocks/sorter.h"
 #include "blocks/strided.h"
 #include "blocks/team.h"
 #include "operation.h"
-
-/* Some records, which go back and forth between `home` and `spare` and end at home. */
-typedef struct range {
-    records now; /* either of those, or the input */
-    records home;
-    records spare;
-    int64_t count;
-} range;
 
 typedef struct sorting {
     ordering order;
@@ -29,114 +21,6 @@ typedef struct sorting {
     records spare;
     int64_t *counts; /* a row of buckets for each thread, if shared */
 } sorting;
-
-static range part_of(const ordering *order, const range *whole, int64_t first, int64_t end) {
-    return (range){records_from(order, whole->now, first), records_from(order, whole->home, first),
-                   records_from(order, whole->spare, first), end - first};
-}
-
-static records destination(const range *r) {
-    return r->now.keys == r->home.keys ? r->spare : r->home;
-}
-
-static void bring_home(const ordering *order, range *r) {
-    if (r->now.keys == r->home.keys) return;
-    memcpy(r->home.keys, r->now.keys, r->count * order->key_size);
-    memcpy(r->home.values, r->now.values, r->count * order->value_size);
-    r->now = r->home;
-}
-
-/* The bits from the lowest to the highest in which any two keys differ; none if all are equal. */
-static digit differing_bits(bit_census census) {
-    const uint64_t differing = census.any & ~census.all;
-    const int shift = differing == 0 ? 0 : __builtin_ctzll(differing);
-    return (digit){shift, bit_width(differing) - shift};
-}
-
-static digit highest(digit field, int64_t bits) {
-    const int taken = (int)least(field.bits, bits);
-    return (digit){field.shift + field.bits - taken, taken};
-}
-
-/* Fewer buckets for fewer keys, so that counting them up stays the smaller part. */
-static int digit_bits(int64_t count) {
-    return (int)least(SORT_DIGIT_BITS, most(4, bit_width(count) - 2));
-}
-
-static int partition_bits(int64_t count) { return digit_bits(2 * count / SORT_BUCKET); }
-
-/* One stable pass. It leaves in `ends` where each bucket ends. */
-static void distribute(const ordering *order, range *r, digit by, int64_t *ends) {
-    count_digits(order, r->now.keys, r->count, by, ends);
-    int64_t start = 0;
-    for (int bucket = 0; bucket < 1 << by.bits; bucket++) {
-        const int64_t size = ends[bucket];
-        ends[bucket] = start;
-        start += size;
-    }
-    scatter_records(order, destination(r), r->now, r->count, by, ends);
-    r->now = destination(r);
-}
-
-static range bucket_of(const ordering *order, const range *r, const int64_t *ends, int bucket) {
-    return part_of(order, r, bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]);
-}
-
-static void sort_alone(const sorting *job, range r);
-
-/* Sorts each stretch whose keys agree from bit `shift` up. */
-static void sort_ties(const sorting *job, const range *r, int shift) {
-    const ordering *order = &job->order;
-    for (int64_t first = 0; first < r->count;) {
-        const char *keys = r->now.keys;
-        first +=
-            find_neighbours(order, keys + first * order->key_size, r->count - first, shift, true);
-        const int64_t end =
-            first + 1 +
-            find_neighbours(order, keys + first * order->key_size, r->count - first, shift, false);
-        sort_alone(job, part_of(order, r, first, end));
-        first = end;
-    }
-}
-
-static void sort_in_cache(const sorting *job, range r, digit differing) {
-    const int most_bits = digit_bits(r.count);
-    int64_t passes = divide_up(bit_width(r.count) + SORT_SPARE_BITS, most_bits);
-    /* One more pass is cheaper than looking for ties. */
-    if (differing.bits <= (passes + 1) * most_bits) passes = divide_up(differing.bits, most_bits);
-    const digit sorted = highest(differing, passes * most_bits);
-    int64_t ends[MAX_BUCKETS];
-    for (digit rest = sorted; passes > 0; passes--) {
-        const digit by = {rest.shift, (int)divide_up(rest.bits, passes)};
-        distribute(&job->order, &r, by, ends);
-        rest = highest(rest, rest.bits - by.bits);
-    }
-    bring_home(&job->order, &r);
-    if (sorted.bits < differing.bits) sort_ties(job, &r, sorted.shift);
-}
-
-static void sort_alone(const sorting *job, range r) {
-    const ordering *order = &job->order;
-    if (r.count <= SORT_BY_RANK) {
-        if (r.count > 1) {
-            sort_by_rank(order, destination(&r), r.now, r.count);
-            r.now = destination(&r);
-        }
-        bring_home(order, &r);
-        return;
-    }
-    const digit differing = differing_bits(take_census(order, r.now.keys, r.count));
-    if (r.count <= job->cached || differing.bits <= SORT_DIGIT_BITS) {
-        sort_in_cache(job, r, differing);
-        return;
-    }
-    const digit by = highest(differing, partition_bits(r.count));
-    int64_t ends[MAX_BUCKETS];
-    distribute(order, &r, by, ends);
-    for (int bucket = 0; bucket < 1 << by.bits; bucket++) {
-        sort_alone(job, bucket_of(order, &r, ends, bucket));
-    }
-}
 
 /* One partition by the whole team. */
 typedef struct partition {
@@ -164,7 +48,8 @@ static void assign_places(partition *p, member self) {
 
 /* Whether a bucket is more than one thread's share, and is left for the team. */
 static bool needs_team(const partition *p, const range *bucket) {
-    return p->by.bits > 0 && bucket->count > most(p->job->cached, p->job->length / p->job->threads);
+    return !p->sorts_fully &&
+           bucket->count > most(p->job->cached, p->job->length / p->job->threads);
 }
 
 /* A finished bucket's spare room is free and still in this thread's cache, so it is used again. */
@@ -179,8 +64,20 @@ static void sort_buckets(const partition *p, const range *moved) {
         if (p->sorts_fully) {
             bring_home(&p->job->order, &bucket);
         } else {
-            sort_alone(p->job, bucket);
+            sort_alone(&p->job->order, bucket, p->job->cached);
         }
+    }
+}
+
+/* When each bucket holds one key many times, the counts say it all and nothing need be moved. */
+static void write_counted_keys(const partition *p, span share) {
+    const ordering *order = &p->job->order;
+    for (int64_t index = 0, first = share.begin; first < share.end; index++) {
+        const int64_t end = least(p->ends[index], share.end);
+        if (end <= first) continue;
+        fill_keys(order, records_from(order, p->range.home, first).keys, end - first,
+                  p->census.all | (uint64_t)index << p->by.shift);
+        first = end;
     }
 }
 
@@ -189,9 +86,14 @@ static void partition_share(void *shared, member self) {
     const ordering *order = &p->job->order;
     const span share = share_of(self, p->range.count, 1);
     range mine = part_of(order, &p->range, share.begin, share.end);
-    const bit_census census = take_census(order, mine.now.keys, mine.count);
+    if (mine.count > 0) {
+        /* With the next share's first key, to see that the two are in order. */
+        const bit_census seen =
+            take_census(order, mine.now.keys, mine.count + (share.end < p->range.count));
 #pragma omp critical(seam_sort_census)
-    p->census = (bit_census){p->census.any | census.any, p->census.all & census.all};
+        p->census = (bit_census){p->census.any | seen.any, p->census.all & seen.all,
+                                 p->census.unsorted || seen.unsorted};
+    }
     wait_for_team(self);
 
     const digit by = highest(differing_bits(p->census), partition_bits(p->range.count));
@@ -208,6 +110,10 @@ static void partition_share(void *shared, member self) {
         assign_places(p, self);
     }
     wait_for_team(self);
+    if (p->sorts_fully && order->invertible) {
+        write_counted_keys(p, share);
+        return;
+    }
     range moved = p->range;
     moved.now = destination(&moved);
     scatter_records(order, moved.now, mine.now, mine.count, by, counts);
@@ -216,8 +122,9 @@ static void partition_share(void *shared, member self) {
 }
 
 static void sort_together(const sorting *job, range r) {
-    partition p = {.job = job, .range = r, .census = {0, UINT64_MAX}};
+    partition p = {.job = job, .range = r, .census = {.all = UINT64_MAX}};
     run_team(job->threads, partition_share, &p);
+    if (p.by.bits == 0 || p.sorts_fully) return;
     r.now = destination(&r);
     for (int index = 0; index < 1 << p.by.bits; index++) {
         const range bucket = bucket_of(&job->order, &r, p.ends, index);
@@ -248,7 +155,7 @@ static void sort_rows(void *shared, member self) {
     const sorting *job = shared;
     const span mine = share_of(self, job->rows, 1);
     for (int64_t row = mine.begin; row < mine.end; row++) {
-        sort_alone(job, start_row(job, row, self.index));
+        sort_alone(&job->order, start_row(job, row, self.index), job->cached);
     }
 }
 

@@ -17,7 +17,10 @@ enum {
     LONG_RUN = 5,    /* from this mean length, runs are folded one by one */
     EVEN_SHARES = 4, /* with this many jobs per thread, none need be split */
 
-    HISTOGRAM_WAYS = 4,               /* copies of a small table, so that equal samples overlap */
+    GRADIENT_BAND_ROWS = 30,   /* with its two neighbours, two cache lines of a transposed image */
+    GRADIENT_BAND_TILES = 256, /* wider rows are gathered tile by tile instead */
+
+    HISTOGRAM_WAYS = 8,               /* copies of a small table, so that equal samples overlap */
     HISTOGRAM_SMALL_BINS = 1024,      /* the most that are copied so */
     HISTOGRAM_PRIVATE_BINS = 1 << 18, /* the most that a thread counts apart from the others */
 

@@ -77,15 +77,25 @@ void store_tile(const folding *plan, const piece *part, int64_t first, int64_t r
     }
 }
 
+/* Input that needs no conversion is folded where it lies, which reads several streams at once. */
 void fold_rows(const folding *plan, const piece *part, int64_t first, void *total, staging *stage) {
-    const bool as_it_lies = part->width * plan->codec.parts == 1 &&
-                            plan->grid.along.input_stride == 1 && plan->codec.widen == NULL &&
-                            plan->codec.encode == NULL;
-    const int64_t step = as_it_lies ? part->end - first : plan->grid.tile_rows;
-    for (int64_t row = first; row < part->end; row += step) {
-        const int64_t rows = least(step, part->end - row);
-        plan->codec.monoid->fold(total, load_tile(plan, part, row, rows, stage), rows,
-                                 part->width * plan->codec.parts);
+    const codec *c = &plan->codec;
+    const lines *grid = &plan->grid;
+    const int64_t columns = part->width * c->parts;
+    const bool unconverted = c->widen == NULL && c->encode == NULL;
+    if (unconverted && columns == 1 && grid->along.input_stride == 1) {
+        c->monoid->fold(total, input_row(plan, part, first), part->end - first, 1);
+    } else if (unconverted && grid->across.input_stride == 1 && part->width >= LONG_LINE) {
+        for (int64_t row = first; row < part->end; row += READ_STREAMS) {
+            c->monoid->fold_columns(total, input_row(plan, part, row),
+                                    least(READ_STREAMS, part->end - row), columns,
+                                    grid->along.input_stride * c->parts);
+        }
+    } else {
+        for (int64_t row = first; row < part->end; row += grid->tile_rows) {
+            const int64_t rows = least(grid->tile_rows, part->end - row);
+            c->monoid->fold(total, load_tile(plan, part, row, rows, stage), rows, columns);
+        }
     }
 }
 

@@ -41,6 +41,9 @@ typedef struct monoid {
     element identity;
     /* Combines each column of a tile into its element of the row `total`, from the right. */
     void (*fold)(void *total, const void *tile, int64_t rows, int64_t columns);
+    /* The same for rows that start `pitch` elements apart. */
+    void (*fold_columns)(void *total, const void *tile, int64_t rows, int64_t columns,
+                         int64_t pitch);
     void (*scan)(const scan_request *request);
     run_folder *fold_runs; /* NULL if the operator does not commute */
 } monoid;

@@ -31,19 +31,22 @@ static T NAMED(fold_line)(T total, const T *x, int64_t count) {
     return total;
 }
 
-static void NAMED(fold_columns)(T *total, const T *x, int64_t rows, int64_t columns) {
+static void NAMED(fold_columns)(void *totals, const void *tile, int64_t rows, int64_t columns,
+                                int64_t pitch) {
+    T *total = totals;
+    const T *x = tile;
     int64_t column = 0;
     for (; column + LANES <= columns; column += LANES) {
         VECTOR sum = NAMED(load)(total + column);
         for (int64_t row = 0; row < rows; row++) {
-            sum = NAMED(combine)(sum, NAMED(load)(x + row * columns + column));
+            sum = NAMED(combine)(sum, NAMED(load)(x + row * pitch + column));
         }
         store_raw(total + column, (raw_vector)sum, false);
     }
     for (; column < columns; column++) {
         T sum = total[column];
         for (int64_t row = 0; row < rows; row++) {
-            sum = NAMED(combine_one)(sum, x[row * columns + column]);
+            sum = NAMED(combine_one)(sum, x[row * pitch + column]);
         }
         total[column] = sum;
     }
@@ -60,12 +63,12 @@ static void NAMED(fold)(void *total, const void *tile, int64_t rows, int64_t col
         T partial[LANES * LANES];
         const int64_t wide = LANES * columns;
         memcpy(partial, x, wide * sizeof(T));
-        NAMED(fold_columns)(partial, x + wide, rows / LANES - 1, wide);
-        NAMED(fold_columns)(total, partial, LANES, columns);
+        NAMED(fold_columns)(partial, x + wide, rows / LANES - 1, wide, wide);
+        NAMED(fold_columns)(total, partial, LANES, columns, columns);
         x += rows / LANES * wide;
         rows %= LANES;
     }
-    NAMED(fold_columns)(total, x, rows, columns);
+    NAMED(fold_columns)(total, x, rows, columns, columns);
 }
 
 #define WINDOW ((int)(RUN_WINDOW_BYTES / sizeof(T)))
@@ -177,8 +180,11 @@ static void NAMED(scan)(const scan_request *request) {
     }
 }
 
-static const monoid NAMED(monoid) = {
-    {.MEMBER = IDENTITY}, NAMED(fold), NAMED(scan), COMMUTES ? NAMED(fold_runs) : NULL};
+static const monoid NAMED(monoid) = {{.MEMBER = IDENTITY},
+                                     NAMED(fold),
+                                     NAMED(fold_columns),
+                                     NAMED(scan),
+                                     COMMUTES ? NAMED(fold_runs) : NULL};
 
 #undef WINDOW
 #undef WHERE

@@ -8,6 +8,7 @@ struct ordinal_kernels {
     void (*digits)(ordering order, uint32_t *digits, const void *keys, int64_t count, digit by);
     void (*ranks)(ordering order, int64_t *ranks, const void *keys, int64_t count);
     int64_t (*neighbours)(ordering order, const void *keys, int64_t count, int shift, bool tied);
+    void (*fill)(void *keys, int64_t count, uint64_t bits);
 };
 
 /* NOLINTBEGIN(readability-duplicate-include) */
@@ -51,6 +52,7 @@ ordering ordering_of(const seam_call *call) {
     return (ordering){.key_size = size,
                       .value_size = call->input_count > 1 ? call->inputs[1].dtype.bits / 8 : 0,
                       .kernels = kernels[!seam_is_integer(type)][size],
+                      .invertible = seam_is_integer(type) && call->input_count == 1,
                       .flip = (seam_is_signed(type) ? sign : 0) ^ reverse,
                       .infinity = seam_is(call, "nan", "greatest") ? infinity_bits(type) : sign,
                       .merged_zero = seam_is(call, "zeros", "equal") ? sign : 0};
@@ -63,6 +65,10 @@ bit_census take_census(const ordering *order, const void *keys, int64_t count) {
 int64_t find_neighbours(const ordering *order, const void *keys, int64_t count, int shift,
                         bool tied) {
     return order->kernels->neighbours(*order, keys, count, shift, tied);
+}
+
+void fill_keys(const ordering *order, void *keys, int64_t count, uint64_t ordinal) {
+    order->kernels->fill(keys, count, ordinal ^ order->flip);
 }
 
 void count_digits(const ordering *order, const void *keys, int64_t count, digit by,

@@ -14,6 +14,7 @@ typedef struct ordering {
     int64_t key_size;
     int64_t value_size; /* 0 without values */
     const struct ordinal_kernels *kernels;
+    bool invertible; /* a record is an integer key alone, so it is its ordinal ^ flip */
     uint64_t flip;
     uint64_t infinity;    /* a greater magnitude goes last, as a NaN */
     uint64_t merged_zero; /* the bits of -0 if the zeros tie, else 0 */
@@ -30,10 +31,11 @@ typedef struct digit {
     int bits;
 } digit;
 
-/* The bits that are set in any, and in all, of some ordinals. */
+/* The bits that are set in any, and in all, of some ordinals, and whether any is out of order. */
 typedef struct bit_census {
     uint64_t any;
     uint64_t all;
+    bool unsorted;
 } bit_census;
 
 ordering ordering_of(const seam_call *call) PER_LEVEL(ordering_of);
@@ -43,6 +45,7 @@ static inline records records_from(const ordering *order, records start, int64_t
                      start.values + index * order->value_size};
 }
 
+/* `count` is not 0. */
 bit_census take_census(const ordering *order, const void *keys, int64_t count)
     PER_LEVEL(take_census);
 
@@ -53,6 +56,10 @@ void count_digits(const ordering *order, const void *keys, int64_t count, digit 
 /* Moves each record to position next[its digit]++ of `to`. */
 void scatter_records(const ordering *order, records to, records from, int64_t count, digit by,
                      int64_t *next) PER_LEVEL(scatter_records);
+
+/* Writes `count` times the key with this ordinal, for an invertible ordering. */
+void fill_keys(const ordering *order, void *keys, int64_t count, uint64_t ordinal)
+    PER_LEVEL(fill_keys);
 
 /* Sorts up to SORT_BY_RANK records by counting, for each, those that go before it. */
 void sort_by_rank(const ordering *order, records to, records from, int64_t count)

@@ -12,15 +12,18 @@ SPECIALISED KEY NAMED(ordinal)(KEY bits, const ordering *order) {
 }
 
 static bit_census NAMED(census)(ordering order, const void *keys, int64_t count) {
-    KEY any = 0;
-    KEY all = (KEY)-1;
-#pragma omp simd reduction(| : any) reduction(& : all)
-    for (int64_t i = 0; i < count; i++) {
-        const KEY ordinal = NAMED(ordinal)(((const KEY *)keys)[i], &order);
+    const KEY *key = keys;
+    KEY any = NAMED(ordinal)(key[count - 1], &order);
+    KEY all = any;
+    KEY descents = 0;
+#pragma omp simd reduction(| : any, descents) reduction(& : all)
+    for (int64_t i = 0; i < count - 1; i++) {
+        const KEY ordinal = NAMED(ordinal)(key[i], &order);
         any |= ordinal;
         all &= ordinal;
+        descents |= ordinal > NAMED(ordinal)(key[i + 1], &order) ? (KEY)-1 : 0;
     }
-    return (bit_census){any, all};
+    return (bit_census){any, all, descents != 0};
 }
 
 static void NAMED(digits)(ordering order, uint32_t *digits, const void *keys, int64_t count,
@@ -63,8 +66,13 @@ static int64_t NAMED(neighbours)(ordering order, const void *keys, int64_t count
     return count - 1;
 }
 
+static void NAMED(fill)(void *keys, int64_t count, uint64_t bits) {
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) ((KEY *)keys)[i] = (KEY)bits;
+}
+
 static const struct ordinal_kernels NAMED(kernels) = {NAMED(census), NAMED(digits), NAMED(ranks),
-                                                      NAMED(neighbours)};
+                                                      NAMED(neighbours), NAMED(fill)};
 
 #undef KEY
 #undef SUFFIX
