@@ -22,10 +22,18 @@ static const named_operation *const TABLES[LEVEL_COUNT] = {operations_portable};
 level best_level(void) { return PORTABLE; }
 #endif
 
-/* A level above the CPU's becomes the CPU's, so a variant keeps its number on any x86 with AVX2. */
-static const pins FOR_CHECKS[MAX_VARIANTS - 1] = {
-    {1, PORTABLE}, {2, AVX512},   {3, AVX2},     {7, AVX512},
-    {1, AVX512},   {2, PORTABLE}, {3, PORTABLE}, {12, AVX2},
+typedef struct recipe {
+    int threads; /* 0 for OpenMP's default */
+    level isa;
+    bool small_blocks;
+} recipe;
+
+/* A level above the CPU's becomes the CPU's, so a variant keeps its number on any machine.
+ * Large teams are few because the runtime ends and restarts threads as the size changes. */
+static const recipe RECIPES[MAX_VARIANTS] = {
+    {0, AVX512, false}, {1, PORTABLE, true},  {2, AVX512, true},    {3, AVX2, true},
+    {7, AVX512, true},  {1, AVX512, true},    {2, PORTABLE, true},  {3, PORTABLE, true},
+    {9, AVX2, true},    {1, PORTABLE, false}, {2, PORTABLE, false}, {5, AVX2, false},
 };
 
 const char *level_name(level isa) {
@@ -33,24 +41,26 @@ const char *level_name(level isa) {
     return names[isa];
 }
 
-static variant make_variant(pins wanted, pins pinned, const tuning *tuned, const char *note) {
-    const int threads = pinned.threads != 0 ? pinned.threads : wanted.threads;
+static variant make_variant(recipe wanted, pins pinned) {
+    if (pinned.threads != 0) wanted.threads = pinned.threads;
+    const int threads = wanted.threads != 0 ? wanted.threads : omp_get_max_threads();
     const level isa =
         pinned.isa != LEVEL_COUNT ? pinned.isa : (level)least(wanted.isa, best_level());
-    variant made = {{threads, tuned}, TABLES[isa], ""};
-    snprintf(made.name, sizeof made.name, "threads=%d,isa=%s%s", threads, level_name(isa), note);
+    variant made = {
+        {threads, wanted.small_blocks ? &TUNED_FOR_CHECKS : &TUNED_FOR_SPEED}, TABLES[isa], ""};
+    snprintf(made.name, sizeof made.name, "threads=%d,isa=%s,blocks=%s", threads, level_name(isa),
+             wanted.small_blocks ? "small" : "full");
     return made;
 }
 
 uint32_t list_variants(pins pinned, variant variants[MAX_VARIANTS]) {
-    const pins everything = {omp_get_max_threads(), AVX512};
+    const bool any_pinned = pinned.threads != 0 || pinned.isa != LEVEL_COUNT;
     uint32_t count = 0;
-    variants[count++] = make_variant(everything, pinned, &TUNED_FOR_SPEED, "");
-    for (int row = 0; row < MAX_VARIANTS - 1; row++) {
-        variants[count] = make_variant(FOR_CHECKS[row], pinned, &TUNED_FOR_CHECKS, ",small-blocks");
+    for (int row = 0; row < MAX_VARIANTS; row++) {
+        variants[count] = make_variant(RECIPES[row], pinned);
         uint32_t first = 0;
         while (strcmp(variants[first].name, variants[count].name) != 0) first++;
-        if (first == count) count++;
+        if (first == count || !any_pinned) count++;
     }
     return count;
 }

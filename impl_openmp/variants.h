@@ -6,7 +6,7 @@
 
 typedef enum level { PORTABLE, AVX2, AVX512, LEVEL_COUNT } level;
 
-enum { MAX_VARIANTS = 9 };
+enum { MAX_VARIANTS = 12 };
 
 typedef struct variant {
     launch how;

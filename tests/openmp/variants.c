@@ -16,12 +16,13 @@ static void variants_cover_thread_counts_and_levels(void **state) {
     bool has_portable = false;
     bool has_best = false;
     for (uint32_t i = 1; i < count; i++) {
+        if (strstr(variants[i].name, "blocks=small") == NULL) continue;
         thread_counts |= 1U << variants[i].how.threads;
         has_portable |= strstr(variants[i].name, "isa=portable") != NULL;
         has_best |= strstr(variants[i].name, level_name(best_level())) != NULL;
         assert_int_equal(threads_for(&variants[i].how, 1), variants[i].how.threads);
     }
-    assert_int_equal(thread_counts, 1 << 1 | 1 << 2 | 1 << 3 | 1 << 7 | 1 << 12);
+    assert_int_equal(thread_counts, 1 << 1 | 1 << 2 | 1 << 3 | 1 << 7 | 1 << 9);
     assert_true(has_portable && has_best);
     assert_non_null(strstr(variants[0].name, level_name(best_level())));
 }
@@ -38,8 +39,8 @@ static void options_hold_in_every_variant(void **state) {
     (void)state;
     variant variants[MAX_VARIANTS];
     assert_int_equal(list_variants((pins){5, PORTABLE}, variants), 2);
-    assert_string_equal(variants[0].name, "threads=5,isa=portable");
-    assert_string_equal(variants[1].name, "threads=5,isa=portable,small-blocks");
+    assert_string_equal(variants[0].name, "threads=5,isa=portable,blocks=full");
+    assert_string_equal(variants[1].name, "threads=5,isa=portable,blocks=small");
 }
 
 static void check_copy(const variant *with, int64_t bytes, int64_t offset) {
