@@ -18,10 +18,11 @@ void run_equal(task *t, const seam_call *call) {
     const i64 count = seam_element_count(a);
     use_program(t, equal_source, count, &params, sizeof params);
     use_reals(t, working);
+    define(t, "WORD", "%s", t->specialized && format_of(a).size <= 4 ? "uint" : "ulong");
     PIN(t, params, tolerant);
     t->grid = make_grid(&t->tuning, (grid_request){.lines = 1, .length = count, .one_line = true});
     t->input = each_element(a);
     t->side_input = each_element(b);
     t->output = each_element(&call->outputs[0]);
-    launch_reduction(t, sizeof(u64));
+    launch_reduction(t, sizeof(uint32_t));
 }

@@ -40,6 +40,16 @@ static int ways_for(const task *t, const fold *f, bool integer) {
     return integer || t->grid.lanes > 1 ? 1 : (int)(CPU_VECTOR_BYTES / f->acc_bytes);
 }
 
+/* See kernels/blocks/vector.cl. */
+static void use_vectors(task *t, const fold *f, bool integer) {
+    const view out = t->output.view;
+    if (!t->specialized || !t->tuning.for_cpu || f->params.combine != COMBINE_SUM) return;
+    if (out.format.parts != 1 || out.step != 1) return;
+    const bool wide = f->acc_bytes == 8;
+    define(t, "VECTOR", "%s8", integer ? (wide ? "ulong" : "uint") : (wide ? "double" : "float"));
+    define(t, "MASK", "%s8", wide ? "long" : "int");
+}
+
 void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTensor *input,
                 const DLTensor *output) {
     if (seam_type_of(output) != seam_fold_type(how.combine, seam_type_of(input))) {
@@ -68,6 +78,7 @@ void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTen
     }
     f->pair_bytes = 2 * greatest(f->acc_bytes, 8);
     t->ways = ways_for(t, f, integer);
+    use_vectors(t, f, integer);
     PIN(t, f->params, combine);
     PIN(t, f->params, truth);
     PIN(t, f->params, replaces_nan);

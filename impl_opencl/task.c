@@ -72,8 +72,10 @@ static void append_view_pins(task *t, snippet *to, const char *name, const view 
            "t.frame.%s.format = (format){%" PRId64 ", %" PRId64 ", %#" PRIx64 ", %#" PRIx64 "}; ",
            name, f.size, f.parts, f.sign, f.infinity);
     if (v->step == f.parts) append(t, to, "t.frame.%s.step = %" PRId64 "; ", name, f.parts);
-    if (v->step == 0 && v->lines.inner_axes == 0 && v->lines.outer_stride == f.parts) {
-        append(t, to, "t.frame.%s.lines = (layout){.outer_stride = %" PRId64 "}; ", name, f.parts);
+    if (v->lines.inner_axes != 0) return;
+    append(t, to, "t.frame.%s.lines.inner_axes = 0; ", name);
+    if (v->step == 0 && v->lines.outer_stride == f.parts) {
+        append(t, to, "t.frame.%s.lines.outer_stride = %" PRId64 "; ", name, f.parts);
     }
 }
 
@@ -86,7 +88,8 @@ static void write_prelude(task *t, snippet *prelude) {
         append_view_pins(t, prelude, "output", &t->output.view);
         append_view_pins(t, prelude, "side_input", &t->side_input.view);
         append_view_pins(t, prelude, "side_output", &t->side_output.view);
-        append(t, prelude, "t.frame.grid.span = %" PRId64 ";", t->grid.span);
+        append(t, prelude, "t.frame.grid.span = %" PRId64 "; t.frame.grid.lanes = %" PRId64 ";",
+               t->grid.span, t->grid.lanes);
     }
     append(t, prelude, "\n");
 }

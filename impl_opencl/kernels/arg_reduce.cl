@@ -26,6 +26,19 @@ INLINE partial element(const task *t, long i) {
     return t->params.nan_loses && holds_nan(value) ? identity(t) : (partial){value, i};
 }
 
+/* Pairs do not vectorise, but this does, and it spares a CPU nearly every tile. */
+INLINE bool any_beats(const task *t, partial best, long from, long to) {
+    if (best.index == LONG_MAX) return true;
+    int found = 0;
+    HOT_LOOP
+    for (long i = from; i < to; i++) {
+        const acc value = load_input(t, i);
+        found |= beats(t, value, best.value) && !(t->params.nan_loses && holds_nan(value));
+    }
+    return found;
+}
+#define MAY_CHANGE any_beats
+
 INLINE void finish(const task *t, partial best) {
     store_output(t, 0, best.value);
     store_bits(t->side_output, 0, best.index);

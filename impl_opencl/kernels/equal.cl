@@ -1,14 +1,22 @@
-/* equal: a reduction that counts the parts that differ. It compares bits, so one branch-free loop
- * serves every type; only a tolerance calls for arithmetic. */
+/* equal: a reduction of whether any parts differ. It compares bits, so one branch-free loop
+ * serves every type; only a tolerance calls for arithmetic. WORD is an integer that holds a part.
+ */
 #include "params/equal.h"
 typedef equal_params params;
 #include "blocks/number.cl"
-#include "blocks/sum.cl"
+
+typedef uint partial;
+
+INLINE partial identity(const task *t) { return 0; }
+INLINE partial join(const task *t, partial a, partial b) { return a | b; }
+INLINE bool commutes(const task *t) { return true; }
 
 INLINE bool differ(const task *t, long a, long b) {
     const format f = t->input.format;
-    const bool same =
-        canonical_bits(f, bits_at(t->input, a)) == canonical_bits(f, bits_at(t->side_input, b));
+    const WORD x = bits_at(t->input, a), y = bits_at(t->side_input, b);
+    const WORD magnitudes = magnitude(f, all_ones(f)), infinity = f.infinity;
+    const bool both_nan = infinity != 0 && min(x & magnitudes, y & magnitudes) > infinity;
+    const bool same = x == y || both_nan || ((x | y) & magnitudes) == 0;
     if (!t->params.tolerant) return !same;
     const real gap = fabs(real_at(t->input, a) - real_at(t->side_input, b));
     return !(same | (gap < real_from_bits(t->params.atol)));

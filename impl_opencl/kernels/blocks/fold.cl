@@ -4,6 +4,11 @@
  * independent results, which a CPU holds in vector registers. */
 #include "group.cl"
 
+/* An operation may define this as a cheap test that lets a tile be passed over. */
+#ifndef MAY_CHANGE
+#define MAY_CHANGE(t, so_far, from, to) true
+#endif
+
 INLINE partial fold_share(const task *t, long from, long to) {
     partial own = identity(t);
     long step = 1;
@@ -36,7 +41,8 @@ INLINE partial fold_chunk(const task *t, long first) {
     partial own = identity(t);
     long start = first;
     do {
-        own = join(t, own, fold_share(t, start, stop_of(t, start, stint)));
+        const long stop = stop_of(t, start, stint);
+        if (MAY_CHANGE(t, own, start, stop)) own = join(t, own, fold_share(t, start, stop));
         barrier(CLK_LOCAL_MEM_FENCE);
         start += stint;
     } while (start < t->end);

@@ -15,9 +15,8 @@ INLINE partial join(const task *t, partial a, partial b) {
     return (partial){b.heads != 0 ? b.value : combine(t, a.value, b.value), a.heads + b.heads};
 }
 
-INLINE bool is_head(const task *t, long i) {
-    return t->scratch[t->params.heads + (i >> 3)] >> (i & 7) & 1;
-}
+INLINE uint head_byte(const task *t, long i) { return t->scratch[t->params.heads + (i >> 3)]; }
+INLINE bool is_head(const task *t, long i) { return head_byte(t, i) >> (i & 7) & 1; }
 
 INLINE partial lift(const task *t, long i, acc value) {
     const bool head = is_head(t, i);
