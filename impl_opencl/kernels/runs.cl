@@ -45,5 +45,9 @@ kernel void mark_runs(TASK_ARGUMENTS) {
         own.last_head = max(own.last_head, (first + 31 - clz(bits)) & -(long)(bits != 0));
     }
     const partial total = group_reduce(&t, own);
-    if (t.slot == 0) ((global run_mark *)(t.scratch + t.params.marks))[t.chunk] = total;
+    if (t.slot == 0) {
+        global run_mark *mark = (global run_mark *)(t.scratch + t.params.marks) + t.chunk;
+        mark->heads = total.heads;
+        mark->last_head = total.last_head;
+    }
 }
