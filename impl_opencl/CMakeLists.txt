@@ -3,8 +3,8 @@ if(NOT SEAM_HAVE_OPENCL)
 endif()
 
 # Each of these is NAME.c and kernels/NAME.cl.
-set(programs arg_reduce copy equal gradient hash histogram reduce reduce_by_key runs scan
-             scan_by_key select sort)
+set(programs arg_reduce clear copy equal gradient hash histogram reduce reduce_by_key runs
+             scan scan_by_key select sort)
 
 # seam_opencl_embed(VARIABLE FOLDER NAME OUTPUT_FOLDER) turns FOLDER/kernels/NAME.cl into a C file,
 # whose path VARIABLE receives. FOLDER is this one, or a patched copy.

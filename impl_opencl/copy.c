@@ -11,8 +11,7 @@ void run_copy(task *t, const seam_call *call) {
     const i64 blocks = aligned ? bytes / BLOCK : 0;
     if (blocks > 0) {
         use_program(t, copy_source, bytes, &no_params, sizeof no_params);
-        t->grid =
-            make_grid(&t->tuning, (grid_request){.lines = 1, .length = blocks, .one_line = true});
+        t->grid = single_line(&t->tuning, blocks);
         t->input = from;
         t->output = to;
         launch(t, "copy", 0);

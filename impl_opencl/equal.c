@@ -20,7 +20,7 @@ void run_equal(task *t, const seam_call *call) {
     use_reals(t, working);
     define(t, "WORD", "%s", t->specialized && format_of(a).size <= 4 ? "uint" : "ulong");
     PIN(t, params, tolerant);
-    t->grid = make_grid(&t->tuning, (grid_request){.lines = 1, .length = count, .one_line = true});
+    t->grid = single_line(&t->tuning, count);
     t->input = each_element(a);
     t->side_input = each_element(b);
     t->output = each_element(&call->outputs[0]);

@@ -25,10 +25,9 @@ static void shape_for_cpu(const tuning *t, grid_request request, grid *g) {
 
 static void shape_for_gpu(const tuning *t, grid_request request, grid *g) {
     const i64 wish = least(request.across ? WARP : request.wish_lanes, t->work_group / 4);
-    const i64 widest = t->work_group / power_of_two(request.lines, wish);
-    const i64 needed = power_of_two(divide_up(request.length, g->items), widest);
-    g->span = request.one_line ? t->work_group : needed;
-    g->lanes = t->work_group / g->span;
+    const i64 widest = t->work_group / power_of_two(request.one_line ? 1 : request.lines, wish);
+    g->span = power_of_two(divide_up(request.length, g->items), widest);
+    g->lanes = request.one_line ? 1 : power_of_two(request.lines, t->work_group / g->span);
 }
 
 grid make_grid(const tuning *t, grid_request request) {
@@ -48,4 +47,8 @@ grid make_grid(const tuning *t, grid_request request) {
     g.chunk = round_up(greatest(even, smallest), tile % 8 == 0 ? tile : 8 * tile);
     g.chunks = greatest(1, divide_up(g.length, g.chunk));
     return g;
+}
+
+grid single_line(const tuning *t, i64 length) {
+    return make_grid(t, (grid_request){.lines = 1, .length = length, .one_line = true});
 }

@@ -14,6 +14,9 @@ typedef struct grid_request {
 
 grid make_grid(const tuning *t, grid_request request);
 
+/* The grid for one line of `length` elements. */
+grid single_line(const tuning *t, i64 length);
+
 static inline i64 least(i64 a, i64 b) { return a < b ? a : b; }
 static inline i64 greatest(i64 a, i64 b) { return a > b ? a : b; }
 static inline i64 divide_up(i64 a, i64 b) { return (a + b - 1) / b; }

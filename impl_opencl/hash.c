@@ -16,8 +16,7 @@ void run_hash(task *t, const seam_call *call) {
         define(t, "ROUND_1", "%#" PRIx32 "U", SEAM_HASH_ROUND_1);
         define(t, "ROUND_2", "%#" PRIx32 "U", SEAM_HASH_ROUND_2);
         define(t, "ROUND_3", "%#" PRIx32 "U", SEAM_HASH_ROUND_3);
-        t->grid =
-            make_grid(&t->tuning, (grid_request){.lines = 1, .length = count, .one_line = true});
+        t->grid = single_line(&t->tuning, count);
         t->input = each_element(tensor);
         t->output = each_element(&call->outputs[0]);
         t->output.view.byte_offset += i * (i64)sizeof(u64);

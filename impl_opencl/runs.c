@@ -8,11 +8,14 @@ void launch_scan_by_key(task *t, fold *f, const DLTensor *keys) {
     f->params.marks = reserve(t, t->grid.chunks * (i64)sizeof(run_mark));
 
     /* The keys are cut into the same chunks as the values, with a whole work-group on each. */
-    task marking = *t;
+    task marking = subtask(t);
     use_program(&marking, runs_source, t->grid.length, &f->params, sizeof f->params);
     marking.input = lines_along(keys, 0);
-    marking.output = marking.side_input = marking.side_output = (operand){0};
-    marking.grid.span = t->tuning.for_cpu ? 1 : t->tuning.work_group;
+    const view v = marking.input.view;
+    if (marking.specialized && v.format.size == 4 && v.step == 1)
+        define(&marking, "VECTOR_KEYS", "1");
+    marking.grid = t->grid;
+    marking.grid.span = t->tuning.for_cpu ? 1 : t->grid.lanes * t->grid.span;
     marking.grid.lines = marking.grid.lanes = 1;
     marking.partial_bytes = sizeof(run_mark);
     launch(&marking, "mark_runs", spine_bytes(&marking));

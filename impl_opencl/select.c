@@ -38,7 +38,7 @@ void run_select(task *t, const seam_call *call) {
     const bool in_place = seam_is(call, "in_place", "values");
     if (in_place) t->tuning.groups_per_unit *= BATCHES; /* one batch should fill the device */
     use_program(t, select_source, length, &no_params, sizeof no_params);
-    t->grid = make_grid(&t->tuning, (grid_request){.lines = 1, .length = length, .one_line = true});
+    t->grid = single_line(&t->tuning, length);
     t->input = lines_along(&call->inputs[1], 0);
     t->side_input = lines_along(&call->inputs[0], 0);
     t->output = lines_along(&call->outputs[0], 0);

@@ -23,6 +23,15 @@ __attribute__((format(printf, 3, 4))) static void append(task *t, snippet *to, c
     va_end(arguments);
 }
 
+task subtask(const task *t) {
+    return (task){.backend = t->backend,
+                  .call = t->call,
+                  .tuning = t->tuning,
+                  .rehearsal = t->rehearsal,
+                  .status = t->status,
+                  .scratch_bytes = t->scratch_bytes};
+}
+
 void use_program(task *t, const char *source, i64 elements, const void *params, size_t size) {
     t->source = source;
     t->specialized = elements >= t->tuning.specialize_from;
@@ -175,16 +184,6 @@ void launch_scan_of_totals(task *t, i64 local_bytes) {
     if (t->total_count == 0) return;
     launch(t, "total_chunks", local_bytes);
     launch_chunks(t, "scan_totals", 1, spine_bytes(t));
-}
-
-void clear_output(task *t, const DLTensor *output) {
-    const size_t size = output->dtype.bits / 8, bytes = seam_element_count(output) * size;
-    const u64 zero = 0;
-    if (!queues(t) || bytes == 0) return;
-    seam_cl *cl = &t->backend->cl;
-    const cl_int error = clEnqueueFillBuffer(cl->queue, output->data, &zero, size,
-                                             output->byte_offset, bytes, 0, NULL, NULL);
-    t->status = seam_cl_check(cl, error, "clEnqueueFillBuffer");
 }
 
 void copy_bytes(task *t, operand to, operand from, i64 bytes) {

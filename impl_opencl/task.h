@@ -52,6 +52,9 @@ SEAM_OP(copy)
 /* Fails the task: `supports` gives `reason` for saying no. */
 void decline(task *t, const char *reason);
 
+/* A task for a step that has a program of its own. Hand its status back afterwards. */
+task subtask(const task *t);
+
 /* Starts on a program, for a call that reads `elements`. */
 void use_program(task *t, const char *source, i64 elements, const void *params, size_t size);
 
@@ -87,8 +90,9 @@ void launch(task *t, const char *kernel, i64 local_bytes);
 void launch_reduction(task *t, i64 partial_bytes);
 void launch_scan_of_totals(task *t, i64 local_bytes);
 
-/* Queue the driver's own commands. */
 void clear_output(task *t, const DLTensor *output);
+
+/* Queues the driver's own copy. */
 void copy_bytes(task *t, operand to, operand from, i64 bytes);
 
 #endif

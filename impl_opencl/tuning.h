@@ -9,7 +9,7 @@
 typedef struct tuning {
     /* A CPU gives a line to one work-item, which runs long loops. A GPU shares it among many. */
     bool for_cpu;
-    i64 work_group; /* a power of two; the exact size on a GPU, the largest on a CPU */
+    i64 work_group; /* a power of two; a call with less to do uses fewer work-items */
     i64 items;      /* elements of a tile per work-item; odd on a GPU, to spread over the banks */
     i64 min_chunk;  /* the fewest elements worth a work-group */
     i64 compute_units;

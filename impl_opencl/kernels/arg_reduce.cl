@@ -2,7 +2,7 @@
  * join commute, so the elements can be read in whatever order memory likes. */
 #include "blocks/accumulator.cl"
 
-typedef struct {
+typedef struct UNPADDED {
     acc value;
     long index;
 } partial;

@@ -4,8 +4,7 @@ typedef ulong params; /* the digest of type and shape */
 #include "blocks/sum.cl"
 
 INLINE ulong hash_round(ulong z, uint multiplier) {
-    z ^= (z & UINT_MAX) * multiplier;
-    return z << 32 | z >> 32;
+    return rotate(z ^ (z & UINT_MAX) * multiplier, 32UL);
 }
 
 INLINE ulong term(const task *t, long index, long offset) {

@@ -17,7 +17,8 @@ INLINE partial join(const task *t, partial a, partial b) {
 
 /* The head bits of keys `first` to `first + 7`. */
 INLINE uint head_bits(stream keys, long first, long length) {
-    if (keys.format.size == 4 && keys.step == 1 && first > 0 && first + 8 <= length) {
+#ifdef VECTOR_KEYS
+    if (first > 0 && first + 8 <= length) {
         global const uint *at = (global const uint *)keys.start + first;
         const int8 bits =
             (vload8(0, at) != vload8(0, at - 1)) & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
@@ -25,6 +26,7 @@ INLINE uint head_bits(stream keys, long first, long length) {
         const int2 twos = fours.lo | fours.hi;
         return twos.lo | twos.hi;
     }
+#endif
     uint bits = 0;
     ulong previous = first > 0 ? load_bits(keys, first - 1) : ~load_bits(keys, 0);
     for (long i = first; i < min(first + 8, length); i++) {

@@ -57,5 +57,9 @@ INLINE acc combine(const task *t, acc a, acc b) {
 }
 #endif
 
+/* For a struct of an accumulator and a long. Padding would waste local memory, and copying it
+ * would count as a use of uninitialised bytes. */
+#define UNPADDED __attribute__((packed, aligned(sizeof(acc) < 8 ? 4 : 8)))
+
 INLINE bool commutes(const task *t) { return t->params.combine != COMBINE_LAST_NONZERO; }
 INLINE acc seed(const task *t) { return acc_from_bits(t->params.seed); }

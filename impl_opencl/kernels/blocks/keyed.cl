@@ -2,7 +2,7 @@
  * The runs have been marked already, by runs.cl. */
 #include "accumulator.cl"
 
-typedef struct {
+typedef struct UNPADDED {
     acc value;  /* of the last run so far */
     long heads; /* how many runs have started */
 } partial;

@@ -40,7 +40,7 @@ INLINE void set_real_at(stream s, long offset, real x) {
 typedef real2 number;
 
 INLINE number number_from_bits(ulong bits) { return (number)(real_from_bits(bits), 0); }
-INLINE bool holds_nan(number x) { return x.x != x.x || x.y != x.y; }
+INLINE bool holds_nan(number x) { return any(isnan(x)); }
 INLINE number number_at(stream s, long offset) {
     return *(global const number *)((global const real *)s.start + offset);
 }

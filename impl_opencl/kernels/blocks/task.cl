@@ -59,8 +59,9 @@ INLINE task open_task(TASK_ARGUMENTS) {
     t.params = given_params;
     PINS;
     const uint id = get_local_id(0), lanes = t.frame.grid.lanes, span = t.frame.grid.span;
-    t.lane = t.frame.grid.across ? id % lanes : id / span;
-    t.slot = (t.frame.grid.across ? id / lanes : id) % span;
+    /* Both counts are powers of two. */
+    t.lane = t.frame.grid.across ? id & (lanes - 1) : id >> popcount(span - 1);
+    t.slot = (t.frame.grid.across ? id >> popcount(lanes - 1) : id) & (span - 1);
     const long line = (long)get_group_id(0) * lanes + t.lane;
     t.active = line < t.frame.grid.lines;
     t.line = t.active ? line : 0;
