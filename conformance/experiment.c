@@ -9,7 +9,9 @@ static bool make_first(const test_case *of, test_case *first) {
     first->settings[SET_STATE] = STATE_FRESH;
     first->settings[SET_SEED] = of->settings[SET_SEED] ^ 1;
     first->settings[SET_FILL] = of->settings[SET_FILL] == FILL_WIDE ? FILL_POSITIVE : FILL_WIDE;
-    first->settings[SET_PATTERN] = of->settings[SET_PATTERN] == 0;
+    if (setting_spec_of(of->request.op, SET_PATTERN).name) {
+        first->settings[SET_PATTERN] = of->settings[SET_PATTERN] == 0;
+    }
     if (of->settings[SET_STATE] == STATE_AFTER_LARGE) {
         form *main = case_main(first);
         const int axis = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);

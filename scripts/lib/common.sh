@@ -11,6 +11,21 @@ die() {
     exit 2
 }
 
+# Ends a check that cannot run here.
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# Gives the script a folder, $scratch, that is removed when it exits.
+use_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}
+
+# The built-in back ends that have a device here, one to a line.
+ready_back_ends() { "$build/bin/seam" list devices | sed -n '/cannot run here: /!s/[: ].*//p' | uniq; }
+
 # Prints the comment at the top of the calling script, and exits.
 print_help() {
     sed -n '2,/^[^#]/s/^# \{0,1\}//p' "scripts/${0##*/}"

@@ -30,6 +30,9 @@ static void id_rebuilds_the_inputs(const test_case *test, const experiment *made
     REQUIRE(case_parse(id, &parsed, NULL), test);
     g_autofree char *again = case_id(&parsed);
     assert_string_equal(id, again);
+    g_autofree char *first = made->has_first ? case_id(&made->first) : g_strdup(id);
+    test_case parsed_first;
+    REQUIRE(case_parse(first, &parsed_first, NULL), test);
     g_auto(experiment) remade = {0};
     assert_true(experiment_generate(&parsed, &remade));
     for (int i = 0; i < test->request.input_count; i++) {
