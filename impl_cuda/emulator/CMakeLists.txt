@@ -7,7 +7,7 @@ add_library(seam_emulator STATIC
   src/device.cpp src/errors.cpp src/grid.cpp src/races.cpp src/shared_memory.cpp src/stacks.cpp
   src/threads.cpp src/warps.cpp)
 add_library(seam::emulator ALIAS seam_emulator)
-set_target_properties(seam_emulator PROPERTIES OUTPUT_NAME seam-emulator)
+set_target_properties(seam_emulator PROPERTIES OUTPUT_NAME seam-emulator CXX_EXTENSIONS OFF)
 target_include_directories(seam_emulator PUBLIC include ${FP16_INCLUDE_DIR})
 target_compile_definitions(seam_emulator INTERFACE SEAM_EMULATOR)
 target_compile_features(seam_emulator PUBLIC cxx_std_17)

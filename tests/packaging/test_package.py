@@ -141,3 +141,10 @@ def test_a_kernel_in_ordinary_cuda_is_ported_by_its_patch(prefix, tmp_path):
     assert "100% tests passed" in build_and_test(project)
     plant(project / "scan.cu", "atomicAdd(next_tile, 1)", "blockIdx.x")
     assert re.search(r"scan\.cu:\d+: deadlock", build_and_fail(project))
+
+
+def test_the_kernel_before_its_port_is_ordinary_cuda(tmp_path):
+    require_impl("cuda")
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    nvcc = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
+    run(nvcc, "-ptx", ROOT / "examples/port/scan.cu", cwd=tmp_path)
