@@ -63,11 +63,11 @@ def plant(file, right, wrong):
     file.write_text(text.replace(right, wrong))
 
 
-def assert_replays(output, command, project):
+def assert_replays(output, project):
     """The failure names a case that fails again when its line is pasted."""
-    line = re.search(r"seam (check .*--case .*)", output)
+    line = re.search(r"replay: +(.*--case .*)", output)
     assert line, output
-    run("bash", "-c", f'"$0" {line[1]}', command, cwd=project, expect=1)
+    run("bash", "-c", line[1], cwd=project, expect=1)
 
 
 def test_the_moved_command_checks_its_own_plug_ins(prefix, tmp_path):
@@ -112,7 +112,7 @@ def test_a_template_passes_until_it_has_a_bug(prefix, tmp_path, language, file, 
     project = new_project(prefix / "bin/seam", tmp_path, language, NO_NVCC)
     assert "100% tests passed, 0 tests failed out of 1" in build_and_test(project)
     plant(project / file, right, wrong)
-    assert_replays(build_and_fail(project), prefix / "bin/seam", project)
+    assert_replays(build_and_fail(project), project)
 
 
 def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
@@ -120,7 +120,7 @@ def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
     check = [prefix / "bin/seam", "check", "--impl", "./test.py", "--suite", "quick"]
     run(*check, cwd=project)
     plant(project / "test.py", "flags != 0", "flags == 1")
-    assert_replays(run(*check, "--fail-fast", cwd=project, expect=1), check[0], project)
+    assert_replays(run(*check, "--fail-fast", cwd=project, expect=1), project)
 
 
 def test_the_cuda_template_builds_with_nvcc_against_a_build_tree(tmp_path):
