@@ -3,7 +3,20 @@
 
 extern const char gradient_source[];
 
-enum { TILE_ROWS = 8 };
+enum { TILE_ROWS = 8, CPU_TILE_COLUMNS = 16 };
+
+static grid tile_grid(tuning tuned, grid_request rows) {
+    if (!tuned.for_cpu) {
+        tuned.items = 1;
+        rows.across = false; /* the outputs run along the rows in any case */
+        rows.wish_lanes = TILE_ROWS;
+    } else if (rows.across) {
+        /* Stored by columns: many narrow chunks let neighbouring rows share cache lines. */
+        tuned.items = tuned.min_chunk = CPU_TILE_COLUMNS;
+        tuned.groups_per_unit = INT32_MAX;
+    }
+    return make_grid(&tuned, rows);
+}
 
 void run_gradient(task *t, const seam_call *call) {
     const DLTensor *image = &call->inputs[0];
@@ -15,10 +28,7 @@ void run_gradient(task *t, const seam_call *call) {
     use_reals(t, element);
     if (seam_element_count(image) == 0) return;
 
-    if (!t->tuning.for_cpu) t->tuning.items = 1;
-    t->grid = make_grid(&t->tuning, (grid_request){.lines = seam_line_count(image, last),
-                                                   .length = image->shape[last],
-                                                   .wish_lanes = TILE_ROWS});
+    t->grid = tile_grid(t->tuning, request_along(image, last));
     t->input = lines_along(image, last);
     t->output = lines_along(&call->outputs[0], last);
     t->side_output = lines_along(&call->outputs[1], last);

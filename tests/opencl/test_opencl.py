@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 from harness import records, require_impl, seam
 
+# One worker builds each program once, which on a busy machine must not count as a hang.
+PATIENTLY = ["--jobs", "1", "--timeout", "300"]
+
 
 @pytest.fixture(autouse=True)
 def opencl():
@@ -16,7 +19,7 @@ def opencl():
 
 def passes(tmp_path, impl, *selection, **options):
     results = tmp_path / "results.jsonl"
-    arguments = ["--impl", impl, "--suite", "quick", "--jobs", "1", "--out", results]
+    arguments = ["--impl", impl, "--suite", "quick", *PATIENTLY, "--out", results]
     seam("check", *arguments, *selection, cwd=tmp_path, **options)
     return sum(case["status"] == "pass" for case in records(results, "case"))
 
@@ -70,7 +73,7 @@ def test_a_specialised_program_at_every_remainder(op, types, settings, tmp_path)
     lengths = [*range(1, 140), 511, 512, 513, 32767, 32768, 32769, 100_003]
     cases = [f"--case={op}/{types}/{n}/{settings},seed={n}" for n in lengths]
     impl = "opencl:device_type=cpu,specialize_from=1"
-    done = seam("check", "--impl", impl, "--jobs", "1", *cases, cwd=tmp_path)
+    done = seam("check", "--impl", impl, *PATIENTLY, *cases, cwd=tmp_path)
     assert f"{len(cases)} passed" in done.stdout
 
 

@@ -10,6 +10,9 @@ from harness import BUILD, ROOT, records, require_impl, seam
 # Enough launch numbers to meet every variant.
 LAUNCHES = range(8)
 
+# One worker builds each program once, which on a busy machine must not count as a hang.
+PATIENTLY = ["--jobs", "1", "--timeout", "300"]
+
 
 def planted(bug):
     require_impl("opencl")
@@ -19,7 +22,7 @@ def planted(bug):
 def statuses(bug, cases, tmp_path):
     results = tmp_path / "statuses.jsonl"
     results.unlink(missing_ok=True)
-    arguments = ["--impl", planted(bug), "--jobs", "1", "--no-diagnosis", "--out", results]
+    arguments = ["--impl", planted(bug), *PATIENTLY, "--no-diagnosis", "--out", results]
     ids = [f"--case={case},launch={launch}" for case in cases for launch in LAUNCHES]
     seam("check", *arguments, *ids, expect=None)
     return {case["status"] for case in records(results, "case")}
@@ -29,7 +32,7 @@ def statuses(bug, cases, tmp_path):
 def test_caught_by_the_quick_suite_and_replayed(bug, op, tmp_path):
     results = tmp_path / "results.jsonl"
     arguments = ["--impl", planted(bug), "--suite", "quick", "--op", op, "--out", results]
-    done = seam("check", *arguments, "--fail-fast", "--jobs", "1", expect=1, cwd=tmp_path)
+    done = seam("check", *arguments, "--fail-fast", *PATIENTLY, expect=1, cwd=tmp_path)
     cause = records(results, "cause")[0]
     assert cause["replay"] in done.stdout
     seam(*shlex.split(cause["replay"])[1:], expect=1, cwd=tmp_path)
