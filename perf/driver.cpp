@@ -79,7 +79,7 @@ void driver_start(int repetitions) {
              "--benchmark_out="};
     std::vector<char *> argv;
     argv.reserve(flags.size());
-    for (std::string &flag : flags) argv.push_back(flag.data());
+    for (std::string &flag : flags) argv.push_back(&flag.front());
     int argc = static_cast<int>(argv.size());
     benchmark::Initialize(&argc, argv.data());
 }

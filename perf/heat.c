@@ -14,7 +14,7 @@ void heat_init(heat *made, const field *entrants) {
     *made = (heat){
         .benchmarks = g_ptr_array_new(),
         .datasets = g_ptr_array_new_with_free_func((GDestroyNotify)dataset_free),
-        .capacity = {USABLE_SHARE * (double)machine_free_bytes(), INFINITY},
+        .capacity = {.host = USABLE_SHARE * (double)machine_free_bytes(), .device = INFINITY},
     };
     /* Two entrants may share a device, so all devices count as the smallest one. */
     for (guint i = 0; i < entrants->entrants->len; i++) {
