@@ -43,6 +43,7 @@ static bool strikes(const char *name, int64_t n) {
 static bool supports(void *state, const seam_call *call) {
     (void)state;
     const DLTensor *in = &call->inputs[0];
+    if (strikes("finds-all-equal", 0)) return strcmp(call->op, "equal") == 0;
     if (strikes("declines", 0) || in->ndim != 1 || call->input_count != 1) return false;
     const seam_type type = seam_type_of(in);
     return (strcmp(call->op, "copy") == 0 && !strikes("has-no-copy", 0)) ||
@@ -109,6 +110,7 @@ static seam_status run(void *state, const seam_call *call) {
     if (call->scratch.shape[0] != SCRATCH_BYTES) return SEAM_ERROR;
     ((char *)seam_data(&call->scratch))[SCRATCH_BYTES - 1] = 0;
     if (strcmp(call->op, "scan") == 0) return scan(in, out, n);
+    if (strcmp(call->op, "equal") == 0) *(uint8_t *)out = 1;
     if (strcmp(call->op, "sort") == 0) sort(in, out, n);
     if (strcmp(call->op, "copy") == 0) memcpy(out, in, (size_t)n / (1 + strikes("copies-half", n)));
     if (strcmp(call->op, "histogram") == 0) {

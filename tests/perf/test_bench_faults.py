@@ -55,6 +55,11 @@ def test_wrong_copy_is_no_roof(tmp_path, subject):
     assert list(run.errors) == [("copy", "subject", 64)]
 
 
+def test_constant_answer_gets_no_time(tmp_path, subject):
+    run = bench(tmp_path, "--impl", f"{subject}:fault=finds-all-equal", "--size=64", expect=1)
+    assert "pair=last" in run.errors["equal.f32", "subject", 64]
+
+
 def test_clock_that_cannot_be_right(tmp_path, subject):
     impl = f"{subject}:device=1,fault=has-a-wild-clock"
     run = bench(tmp_path, "--impl", impl, *SCAN, "--size", 64, expect=1)
