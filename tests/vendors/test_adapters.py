@@ -1,6 +1,7 @@
 """The shipped adapters: their quick suites, their options, and the bugs that they must show."""
 
 import pytest
+
 from harness import ROOT, records, require_impl, seam
 
 EXPECTATIONS = ROOT / "impl_vendor" / "expectations"

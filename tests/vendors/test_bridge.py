@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from harness import ROOT, records, seam
 
 HERE = Path(__file__).parent
