@@ -150,14 +150,15 @@ static void derive_share(void *shared, member self) {
 
 static derivation plan_derivation(const seam_call *call, const launch *how) {
     const DLTensor *input = &call->inputs[0];
-    derivation job = {.input = flat_of(input), .width = input->shape[input->ndim - 1]};
+    derivation job = {.input = {.size = input->dtype.bits / 8, .count = seam_element_count(input)},
+                      .width = input->shape[input->ndim - 1]};
     const int64_t output_bytes = 2 * job.input.count * job.input.size;
     job.area = job.width * input->shape[input->ndim - 2];
     job.tile = how->tuning->tile_bytes / job.input.size;
     job.threads = threads_for(how, output_bytes);
     job.stream = should_stream(how, output_bytes);
     const int64_t band = most(job.tile, GRADIENT_BAND_ROWS * job.width);
-    if (!job.input.dense &&
+    if (!seam_is_dense(input) &&
         band * job.input.size <= GRADIENT_BAND_TILES * how->tuning->tile_bytes) {
         job.band = least(band, divide_up(job.input.count, job.threads));
     }
@@ -173,6 +174,7 @@ static void run(const seam_call *call, const launch *how) {
     const seam_type type = seam_type_of(&call->inputs[0]);
     const bool single = type == SEAM_F32 || type == SEAM_C64;
     derivation job = plan_derivation(call, how);
+    job.input = flat_of(&call->inputs[0]);
     job.down = seam_data(&call->outputs[0]);
     job.across = seam_data(&call->outputs[1]);
     job.scratch = seam_data(&call->scratch);
