@@ -11,7 +11,6 @@ void mark_nonzero(uint8_t *bits, const uint8_t *flags, int64_t count) {
     int64_t i = 0;
 #ifdef __AVX2__
     for (; i + 32 <= count; i += 32) {
-        prefetch(flags + i, PREFETCH_BYTES);
         const __m256i zeros = _mm256_cmpeq_epi8(load_raw(flags + i), _mm256_setzero_si256());
         const uint32_t word = ~(uint32_t)_mm256_movemask_epi8(zeros);
         memcpy(bits + (i >> 3), &word, sizeof word);
