@@ -4,6 +4,7 @@
  * run by run with masked vectors. Any other is scanned by key in the cache, and the rows that end a
  * run are packed together by shuffles, with no branch that depends on the keys. */
 #include "blocks/bits.h"
+#include "blocks/stream.h"
 #include "blocks/sweep.h"
 #include "operation.h"
 
@@ -12,7 +13,7 @@ enum { KEYS, VALUES, COUNT };
 /* Writes the keys of the runs that end among `count` keys, after the `runs` that came before.
  * Returns the new number of runs. */
 static int64_t write_keys(const seam_call *call, const flat *keys, int64_t first, int64_t count,
-                          const uint8_t *tails, int64_t runs) {
+                          const uint8_t *tails, int64_t runs, bool stream) {
     tile_buffer gathered;
     tile_buffer packed;
     char *output = seam_data(&call->outputs[KEYS]);
@@ -21,7 +22,7 @@ static int64_t write_keys(const seam_call *call, const flat *keys, int64_t first
         const int64_t length = least(step, count - i);
         const void *tile = flat_read(keys, first + i, length, &gathered);
         const int64_t kept = pack_marked(&packed, tile, tails + i / 8, length, keys->size);
-        memcpy(output + runs * keys->size, &packed, kept * keys->size);
+        write_out(output + runs * keys->size, &packed, kept * keys->size, stream, &packed);
         runs += kept;
     }
     return runs;
@@ -35,7 +36,8 @@ static void scan_and_pack(const sweep *job, const sweep_tile *tile, scan_request
     const int64_t runs = pack_marked(&packed, scan->to, scan->tails, scan->rows, row_bytes);
     store_tile(plan, tile->part, tile->runs, runs, &packed, tile->stage);
     if (tile->part->panel == 0) {
-        write_keys(job->call, &job->keys, tile->first, scan->rows, scan->tails, tile->runs);
+        write_keys(job->call, &job->keys, tile->first, scan->rows, scan->tails, tile->runs,
+                   plan->stream);
     }
 }
 
@@ -87,7 +89,7 @@ static void write_keys_alone(const seam_call *call) {
     for (int64_t first = 0; first < keys.count; first += STEP) {
         const int64_t count = least(STEP, keys.count - first);
         mark_tails(tails, &keys, first, count);
-        runs = write_keys(call, &keys, first, count, tails, runs);
+        runs = write_keys(call, &keys, first, count, tails, runs, false);
     }
     *(int64_t *)seam_data(&call->outputs[COUNT]) = runs;
 }

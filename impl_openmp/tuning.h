@@ -6,11 +6,11 @@
 
 enum {
     CACHE_LINE = 64,
-    TILE_BYTES = 4096,       /* the unit of work: a few tiles fit in the first-level cache */
-    CHUNK_BYTES = 256 << 10, /* what a thread reads twice: two chunks fit in the second level */
-    PREFETCH_BYTES = 8192,   /* how far a streaming loop asks ahead */
-    READ_STREAMS = 8,        /* prefetchers run only so far ahead of one, so several read faster */
-    STREAM_LEAST_BYTES = 1024, /* shorter writes go through the cache */
+    TILE_BYTES = 4096,        /* the unit of work: a few tiles fit in the first-level cache */
+    CHUNK_BYTES = 256 << 10,  /* what a thread reads twice: two chunks fit in the second level */
+    PREFETCH_BYTES = 8192,    /* how far a streaming loop asks ahead */
+    READ_STREAMS = 8,         /* prefetchers run only so far ahead of one, so several read faster */
+    STREAM_LEAST_BYTES = 512, /* shorter writes go through the cache */
 
     LONG_LINE = 32,  /* shorter lines are folded side by side, one in each lane */
     WIDE_PANEL = 8,  /* fewer lines than this make a poor set of lanes */

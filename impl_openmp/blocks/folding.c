@@ -67,10 +67,7 @@ void store_tile(const folding *plan, const piece *part, int64_t first, int64_t r
     if (count == 0) return;
     tile = convert(c->narrow, recode(c->decode, c, tile, count, stage), count, stage);
     if (is_packed(step, rows, part->width)) {
-        /* Streaming pays only for whole cache lines, and most of a short write is partial ones. */
-        const int64_t bytes = count * c->output_size;
-        write_out(output_row(plan, part, first), tile, bytes,
-                  plan->stream && bytes >= STREAM_LEAST_BYTES, tile);
+        write_out(output_row(plan, part, first), tile, count * c->output_size, plan->stream, tile);
     } else {
         copy_rectangle(output_row(plan, part, first), step, tile, (pitch){part->width, 1}, rows,
                        part->width, c->output_size);

@@ -6,7 +6,8 @@ void write_out(void *to, const void *from, int64_t bytes, bool stream, const voi
     char *target = to;
     const char *source = from;
     int64_t done = 0;
-    if (stream) {
+    /* Streaming pays only for whole cache lines, and a short write is largely partial ones. */
+    if (stream && bytes >= STREAM_LEAST_BYTES) {
         done = least(bytes, (int64_t)(-(uintptr_t)to % CACHE_LINE));
         if (done != 0) memcpy(target, source, done);
         for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) {
