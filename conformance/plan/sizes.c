@@ -18,6 +18,7 @@ static const reach reaches[] = {
 };
 
 enum { THIRD_PASS = 1 << 22 }; /* 2048 squared, and past 128 cubed */
+enum { OBLONG = 48 };          /* wide enough for a 2-D tile's short side, and still long */
 
 static const int64_t likely_tiles[] = {8,   32,   64,   96,   128,  192,  256,  384,  512,
                                        768, 1024, 1440, 1536, 2048, 3072, 3840, 4096, 8192};
@@ -45,9 +46,9 @@ static slot random_slot(planner *of, int64_t elements, aim purpose, int round) {
     made.shape.rank = CLAMP(rank, main->least_rank, main->most_rank);
     if (made.shape.rank == 1) return made;
     const int longest = (int)dice_below(random, made.shape.rank);
-    const bool is_square = dice_chance(random, 40);
-    const int64_t widest =
-        is_square ? (int64_t)pow((double)elements + 1, 1.0 / made.shape.rank) + 1 : 3;
+    const int64_t square = (int64_t)pow((double)elements + 1, 1.0 / made.shape.rank) + 1;
+    const int64_t widths[] = {3, 3, MIN(square, OBLONG), square, square};
+    const int64_t widest = DICE_PICK(random, widths);
     for (int axis = 0; axis < made.shape.rank; axis++) {
         if (axis == longest) continue;
         made.shape.shape[axis] = dice_between(random, MAX(widest / 4, 1), widest);
@@ -173,6 +174,10 @@ static void sweep_matrices(planner *into, const reach *how, int64_t length) {
         again.axis = 1 - swept;
         again.shape.shape[1 - swept] = dice_between(&into->random, 1, is_flat ? 2 : 3);
         if (!is_flat || has_axis) planner_add(into, &again, is_flat ? PICK_UNLIKE : PICK_STAPLE);
+    }
+    if (!is_flat && length <= how->sweep) { /* one image's last row lies against the next's first */
+        const slot stacked = {.shape = {0, 3, {2, length, 1}}, .theme = {AIM_END, 0, 0}};
+        planner_add(into, &stacked, PICK_UNLIKE);
     }
     if (has_axis || into->knows->takes_pair || length > how->batch_sweep / 4) return;
     const slot batches = {.shape = {0, 3, {length, 2, 2}}, .theme = {AIM_END, 0, 0}};

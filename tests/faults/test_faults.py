@@ -109,5 +109,5 @@ def test_the_score_refuses_bad_arguments(args):
 def test_the_docs_list_every_reported_fault_and_every_kind():
     page = (ROOT / "docs" / "faults.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| `(\w+\.\w+)` \|", page, re.MULTILINE)
-    assert sorted(listed) == sorted(row[0] for row in FAULTS if row[4] != "-")
+    assert sorted(listed) == sorted(row[0] for row in FAULTS if row[5] != "-")
     assert [kind for kind, _ in catalogue("kinds") if f"`{kind}`" not in page] == []

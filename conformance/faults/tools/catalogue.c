@@ -1,6 +1,7 @@
 /* Prints the tables for the scripts, one row a line with tabs between the columns.
  *
- *   catalogue faults TILE   name, operation, suite that must catch it at that tile, trigger, source
+ *   catalogue faults TILE   name, operation, suite that must catch it at that tile, trigger as a
+ *                           formula and at that tile, source
  *   catalogue kinds         name, operations
  */
 #include "../different/kind.h"
@@ -20,10 +21,11 @@ static void print_trigger(struct trigger t) {
 static void print_faults(int64_t tile) {
     for (const fault_list *list = fault_lists; list->op != NULL; list++) {
         for (const struct fault *f = list->faults; f->name != NULL; f++) {
-            const bool huge = trigger_size(f->trigger, tile) > STANDARD_REACH;
-            printf("%s.%s\t%s\t%s\t", list->op, f->name, list->op, huge ? "huge" : "standard");
+            const int64_t size = trigger_size(f->trigger, tile);
+            const char *suite = size > STANDARD_REACH ? "huge" : "standard";
+            printf("%s.%s\t%s\t%s\t", list->op, f->name, list->op, suite);
             print_trigger(f->trigger);
-            printf("\t%s\n", f->source != NULL ? f->source : "-");
+            printf("\t%" PRId64 "\t%s\n", size, f->source != NULL ? f->source : "-");
         }
     }
 }
