@@ -73,16 +73,32 @@ static int64_t draw_bins(const test_case *of, dice *random) {
     return MIN(bins, MAX(MOST_COUNTS / batches, 1));
 }
 
+/* Whether some value of the samples' type lies in the last bin. */
+static bool fills_last_bin(const request *of) {
+    const seam_type type = of->inputs[0].type;
+    const double min = request_number(of, "min"), max = request_number(of, "max");
+    const double width = (max - min) / request_number(of, "bins");
+    if (!seam_is_integer(type)) return width >= ldexp(fabs(max), 2 - type_digits(type));
+    return width >= 1 && max > 0 && max <= ldexp(1, type_digits(type));
+}
+
+/* Floats are dense just below 0, and a last bin that starts just below 100 holds an integer. */
+static void set_fallback_limits(request *of, bool is_swept) {
+    const bool is_integer = seam_is_integer(of->inputs[0].type);
+    request_set(of, "min", is_swept && is_integer ? 0 : -64);
+    request_set(of, "max", !is_swept ? 64 : is_integer ? 100 + 0x1p-10 : 0);
+}
+
 static void choose_binning(test_case *of, const theme *wanted, dice *random) {
     request *call = &of->request;
     const int64_t bins = wanted->swept ? wanted->swept : draw_bins(of, random);
     request_set(call, "bins", (double)bins);
     for (int tries = 0; tries < 12; tries++) {
         draw_limits(call, bins, random);
-        if (request_repair(call) && most_bins(call) >= bins) return;
+        if (!request_repair(call) || most_bins(call) < bins) continue;
+        if (!wanted->swept || fills_last_bin(call)) return;
     }
-    request_set(call, "min", -64);
-    request_set(call, "max", 64);
+    set_fallback_limits(call, wanted->swept);
     if (wanted->swept && most_bins(call) < bins) request_set(call, "precision", 0);
     request_set(call, "bins", (double)MIN(bins, most_bins(call)));
 }

@@ -47,6 +47,13 @@ void pair_choose(test_case *of, const theme *wanted, dice *random) {
         settings[SET_PATTERN] = wanted->round % 3 < 2 ? PAIR_LAST : PAIR_SAME;
     if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->round % 3];
     if (wanted->aim == AIM_DEPTH) settings[SET_PATTERN] = in_depth[wanted->round % 4];
+    /* Nearly every element differs, so that a count of differences is swept too. */
+    if (wanted->aim == AIM_END && wanted->round == 1 && dice_chance(random, 50)) {
+        settings[SET_PATTERN] = PAIR_ROTATE;
+    }
+    const relation chosen = settings[SET_PATTERN];
+    const bool reorders = chosen == PAIR_SWAP || chosen == PAIR_SWAP_FIRST || chosen == PAIR_ROTATE;
+    if (reorders && wanted->aim != AIM_FREE) settings[SET_FILL] = FILL_WIDE; /* few values repeat */
     if (settings[SET_PATTERN] != PAIR_SAME || !is_float || dice_chance(random, 40)) return;
     static const mark respelt[] = {MARK_MIXED, MARK_NANS, MARK_ZEROS};
     settings[SET_PATTERN] = PAIR_TWIN;
