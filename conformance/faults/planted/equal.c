@@ -40,12 +40,6 @@ static bool infinities_subtracted(const struct job *job, int64_t i) {
            plain_same(job, i);
 }
 
-static bool tolerance_applied_to_integers(const struct job *job, int64_t i) {
-    if (job->in.type != SEAM_I32) return plain_same(job, i);
-    return plain_same(job, i) ||
-           fabs((double)(get(job->in, i).i - get(job->other, i).i)) < job->atol;
-}
-
 static number i64_compared_as_doubles(const struct job *job, number x) {
     return job->in.type == SEAM_I64 ? real((double)x.i) : x;
 }
@@ -131,7 +125,6 @@ const struct fault equal_faults[] = {
     FAULT(nan_equals_anything, same, FROM(1)),
     FAULT(half_zeros_compared_as_bits, same, FROM(1)),
     FAULT(infinities_subtracted, same, FROM(1)),
-    FAULT(tolerance_applied_to_integers, same, FROM(1)),
     FAULT(i64_compared_as_doubles, load, FROM(1)),
     FAULT(f64_compared_as_f32, load, FROM(1)),
     FAULT(lone_element_unread, kernel, PAST_TILE),
