@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+
 from harness import records, require_impl, seam
 
 # One worker builds each program once, which on a busy machine must not count as a hang.

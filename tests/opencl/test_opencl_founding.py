@@ -5,6 +5,7 @@ import shlex
 import shutil
 
 import pytest
+
 from harness import BUILD, ROOT, records, require_impl, seam
 
 # Enough launch numbers to meet every variant.
