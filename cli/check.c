@@ -119,6 +119,12 @@ static bool take_option(void *context, int key, const char *text, GError **error
     return true;
 }
 
+static bool take_option_or_bail(void *context, int key, const char *text, GError **error) {
+    if (take_option(context, key, text, error)) return true;
+    if (((options *)context)->prints_tap) tap_bail_out((*error)->message);
+    return false;
+}
+
 static bool is_an_input(const options *of, const char *path) {
     const session *run = of->run;
     g_autofree char *folder = g_path_get_dirname(path);
@@ -147,6 +153,12 @@ static bool check_options(const options *of, GError **error) {
     }
     if (run->setup.checker && run->setup.in_process) {
         return set_error(error, "--checker needs a worker process: leave out --in-process");
+    }
+    if (run->out_path && of->first_expectations) {
+        g_autofree char *results = g_canonicalize_filename(run->out_path, NULL);
+        g_autofree char *rules = g_canonicalize_filename(of->first_expectations, NULL);
+        if (strcmp(results, rules) == 0)
+            return set_error(error, "--out and --write-expect name one file");
     }
     if (run->out_path && is_an_input(of, run->out_path)) {
         return set_error(error, "--out %s would destroy an input", run->out_path);
@@ -201,13 +213,14 @@ int command_check(int argc, char **argv) {
                "Examples:\n"
                "  seam check --impl ./mine.so --suite quick\n"
                "  seam check --impl openmp:threads=3 --op scan --match f32 --out scan.jsonl",
-        .handle = take_option,
+        .handle = take_option_or_bail,
     };
     g_auto(selection) chosen = selection_new();
     g_autoptr(GPtrArray) impls = impl_list_new();
     g_auto(session) run = {.selection = &chosen};
     options given = {
         .run = &run, .impls = impls, .diagnosis = {true, "seam-failures", program_invocation_name}};
+    given.prints_tap = g_strv_contains((const char *const *)argv, "--tap"); /* before any mistake */
     parse_arguments(&about, argc, argv, &given);
     choose_defaults(&given);
 

@@ -17,7 +17,7 @@ enum { MOST_OFFSET = 4096 };
 static const setting_spec settings[SETTING_COUNT] = {
     [SET_FILL] = {"fill",
                   WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",
-                        "falling", "ties", "scaled", "close", "byte", "wide", "rounded",
+                        "falling", "ties", "scaled", "close", "byte", "wide", "rounded", "distant",
                         "subnormal", "landmarks"),
                   0},
     [SET_MARK] = {"mark",
@@ -92,17 +92,21 @@ static bool bound_is_tight(const test_case *of) {
     return terms * terms <= ldexp(1, type_digits(output) - 4);
 }
 
+static bool is_far_from_one(fill chosen) {
+    return chosen == FILL_DISTANT || chosen == FILL_SUBNORMAL;
+}
+
 static const char *fill_objection(const test_case *of) {
     const fill chosen = of->settings[SET_FILL];
     const request *call = &of->request;
-    if ((chosen == FILL_ROUNDED || chosen == FILL_SUBNORMAL) &&
+    if (chosen >= FILL_ROUNDED && chosen <= FILL_SUBNORMAL &&
         seam_is_integer(request_main(call)->type)) {
         return "is for floats";
     }
     const domain use = domain_of(call);
     if (use != DOMAIN_SUM && use != DOMAIN_PRODUCT) return NULL;
     if (chosen == FILL_ROUNDED) return bound_is_tight(of) ? NULL : "is too long for a tight bound";
-    if (chosen == FILL_SUBNORMAL) {
+    if (is_far_from_one(chosen)) {
         const bool is_alone = use == DOMAIN_SUM && request_number(call, "init") == 0 &&
                               request_number(call, "nan_value") == 0;
         return is_alone ? NULL : "would not be exact";
@@ -123,7 +127,7 @@ static const char *mark_objection(const test_case *of) {
         return "breaks nan=none";
     }
     const bool is_finite = chosen == MARK_HIGH || chosen == MARK_LOW;
-    return is_finite && of->settings[SET_FILL] == FILL_SUBNORMAL && domain_of(call) == DOMAIN_SUM
+    return is_finite && is_far_from_one(of->settings[SET_FILL]) && domain_of(call) == DOMAIN_SUM
                ? "would not be exact"
                : NULL;
 }

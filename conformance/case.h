@@ -41,6 +41,7 @@ typedef enum fill {
     FILL_BYTE,
     FILL_WIDE,
     FILL_ROUNDED,
+    FILL_DISTANT,
     FILL_SUBNORMAL,
     FILL_LANDMARKS /* the huge suite's own */
 } fill;

@@ -30,12 +30,14 @@ typedef struct theme {
 
 typedef struct examiner {
     setting_spec patterns[2];
-    domain domain;           /* unless `combine` says sum or product */
-    bool works_on_rows;      /* with no `axis` parameter: along the last axis, not over all */
-    bool takes_pair;         /* two tensors that are usually alike */
-    seam_type staple;        /* the type that is swept with every default, as benchmarks run it */
-    int sweeps;              /* how often each length is visited */
-    int expense;             /* per element, where most are 1; the plan shrinks to match */
+    domain domain;      /* unless `combine` says sum or product */
+    bool works_on_rows; /* with no `axis` parameter: along the last axis, not over all */
+    bool only_copies; /* never computes or compares with its values, so even subnormals must survive
+                       */
+    bool takes_pair;  /* two tensors that are usually alike */
+    seam_type staple; /* the type that is swept with every default, as benchmarks run it */
+    int sweeps;       /* how often each length is visited */
+    int expense;      /* per element, where most are 1; the plan shrinks to match */
     const char *swept_param; /* an integer parameter that is swept like a size */
 
     /* Every hook is optional. */
@@ -45,6 +47,9 @@ typedef struct examiner {
 
     /* Why a setting's value makes no sense here, beyond the common rules. */
     const char *(*objection)(const test_case *of, setting which);
+
+    /* Whether the parameters keep the promises that planned cases make. */
+    bool (*is_fair)(const request *of);
 
     /* Draws the real parameters and the patterns, and bends the fill to the theme. */
     void (*choose)(test_case *of, const theme *wanted, dice *random);

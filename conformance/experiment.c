@@ -33,7 +33,8 @@ void experiment_stage(const test_case *of, experiment *made) {
                 .launch = (uint32_t)settings[SET_LAUNCH],
                 .seed = (uint64_t)settings[SET_SEED],
             },
-        .needs_subnormals = settings[SET_FILL] == FILL_SUBNORMAL,
+        .needs_subnormals =
+            settings[SET_FILL] == FILL_SUBNORMAL && !examiner_of(of->request.op)->only_copies,
         .runs_twice = settings[SET_STATE] == STATE_TWICE,
     };
     for (int i = 0; i < of->request.input_count; i++) made->staging.inputs[i] = place_input(of, i);

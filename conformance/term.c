@@ -1,5 +1,7 @@
 #include "conformance/term.h"
 
+#include "core/results.h"
+
 #include <inttypes.h>
 
 typedef enum relation { IS, IS_NOT, BELOW, AT_MOST, ABOVE, AT_LEAST, BARE, IN_ID } relation;
@@ -159,6 +161,28 @@ static bool is_known_word(const char *word) {
     return false;
 }
 
+/* False only if `name` takes words, and no operation has this one. */
+static bool is_known_value(const char *name, const char *value) {
+    seam_type type = 0;
+    const signature *op = NULL;
+    if (strchr(value, '*')) return true;
+    if (word_find(WORDS("type", "other_type", "out"), name) >= 0)
+        return type_parse(value, &type, NULL);
+    if (g_str_equal(name, "op")) return signature_parse(value, &op, NULL);
+    if (g_str_equal(name, "status")) return word_find(status_names, value) >= 0;
+    bool takes_words = false;
+    for (int i = 0; i < OP_COUNT; i++) {
+        const int param = signature_find_param(signatures[i], name),
+                  which = setting_find(signatures[i], name);
+        const char *const *words = param >= 0   ? signatures[i]->params[param].words
+                                   : which >= 0 ? setting_spec_of(signatures[i], which).words
+                                                : NULL;
+        if (words && word_find(words, value) >= 0) return true;
+        takes_words |= words != NULL;
+    }
+    return !takes_words;
+}
+
 static bool parse_term(const char *text, term *parsed, bool is_strict, GError **error) {
     const size_t name_length = strcspn(text, "=!<>");
     if (strchr(text, '/') || text[name_length] == '\0') {
@@ -183,6 +207,10 @@ static bool parse_term(const char *text, term *parsed, bool is_strict, GError **
     }
     parsed->relation = found;
     parsed->choices = g_strsplit(value, "|", -1);
+    for (char **choice = parsed->choices; found <= IS_NOT && *choice; choice++) {
+        if (is_known_value(parsed->name, *choice)) continue;
+        return set_error(error, "no case has %s '%s'", parsed->name, *choice);
+    }
     return found <= IS_NOT || real_parse(parsed->name, value, &parsed->bound, error);
 }
 

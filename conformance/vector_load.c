@@ -121,9 +121,29 @@ static bool load_outputs(const char *folder, experiment *of, GError **error) {
 }
 
 static bool read_offset(const json_t *object, const char *name, int64_t *offset, GError **error) {
-    *offset = json_integer_value(json_object_get(object, name));
+    const json_t *value = json_object_get(object, name);
+    *offset = value && !json_is_integer(value) ? -1 : json_integer_value(value);
     return (*offset >= 0 && *offset <= MOST_OFFSET) ||
-           set_error(error, "%s must be from 0 to %d", name, MOST_OFFSET);
+           set_error(error, "%s must be a whole number from 0 to %d", name, MOST_OFFSET);
+}
+
+/* Each element needs a place of its own, unless a stride of 0 repeats one. */
+static bool fits_strides(const tensor *input, const placement *place, int axis) {
+    const int64_t *shape = input->form.shape, stride = ABS(place->strides[axis]);
+    if (form_count(&input->form) == 0 || shape[axis] == 1) return true;
+    int64_t reach = 0;
+    for (int other = 0; other < input->form.rank; other++) {
+        const int64_t inner = ABS(place->strides[other]);
+        if (other != axis && inner <= stride) reach += inner * (shape[other] - 1);
+    }
+    for (int64_t l = 0; stride == 0 && l < tensor_line_count(input, axis); l++) {
+        const line along = tensor_line(input, axis, l);
+        for (int64_t i = 1; i < along.length; i++) {
+            if (memcmp(along.start, line_at(along, i), seam_type_size(along.type)) != 0)
+                return false;
+        }
+    }
+    return stride == 0 || stride > reach;
 }
 
 static bool load_placement(const json_t *described, experiment *of, int input, GError **error) {
@@ -136,6 +156,8 @@ static bool load_placement(const json_t *described, experiment *of, int input, G
     double span = 0;
     for (int axis = 0; strides && axis < shape->rank; axis++) {
         const int64_t stride = json_integer_value(json_array_get(strides, axis));
+        if (!json_is_integer(json_array_get(strides, axis)))
+            return set_error(error, "strides must be whole numbers");
         if (stride != place->strides[axis] && request_overwrites(&of->request, input)) {
             return set_error(error, "input %d must be dense to be written in place", input);
         }
@@ -144,6 +166,11 @@ static bool load_placement(const json_t *described, experiment *of, int input, G
     }
     if (span * (double)seam_type_size(shape->type) > ldexp(TENSOR_LIMIT_GIB, 30)) {
         return set_error(error, "input %d spans more than %d GiB", input, TENSOR_LIMIT_GIB);
+    }
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (fits_strides(&of->inputs[input], place, axis)) continue;
+        return set_error(error, "the strides of input %d put different elements in one place",
+                         input);
     }
     return read_offset(described, "offset", &place->offset, error);
 }
@@ -169,6 +196,23 @@ static bool load_staging(const json_t *described, experiment *of, GError **error
     of->has_first = *first != '\0';
     return read_offset(described, "out_offset", &of->staging.out_offset, error) &&
            (!of->has_first || case_parse(first, &of->first, error));
+}
+
+static bool check_member_types(const json_t *described, GError **error) {
+    static const struct {
+        const char *name, *format;
+    } members[] = {{"version", "I"}, {"op", "s"},         {"out_type", "s"}, {"guard", "s"},
+                   {"first", "s"},   {"launch", "I"},     {"seed", "I"},     {"atol", "F"},
+                   {"twice", "b"},   {"subnormals", "b"}, {"inputs", "[*]"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+        json_t *value = json_object_get(described, members[i].name);
+        json_error_t problem;
+        if (value == NULL ||
+            json_unpack_ex(value, &problem, JSON_VALIDATE_ONLY, members[i].format) == 0)
+            continue;
+        return set_error(error, "%s in case.json: %s", members[i].name, problem.text);
+    }
+    return json_object_get(described, "op") || set_error(error, "case.json must give \"op\"");
 }
 
 static bool load_described(const char *folder, const json_t *described, experiment *of,
@@ -198,6 +242,7 @@ bool vector_load(const char *folder, experiment *loaded, GError **error) {
     g_autoptr(json_t) described = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
     if (described == NULL)
         return set_error(error, "%s, line %d: %s", path, problem.line, problem.text);
-    return load_described(folder, described, loaded, error) ||
+    return (check_member_types(described, error) &&
+            load_described(folder, described, loaded, error)) ||
            prefix_error(error, "vector %s: ", folder);
 }

@@ -21,6 +21,12 @@ static void append_failure(GString *text, const session *of, const lane *by, con
     for (guint i = 0; i < known->where->len; i++) {
         g_string_append_printf(text, " %s", (char *)known->where->pdata[i]);
     }
+    const char *separator = " status=";
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        if (!(known->statuses >> status & 1)) continue;
+        g_string_append_printf(text, "%s%s", separator, status_names[status]);
+        separator = "|";
+    }
     if (known->least_size > 0) g_string_append_printf(text, " n>=%" PRId64, known->least_size);
     if (known->is_bounded) g_string_append_printf(text, " n<=%" PRId64, known->most_size);
     g_autofree char *message = text_one_line(known->message);

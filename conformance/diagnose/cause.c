@@ -19,7 +19,8 @@ cause *cause_new(const test_case *test, const failure *like) {
         .status = like->status,
         .is_flaky = like->is_flaky,
         .expected = like->expected,
-        .least_size = INT64_MAX,
+        .statuses = 1u << like->status,
+        .least_size = form_count(request_main(&test->request)),
         .where = g_ptr_array_new_with_free_func(g_free),
         .pattern = g_string_new(NULL),
     };

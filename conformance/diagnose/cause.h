@@ -14,6 +14,7 @@ typedef struct cause {
     const rule *expected;
 
     int64_t count;
+    unsigned statuses;             /* a bit for each among its failures */
     unsigned types;                /* a bit for each main type among its failures */
     int64_t least_size, most_size; /* in elements, among them */
     bool is_bounded;               /* larger sizes were seen to pass */

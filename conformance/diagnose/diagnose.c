@@ -113,6 +113,7 @@ static void attribute(inquiry *of, const failure *each) {
                     : can_shrink                              ? explain(of, &test, each)
                                  : group(of, status_names[each->status], &test, each);
     blamed->count++;
+    blamed->statuses |= 1u << each->status;
     blamed->types |= TYPE_BIT(case_main(&test)->type);
     blamed->least_size = MIN(blamed->least_size, form_count(case_main(&test)));
     blamed->most_size = MAX(blamed->most_size, form_count(case_main(&test)));

@@ -37,7 +37,9 @@ static answer classify(const prober *of, const test_case *test, const char *id,
 }
 
 answer probe(prober *of, test_case *candidate) {
-    if (!case_repair(candidate)) return ANSWER_NONE;
+    const examiner *knows = examiner_of(candidate->request.op);
+    if (!case_repair(candidate) || (knows->is_fair && !knows->is_fair(&candidate->request)))
+        return ANSWER_NONE;
     g_autofree char *id = case_id(candidate);
     gpointer known = NULL;
     if (g_hash_table_lookup_extended(of->answers, id, NULL, &known)) return GPOINTER_TO_INT(known);

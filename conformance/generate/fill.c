@@ -9,6 +9,7 @@ typedef struct filler {
     bool wraps; /* an unsigned sum or product, which cannot overflow */
     uint64_t seed;
     int64_t length;
+    double scale;     /* of a `distant` fill */
     double magnitude; /* of the terms of a sum */
     double density;   /* the share of them that is not zero */
     double peak;      /* the one element of a `wide` sum or product that uses every digit, */
@@ -22,6 +23,13 @@ walk walk_start(const test_case *of) {
         start.inner *= main->shape[axis];
     }
     return start;
+}
+
+double distant_scale(const test_case *of) {
+    const seam_type type = part_type(request_main(&of->request)->type);
+    const bool is_large = case_stream(of, STREAM_FILL) & 1;
+    if (type == SEAM_F16) return is_large ? 0x1p4 : 0x1p-12;
+    return ldexp(1, (type == SEAM_F64 ? 200 : 40) * (is_large ? 1 : -1));
 }
 
 static double one_to(uint64_t bits, double most) {
@@ -93,6 +101,7 @@ static uint64_t free_bits(const filler *of, uint64_t bits, int64_t position) {
     case FILL_BYTE: return byte_bits(of, bits);
     case FILL_WIDE: return normal_bits(of, bits);
     case FILL_ROUNDED: return bits_of(of->type, signed_by(of, bits, 0.125 + 4 * random_unit(bits)));
+    case FILL_DISTANT: return bits_of(of->type, signed_by(of, bits, one_to(bits, 9)) * of->scale);
     case FILL_SUBNORMAL: return subnormal_bits(of, bits);
     default: return bits_of(of->type, 1);
     }
@@ -116,6 +125,7 @@ static uint64_t sum_bits(const filler *of, uint64_t bits, int64_t position) {
     case FILL_POSITIVE: return bits_of(of->type, term);
     case FILL_NEGATIVE: return bits_of(of->type, of->has_sign ? -term : term);
     case FILL_SCALED: return bits_of(of->type, signed_by(of, bits, term) / 8);
+    case FILL_DISTANT: return bits_of(of->type, signed_by(of, bits, term) * of->scale);
     case FILL_SMALL:
     case FILL_WIDE: return bits_of(of->type, signed_by(of, bits, term));
     default: return free_bits(of, bits, position);
@@ -162,6 +172,7 @@ void fill_tensor(const test_case *of, const tensor *main) {
         .has_sign = !seam_is_integer(type) || seam_is_signed(type),
         .seed = case_stream(of, STREAM_FILL),
         .length = MAX(case_length(of), 1),
+        .scale = distant_scale(of),
     };
     uint64_t (*make)(const filler *, uint64_t, int64_t) = free_bits;
     if (source.domain == DOMAIN_SUM || source.domain == DOMAIN_PRODUCT) {

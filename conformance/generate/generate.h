@@ -44,6 +44,9 @@ static inline void walk_step(walk *of) {
     if (++of->position == of->length) of->position = 0;
 }
 
+/* What fill=distant multiplies small integers by: very large or very small, as the seed has it. */
+double distant_scale(const test_case *of);
+
 void fill_tensor(const test_case *of, const tensor *main);
 void mark_tensor(const test_case *of, const tensor *main);
 

@@ -34,6 +34,7 @@ double sum_budget(const test_case *of) {
 /* Every term of a float sum is a multiple of this. */
 static double quantum(const test_case *of, const seam_fold *fold) {
     const seam_type type = request_main(&of->request)->type;
+    if (of->settings[SET_FILL] == FILL_DISTANT) return distant_scale(of);
     if (of->settings[SET_FILL] == FILL_SUBNORMAL) {
         return ldexp(1, 2 - type_max_exponent(type) - type_digits(type));
     }

@@ -42,6 +42,33 @@ static bool is_stable(const experiment *of, launcher *on, const uint64_t *hashes
     return true;
 }
 
+/* A plug-in may take one tensor at a time, so a lone one is set against a twin and a stranger. */
+static bool obeys_alone(const experiment *of, launcher *on, uint64_t hash, verdict *outcome) {
+    const staging plain = staging_plain(&of->request);
+    g_auto(tensor) other = {0};
+    if (!launch_is_supported(on, &of->request, &plain, NULL) ||
+        !tensor_allocate(&other, &of->inputs[0].form)) {
+        return true;
+    }
+    memcpy(other.data, of->inputs[0].data, form_bytes(&other.form));
+    const line parts = tensor_parts(&other);
+    for (int is_changed = 0; is_changed <= 1 && parts.length > 0; is_changed++) {
+        const int64_t at =
+            (int64_t)random_scale(random_at(of->staging.seed, 0), (uint64_t)parts.length);
+        const number one = number_from_real(parts.type, 1), two = number_from_real(parts.type, 2);
+        if (is_changed) line_set(parts, at, number_is_same(line_get(parts, at), one) ? two : one);
+        if (!is_changed && !seam_is_integer(parts.type)) pair_respell(parts, of->staging.seed);
+        launched result;
+        if (!launch(on, &of->request, &other, &plain, NULL, &result, outcome)) return false;
+        if ((line_get(tensor_flat(&result.outputs[0]), 0).integer != hash) == is_changed) continue;
+        return verdict_set(outcome, STATUS_FAIL, "%s",
+                           is_changed
+                               ? "the hash stays the same when one element changes"
+                               : "the hash changes with the sign of a zero or the bits of a NaN");
+    }
+    return true;
+}
+
 static bool judge(const experiment *of, launcher *on, const launched *result, verdict *outcome) {
     uint64_t hashes[MAX_INPUTS] = {0};
     memcpy(hashes, result->outputs[0].data, form_bytes(&result->outputs[0].form));
@@ -50,7 +77,8 @@ static bool judge(const experiment *of, launcher *on, const launched *result, ve
         return outputs_match(&of->request, result, of->has_stored ? of->stored : of->expected, 0,
                              outcome);
     }
-    return is_stable(of, on, hashes, outcome);
+    return is_stable(of, on, hashes, outcome) &&
+           (of->request.input_count > 1 || obeys_alone(of, on, hashes[0], outcome));
 }
 
 const examiner examiner_hash = {

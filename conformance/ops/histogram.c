@@ -27,6 +27,10 @@ static int64_t most_bins(const request *of) {
     return margin == 0 ? MOST_BINS : (int64_t)MIN(ceil((max - min) / (4 * margin)) - 1, MOST_BINS);
 }
 
+static bool is_fair(const request *of) {
+    return request_number(of, "bins") <= (double)most_bins(of);
+}
+
 static void draw_limits(request *of, int64_t bins, dice *random) {
     const seam_type type = of->inputs[0].type;
     const double end = ldexp(1, seam_is_integer(type) ? type_digits(type) : 15);
@@ -124,6 +128,7 @@ const examiner examiner_histogram = {
     .sweeps = 2,
     .expense = 1,
     .swept_param = "bins",
+    .is_fair = is_fair,
     .choose = choose,
     .fill = histogram_fill,
     .finish = histogram_finish,

@@ -94,8 +94,7 @@ static void swap(line of, int64_t i, int64_t j) {
     line_move(of, j, spare, 0);
 }
 
-/* Other spellings of the same values. */
-static void respell(line parts, uint64_t seed) {
+void pair_respell(line parts, uint64_t seed) {
     for (int64_t i = 0; i < parts.length; i++) {
         const number x = line_get(parts, i);
         if (number_is_zero(x)) flip(parts, i, sign_bit(parts.type));
@@ -112,7 +111,7 @@ static void change(const test_case *of, const tensor *second) {
     const int64_t part = at * width + (int64_t)(seed >> 8) % width;
     const double atol = request_number(&of->request, "atol");
     switch (of->settings[SET_PATTERN]) {
-    case PAIR_TWIN: respell(parts, seed); break;
+    case PAIR_TWIN: pair_respell(parts, seed); break;
     case PAIR_DIFFER: flip(parts, part, 1); break;
     case PAIR_LAST: flip(parts, parts.length - 1, 1); break;
     case PAIR_SIGN: flip(parts, part, sign_bit(parts.type)); break;

@@ -27,6 +27,9 @@ typedef enum relation {
 
 extern const char *const pair_relations[];
 
+/* Gives floats other spellings of the same values. */
+void pair_respell(line parts, uint64_t seed);
+
 void pair_shape(test_case *of);
 const char *pair_objection(const test_case *of, setting which);
 void pair_choose(test_case *of, const theme *wanted, dice *random);

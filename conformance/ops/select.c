@@ -70,6 +70,7 @@ static void choose(test_case *of, const theme *wanted, dice *random) {
 const examiner examiner_select = {
     .patterns = {{"flags", flag_patterns, 0}, {"truth", truths, 0}},
     .domain = DOMAIN_MOVE,
+    .only_copies = true,
     .staple = SEAM_I32,
     .sweeps = 4,
     .expense = 1,

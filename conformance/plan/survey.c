@@ -1,6 +1,7 @@
 #include "conformance/plan/conventions.h"
 
-enum { PROBE_LENGTH = 8 };
+/* A plug-in may have a least size, or take only the usual number of bins. */
+enum { SMALL_PROBE = 8, USUAL_PROBE = 256 };
 
 static bool accepts(const launcher *on, test_case probe, setting changed, int64_t value) {
     probe.settings[changed] = value;
@@ -17,10 +18,16 @@ static json_t *survey_path(const signature *op, const launcher *on, kernel_path 
     for (guint i = 0; path_exists(op, which) && i < all->len; i++) {
         test_case probe = {.request = g_array_index(all, convention, i).request};
         form *main = case_main(&probe);
-        *main = (form){main->type, which == PATH_FLAT ? 1 : 2, {PROBE_LENGTH, PROBE_LENGTH}};
+        *main = (form){main->type, which == PATH_FLAT ? 1 : 2, {SMALL_PROBE, SMALL_PROBE}};
         if (which == PATH_ROWS && path_exists(op, PATH_COLUMNS))
             request_set(&probe.request, "axis", 1);
-        const bool is_accepted = accepts(on, probe, SET_LAYOUT, LAYOUT_DENSE);
+        bool is_accepted = accepts(on, probe, SET_LAYOUT, LAYOUT_DENSE);
+        if (!is_accepted) {
+            main->shape[0] = main->shape[1] = (int64_t)USUAL_PROBE * (which == PATH_FLAT ? 16 : 1);
+            if (examiner_of(op)->swept_param)
+                request_set(&probe.request, examiner_of(op)->swept_param, USUAL_PROBE);
+            is_accepted = accepts(on, probe, SET_LAYOUT, LAYOUT_DENSE);
+        }
         g_string_append_c(answers, is_accepted ? '1' : '0');
         strides = strides || (is_accepted && accepts(on, probe, SET_LAYOUT, LAYOUT_STEPPED));
         offsets = offsets || (is_accepted && accepts(on, probe, SET_OFFSET, 1));

@@ -19,11 +19,12 @@ static bool next_listed(feed *of, job *next) {
     const selection *chosen = of->selection;
     while (of->next < chosen->listed->len) {
         const guint index = of->next++;
-        *next = g_array_index(chosen->listed, job, index);
+        const job *each = &g_array_index(chosen->listed, job, index);
         if ((int)(index % (guint)chosen->plan.shards) + 1 == chosen->plan.shard &&
-            selection_has_op(chosen, signature_index(next->test.request.op)) &&
-            is_wanted(of, next)) {
-            next->id = g_strdup(next->id);
+            selection_has_op(chosen, signature_index(each->test.request.op)) &&
+            is_wanted(of, each)) {
+            *next = *each;
+            next->id = g_strdup(each->id);
             return true;
         }
     }

@@ -53,6 +53,14 @@ static json_t *plan_to_json(const session *of) {
                      chosen->plan.shard, "shards", chosen->plan.shards, "fingerprint", digest);
 }
 
+/* Tells one build of a plug-in from the next. */
+static json_t *file_digest(const impl *of) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(of->path, false, NULL);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes);
+    return json_string(digest);
+}
+
 static json_t *make_header(const session *of) {
     json_t *present = json_array(), *absent = json_array();
     for (guint i = 0; i < of->roster.impls->len; i++) {
@@ -62,12 +70,13 @@ static json_t *make_header(const session *of) {
                                                     json_text(each->absence)));
             continue;
         }
-        json_array_append_new(present, json_pack("{ss so ss ss ss sb}", "impl", each->label, "spec",
-                                                 json_text(each->spec), "version",
-                                                 json_member_text(each->facts, "version"), "device",
-                                                 json_member_text(each->facts, "device"), "driver",
-                                                 json_member_text(each->facts, "driver"),
-                                                 "simulator", impl_has(each, "simulator")));
+        json_array_append_new(present,
+                              json_pack("{ss so so ss ss ss sb}", "impl", each->label, "sha1",
+                                        file_digest(each), "spec", json_text(each->spec), "version",
+                                        json_member_text(each->facts, "version"), "device",
+                                        json_member_text(each->facts, "device"), "driver",
+                                        json_member_text(each->facts, "driver"), "simulator",
+                                        impl_has(each, "simulator")));
     }
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
@@ -127,11 +136,27 @@ static bool check_plan(session *of, const json_t *plan, GError **error) {
                      of->out_path);
 }
 
+static bool check_builds(const session *of, const json_t *impls, GError **error) {
+    for (int i = 0; i < of->lane_count; i++) {
+        const impl *now = of->lanes[i].impl;
+        const json_t *then = json_array_get(impls, i);
+        g_autoptr(json_t) digest = file_digest(now);
+        if (json_equal(digest, json_object_get(then, "sha1")) &&
+            json_equal(json_object_get(now->facts, "version"), json_object_get(then, "version"))) {
+            continue;
+        }
+        return set_error(error, "%s holds the verdicts of another build of %s: leave out --resume",
+                         of->out_path, now->source);
+    }
+    return true;
+}
+
 /* Counts the cases that are there, and drops what follows the last of them. */
 static bool resume(session *of, GError **error) {
     g_auto(results_reader) reader;
     if (!results_open(&reader, of->out_path, error) ||
-        !check_plan(of, json_object_get(reader.header, "plan"), error)) {
+        !check_plan(of, json_object_get(reader.header, "plan"), error) ||
+        !check_builds(of, json_object_get(reader.header, "impls"), error)) {
         return false;
     }
     int64_t end = reader.offset;

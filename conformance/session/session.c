@@ -142,7 +142,7 @@ int session_conclude(session *of) {
         ran += tally_ran(&all);
         if (!of->has_stopped) weigh_rules(of, &of->lanes[i]);
     }
-    if (unexpected > 0 || of->problems->len > 0) return 1;
+    if (unexpected > 0 || (of->problems->len > 0 && ran > 0)) return 1;
     for (int i = 0; i < of->lane_count; i++) {
         const lane *each = &of->lanes[i];
         const tally all = lane_tally(each);

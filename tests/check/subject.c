@@ -3,7 +3,7 @@
  *   SUBJECT_SLOT  where: any slot's name, or "entry"
  *   SUBJECT_DOES  what: see misbehave() and spoil()
  *   SUBJECT_AT    if set, only in calls on this many elements
- *   SUBJECT_NAME, SUBJECT_ABI, SUBJECT_DECLINES (a type's name, or "all")
+ *   SUBJECT_NAME, SUBJECT_ABI, SUBJECT_DECLINES (a type's name, "all", "pairs" or "short")
  */
 #include <seam/fold.h>
 #include <seam/reference.h>
@@ -51,6 +51,7 @@ static void spoil(const seam_call *call) {
     if (seam_element_count(last) == 0 || elements == 0) return;
     if (does("wild_count")) *(int64_t *)out = INT64_MAX;
     if (does("wrong") || (does("wrong_sometimes") && ++calls % 2)) *out ^= 1;
+    if (does("constant")) memset(out, 0, sizeof(uint64_t));
     if (does("overrun")) out[seam_element_count(last) * (last->dtype.bits / 8)] ^= 1;
     if (does("write_input")) *(unsigned char *)seam_data(in) ^= 1;
     if (does("overrun_scratch")) scratch[SCRATCH_BYTES] ^= 1;
@@ -67,6 +68,9 @@ static bool supports(void *state, const seam_call *call) {
     elements = seam_element_count(&call->inputs[0]);
     misbehave("supports");
     const char *declined = setting("SUBJECT_DECLINES");
+    if (strcmp(declined, "pairs") == 0) return call->input_count == 1;
+    if (strcmp(declined, "short") == 0)
+        return elements >= 16 && seam_type_of(&call->inputs[0]) == SEAM_I16;
     return strcmp(declined, "all") != 0 &&
            strcmp(declined, seam_type_name(seam_type_of(&call->inputs[0]))) != 0;
 }

@@ -104,3 +104,17 @@ def test_a_broken_vector_is_named(vector):
     assert_one_line(seam(*command, expect=2), "format 2", "newer")
     (vector / "case.json").write_text('{"op": "reduce",}')
     assert_one_line(seam(*command, expect=2), "case.json, line 1")
+
+
+@pytest.mark.parametrize(
+    ("members", "words"),
+    [
+        ({"version": "2"}, "version in case.json"),
+        ({"atol": "0.1"}, "atol in case.json"),
+        ({"inputs": [{"strides": [1.0]}]}, "whole numbers"),
+        ({"inputs": [{"strides": [0]}]}, "different elements in one place"),
+    ],
+)
+def test_a_mistyped_member_of_a_vector_is_named(members, words, vector):
+    (vector / "case.json").write_text(json.dumps({"op": "reduce"} | members))
+    assert_one_line(seam("check", "--impl", "reference", "--vectors", vector, expect=2), words)

@@ -53,6 +53,8 @@ def test_a_type_that_is_dropped_fails(tmp_path):
         ("fail select n > 3 # spaces", "'n'"),
         ("fail select n>many # words", "must be a number"),
         ("require select tpye=f16", "'tpye'"),
+        ("require select type=f46", "'f46'"),
+        ("fail scan combine=mux # typo", "'mux'"),
         ("version 2", "format 2 is newer"),
     ],
 )
@@ -67,4 +69,5 @@ def test_a_written_file_accepts_that_run_and_no_worse(tmp_path):
     check(tmp_path, "--expect", "first.txt", **FAULT | {"at": 16})
     check(tmp_path, "--expect", "first.txt", **FAULT | {"at": 18})
     check(tmp_path, "--expect", "first.txt", declines="f64")
+    check(tmp_path, "--expect", "first.txt", "--no-diagnosis", **FAULT | {"does": "crash"})
     assert_one_line(check(tmp_path, "--write-expect", "first.txt", expect=2), "never overwrites")

@@ -91,3 +91,12 @@ def test_eight_shards_together_are_the_whole_run(tmp_path):
         check(tmp_path, "--shard", f"{shard}/8", plan=PLAN, expect=None, **fault)
         (tmp_path / "out.jsonl").rename(tmp_path / f"shard-{shard}.jsonl")
     assert verdicts(*tmp_path.glob("shard-*.jsonl")) == whole
+
+
+def test_another_build_of_the_plugin_is_refused(unbroken, tmp_path):
+    rebuilt = tmp_path / "subject.so"
+    rebuilt.write_bytes(SUBJECT.read_bytes() + b"rebuilt")
+    (tmp_path / "out.jsonl").write_bytes(unbroken.read_bytes())
+    command = ["check", "--impl", rebuilt, *PLAN, "--out", tmp_path / "out.jsonl", "--resume"]
+    libraries = {"LD_LIBRARY_PATH": str(SEAM.parent.parent / "lib")}
+    assert_one_line(seam(*command, expect=2, env=os.environ | libraries), "another build")

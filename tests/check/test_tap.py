@@ -50,3 +50,4 @@ def test_nothing_run_bails_out(tmp_path):
     for settings in ({"declines": "all"}, {"abi": 9}):
         text = check(tmp_path, "--tap", expect=2, **settings).stdout
         assert "\nBail out! " in text and not prove(tmp_path, text)
+    assert "\nBail out! unknown" in check(tmp_path, "--op", "bogus", "--tap", expect=2).stdout

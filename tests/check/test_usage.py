@@ -31,6 +31,8 @@ from harness import BUILD, SEAM, records, seam
         (["--shard", "1/4", "--seed", "random"], ["same --seed"]),
         (["--timeout", "0"], ["positive"]),
         (["--resume"], ["--out"]),
+        (["--match", "type!=f23"], ["'f23'"]),
+        (["--out", "/absent/z", "--write-expect", "/absent/./z"], ["one file"]),
         (["--vectors", BUILD / "bin"], ["no vectors"]),
         (["--checker", "valgrind"], ["unknown checker"]),
         (["--impl", SUBJECT, "--checker", "tsan"], ["tsan"]),
@@ -117,3 +119,20 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not():
     subprocess.run(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True)
     assert b"cases, 0 failed" in os.read(ours, 4096)
     assert seam(*command[1:]).stderr == ""
+
+
+def test_listed_cases_can_be_narrowed():
+    listed = ["--case", "scan/i32/4", "--case", "sort/i32/4", "--op", "scan"]
+    assert "PASSED: 1 passed" in seam("check", "--impl", "reference", *listed).stdout
+
+
+def test_a_plugin_with_a_least_size_still_gets_every_length(tmp_path):
+    check(tmp_path, plan=["--suite", "quick", "--op", "select"], expect=0, declines="short")
+    assert {case["shape"][0] for case in cases(tmp_path, "pass")} >= set(range(16, 271))
+
+
+def test_a_hash_of_one_tensor_at_a_time_is_held_to_the_law(tmp_path):
+    plan = ["--suite", "quick", "--op", "hash", "--no-diagnosis"]
+    check(tmp_path, plan=plan, expect=0, declines="pairs")
+    done = check(tmp_path, plan=plan, declines="pairs", slot="run", does="constant")
+    assert "stays the same" in done.stdout

@@ -56,7 +56,8 @@ static void special_values_come_only_where_allowed(const test_case *test, const 
             const bool is_subnormal =
                 x != 0 && fabs(x) < ldexp(1, 1 - type_max_exponent(parts.type));
             REQUIRE(!(bars_nan && isnan(x)), test);
-            REQUIRE(!is_subnormal || made->needs_subnormals, test);
+            REQUIRE(!is_subnormal || made->needs_subnormals || examiner_of(call->op)->only_copies,
+                    test);
         }
     }
 }
