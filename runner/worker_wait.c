@@ -1,4 +1,5 @@
 /* Watching busy workers for a reply, a death, a hang, runaway memory or a checker's report. */
+#include "core/machine.h"
 #include "runner/device.h"
 #include "runner/worker.h"
 
@@ -10,6 +11,7 @@
 
 enum {
     LOOK_MILLISECONDS = 50,
+    MOST_STRETCH = 8,
     KEPT_OUTPUT = 64 << 10,
     REPLY_LIMIT = 16 << 20,
     ECHOED_LINES = 200,
@@ -110,13 +112,22 @@ static void read_channel(worker *of) {
     if (bytes[size - 1] == '\n' || of->received->len > REPLY_LIMIT) accept_reply(of);
 }
 
+/* On an overloaded machine a right kernel is slow too, so the default limit stretches to match. */
+static bool is_overdue(const worker *of, int64_t now) {
+    double load = 0;
+    if (now <= of->deadline) return false;
+    if (of->setup->timeout > 0 || getloadavg(&load, 1) != 1) return true;
+    const double stretch = CLAMP(load / machine_cores(), 1, MOST_STRETCH);
+    return (double)(now - of->deadline) > (stretch - 1) * of->allowance * G_USEC_PER_SEC;
+}
+
 static void look_at_limits(worker *of, int64_t now) {
     if (now < of->next_look) return;
     of->next_look = now + LOOK_MILLISECONDS * 1000;
     char what[128];
     if (process_has_ended(&of->process)) {
         end_in_mishap(of, STATUS_CRASH, NULL);
-    } else if (now > of->deadline) {
+    } else if (is_overdue(of, now)) {
         g_snprintf(what, sizeof what, "gave no answer for %.3g s", of->allowance);
         end_in_mishap(of, STATUS_TIMEOUT, what);
     } else if (process_resident_bytes(&of->process) > of->memory_limit) {
