@@ -74,7 +74,8 @@ static bool afford_factor(allowance *left, double x, bool is_exact) {
     const double growth = magnitude > 1 ? magnitude : 1 / magnitude;
     if (growth > *room || odd > left->significand) return false;
     *room /= growth;
-    if (is_exact) left->significand = (double)((uint64_t)left->significand / (uint64_t)odd);
+    const uint64_t digits_left = (uint64_t)left->significand / (uint64_t)odd;
+    if (is_exact) left->significand = (double)digits_left;
     return true;
 }
 
