@@ -12,6 +12,9 @@
 #include <boost/compute/algorithm/stable_sort.hpp>
 #include <boost/version.hpp>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <climits>
 
 namespace bc = boost::compute;
@@ -108,6 +111,20 @@ static void counts_pass_through_float() {
     confirm("B8, reduce on a GPU", sum(), "1", "0");
 }
 
+// This must come first: a child hangs if its parent has already used the driver.
+static void gpu_stable_sort_of_nothing_crashes() {
+    if (fork() == 0) {
+        disguise = {CL_DEVICE_TYPE_GPU};
+        auto keys = filled(1, 0.0F, 0.0F);
+        bc::stable_sort(keys.begin(), keys.begin(), bc::greater<float>());
+        bc::system::finish();
+        _exit(0);
+    }
+    int status = 0;
+    wait(&status);
+    confirm("B9, signal", WIFSIGNALED(status) ? WTERMSIG(status) : 0, "0", "11");
+}
+
 static void gpu_stable_sort_orders_the_zeros() {
     disguise = {CL_DEVICE_TYPE_GPU};
     auto keys = filled(2, 0.0F, -0.0F);
@@ -115,7 +132,8 @@ static void gpu_stable_sort_orders_the_zeros() {
     confirm("D2", fetch(keys, 0, 2), "0 -0", "-0 0");
 }
 
-int main() {
+int main() try {
+    gpu_stable_sort_of_nothing_crashes();
     if (bc::system::device_count() == 0) {
         std::cout << "no OpenCL device\n";
         return skipped;
@@ -130,4 +148,6 @@ int main() {
     counts_pass_through_float();
     gpu_stable_sort_orders_the_zeros();
     return exit_status(BOOST_VERSION == 107400);
+} catch (...) {
+    return complain("the library threw an exception");
 }

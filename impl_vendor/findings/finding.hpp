@@ -33,6 +33,11 @@ void confirm(const char *finding, const T &result, const std::string &right,
               << ", observed " << text(result) << std::endl;
 }
 
+inline int complain(const char *problem) {
+    std::cerr << problem << '\n';
+    return 1;
+}
+
 // Another version of the library may well have been mended, which is a skip and not a failure.
 inline int exit_status(bool is_recorded_version) {
     if (missing_findings == 0) return 0;

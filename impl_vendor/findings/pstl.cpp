@@ -18,8 +18,10 @@ static void exclusive_scan_in_place_overwrites_before_reading() {
     confirm("P2", values, "0 1", "0 0");
 }
 
-int main() {
+int main() try {
     float_scan_starts_each_tile_from_zero();
     exclusive_scan_in_place_overwrites_before_reading();
     return exit_status(_GLIBCXX_RELEASE == 12);
+} catch (...) {
+    return complain("the library threw an exception");
 }

@@ -28,9 +28,11 @@ static void stable_sort_orders_the_zeros() {
     confirm("D1", keys, "0 -0", "-0 0");
 }
 
-int main() {
+int main() try {
     sort_misplaces_negative_ints();
     tbb_reduce_by_key_swaps_operands();
     stable_sort_orders_the_zeros();
     return exit_status(THRUST_VERSION == 300001);
+} catch (...) {
+    return complain("the library threw an exception");
 }

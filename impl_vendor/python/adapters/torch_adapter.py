@@ -141,7 +141,9 @@ def select(values: Any, flags: Any) -> tuple[Any, int]:
     return kept, len(kept)
 
 
-def decline_sort(_call: Any, p: dict[str, Any]) -> str | None:
+def decline_sort(call: Any, p: dict[str, Any]) -> str | None:
+    if call.inputs[0].type in SHELL_TYPES:
+        return "PyTorch sorts u16, u32 and u64 only while they are short"
     plain = p["nan"] != "by_sign" and p["zeros"] == "equal"
     return None if plain else "PyTorch sorts every NaN as the greatest, and the zeros as equal"
 
