@@ -31,14 +31,11 @@ typedef struct seam_type_row {
 
 static inline const seam_type_row *seam_type_info(seam_type type) {
     static const seam_type_row rows[SEAM_TYPE_COUNT + 1] = {
-        {"i8", {kDLInt, 8, 1}},       {"u8", {kDLUInt, 8, 1}},
-        {"i16", {kDLInt, 16, 1}},     {"u16", {kDLUInt, 16, 1}},
-        {"i32", {kDLInt, 32, 1}},     {"u32", {kDLUInt, 32, 1}},
-        {"i64", {kDLInt, 64, 1}},     {"u64", {kDLUInt, 64, 1}},
-        {"f16", {kDLFloat, 16, 1}},   {"bf16", {kDLBfloat, 16, 1}},
-        {"f32", {kDLFloat, 32, 1}},   {"f64", {kDLFloat, 64, 1}},
-        {"c64", {kDLComplex, 64, 1}}, {"c128", {kDLComplex, 128, 1}},
-        {"unknown", {kDLUInt, 8, 1}},
+        {"i8", {kDLInt, 8, 1}},       {"u8", {kDLUInt, 8, 1}},        {"i16", {kDLInt, 16, 1}},
+        {"u16", {kDLUInt, 16, 1}},    {"i32", {kDLInt, 32, 1}},       {"u32", {kDLUInt, 32, 1}},
+        {"i64", {kDLInt, 64, 1}},     {"u64", {kDLUInt, 64, 1}},      {"f16", {kDLFloat, 16, 1}},
+        {"bf16", {kDLBfloat, 16, 1}}, {"f32", {kDLFloat, 32, 1}},     {"f64", {kDLFloat, 64, 1}},
+        {"c64", {kDLComplex, 64, 1}}, {"c128", {kDLComplex, 128, 1}}, {"unknown", {kDLUInt, 8, 1}},
     };
     return &rows[type];
 }

@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from checking import SUBJECT, assert_one_line, cases, check, told
 from harness import BUILD, records, seam
 

@@ -1,6 +1,7 @@
 """Known failures and required support."""
 
 import pytest
+
 from checking import assert_one_line, cases, check
 
 FAULT = {"slot": "run", "does": "wrong", "at": 17}

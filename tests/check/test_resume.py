@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+
 from checking import SUBJECT, assert_one_line, check, told, verdicts
 from harness import SEAM, records, seam
 

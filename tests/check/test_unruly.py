@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from checking import SMALL_PLAN, SUBJECT, assert_one_line, cases, check, statuses, told
 from harness import SEAM, records
 

@@ -5,6 +5,7 @@ import pty
 import subprocess
 
 import pytest
+
 from checking import SMALL_PLAN, SUBJECT, assert_one_line, cases, check, verdicts
 from harness import BUILD, SEAM, records, seam
 

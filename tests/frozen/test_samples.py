@@ -5,6 +5,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
+
 from checking import assert_one_line, check
 from harness import BUILD, records, seam
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+
 from running import run
 
 NAN, INF = math.nan, math.inf

@@ -5,9 +5,10 @@ import struct
 
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
+
 from checking import SUBJECT, assert_one_line, told
 from harness import seam
-from numpy.testing import assert_array_equal
 
 MATRIX = np.arange(24).reshape(2, 3, 4)
 

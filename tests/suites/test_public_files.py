@@ -1,6 +1,7 @@
 """ArrayFire's test data, and a vendor's plug-in, both from ../shared."""
 
 import pytest
+
 from harness import compile_plugin, records, require_impl, require_shared, seam
 
 
