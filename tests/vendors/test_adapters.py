@@ -13,7 +13,8 @@ def check(folder, impl, *arguments, expect=0):
     name = impl.split(":")[0]
     require_impl(name)
     out = folder / "results.jsonl"
-    seam("check", "--impl", impl, *arguments, "--no-diagnosis", "--out", out, expect=expect)
+    patient = ["--no-diagnosis", "--timeout=300"]  # a first call may compile several programs
+    seam("check", "--impl", impl, *arguments, *patient, "--out", out, expect=expect)
     return records(out, "case")
 
 

@@ -1,6 +1,5 @@
 """Python modules as plug-ins, used as docs/python.md describes."""
 
-import json
 import os
 import re
 import sys
@@ -160,15 +159,8 @@ def test_device_arrays_go_through_the_memory_slots(tmp_path):
 
 
 def test_device_arrays_are_timed_by_the_device(tmp_path):
+    """The stand-in's clock reads more than the call can have taken, which bench refuses."""
     (tmp_path / "mine.py").write_text(ON_A_DEVICE)
-    command = ["bench", "--impl=./mine.py", "--workload=select.i32", "--size=1024", "--out=b.json"]
-    seam(*command, cwd=tmp_path, env=ENVIRONMENT)
-    entries = json.loads((tmp_path / "b.json").read_text())["benchmarks"]
-    per_second = {"ns": 1e9, "us": 1e6, "ms": 1e3, "s": 1}
-    seconds = [
-        entry["real_time"] / per_second[entry["time_unit"]]
-        for entry in entries
-        if entry["name"].startswith("select.i32/mine/") and entry["run_type"] == "iteration"
-    ]
-    assert seconds
-    assert seconds == pytest.approx([0.25] * len(seconds))
+    command = ["bench", "--impl=./mine.py", "--workload=select.i32", "--size=1024"]
+    done = seam(*command, expect=1, cwd=tmp_path, env=ENVIRONMENT)
+    assert "timer_stop gave 250 s" in done.stdout

@@ -1,4 +1,4 @@
-"""The few CuPy calls that the bridge makes, over host memory. Its clock always reads 250 ms."""
+"""The few CuPy calls that the bridge makes, over host memory. Its clock always reads 250 s."""
 
 import ctypes
 from types import SimpleNamespace
@@ -45,7 +45,7 @@ cuda = SimpleNamespace(
     alloc=alloc,
     Device=lambda index: SimpleNamespace(use=nothing, synchronize=nothing, mem_info=(0, 1 << 30)),
     Event=lambda: SimpleNamespace(record=nothing, synchronize=nothing),
-    get_elapsed_time=lambda start, stop: 250.0,
+    get_elapsed_time=lambda start, stop: 250_000.0,
     runtime=SimpleNamespace(
         CUDARuntimeError=RuntimeError,
         getDeviceCount=lambda: 1,
