@@ -3,11 +3,18 @@
 #include "core/machine.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 
 /* Thread pools spin for a while after their last call, and would take cores from whoever is timed
  * next. So a worker is stopped, with all its threads and children, whenever it has no request. */
 static void signal_worker(const worker *of, int signal_number) {
-    if (of->is_open) kill(-of->process.pid, signal_number);
+    if (!of->is_open) return;
+    kill(-of->process.pid, signal_number);
+    /* Its other threads run on until one of them has had a core to take the signal. */
+    siginfo_t child;
+    if (signal_number == SIGSTOP) {
+        waitid(P_PID, (id_t)of->process.pid, &child, WSTOPPED | WEXITED | WNOWAIT);
+    }
 }
 
 const json_t *entrant_ask(const entrant *of, json_t *question, int64_t elements, verdict *outcome) {
