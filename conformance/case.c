@@ -12,8 +12,6 @@ static const char *const layouts[] = {"dense",   "stepped", "reversed", "broadca
                                       "mixed",   "padded",  "pitched",  "transposed",
                                       "flipped", "smeared", NULL};
 
-enum { MOST_OFFSET = 4096 };
-
 static const setting_spec settings[SETTING_COUNT] = {
     [SET_FILL] = {"fill",
                   WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",

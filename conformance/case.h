@@ -92,6 +92,9 @@ typedef enum layout {
 
 typedef enum history { STATE_FRESH, STATE_TWICE, STATE_AFTER_OTHER, STATE_AFTER_LARGE } history;
 
+/* How far from its aligned start a tensor may be placed, in elements. */
+enum { MOST_OFFSET = 4096 };
+
 typedef struct test_case {
     request request;
     int64_t settings[SETTING_COUNT];

@@ -105,15 +105,9 @@ static bool load_run(const json_t *asked, experiment *of, GError **error) {
 static bool write_output(const char *path, const tensor *output, const output_spec *spec,
                          int64_t count, GError **error) {
     if (!spec->is_cut) return npy_write(path, output, error);
-    form shape = output->form;
-    shape.shape[spec->cut_axis] = count;
     g_auto(tensor) cut = {0};
-    if (!tensor_allocate(&cut, &shape)) return set_error(error, "out of memory");
-    for (int64_t l = 0; count > 0 && l < tensor_line_count(&cut, spec->cut_axis); l++) {
-        const line to = tensor_line(&cut, spec->cut_axis, l),
-                   from = tensor_line(output, spec->cut_axis, l);
-        for (int64_t i = 0; i < count; i++) line_move(to, i, from, i);
-    }
+    if (!tensor_resize(&cut, output, spec->cut_axis, count))
+        return set_error(error, "out of memory");
     return npy_write(path, &cut, error);
 }
 

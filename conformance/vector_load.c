@@ -2,7 +2,7 @@
 #include "core/file.h"
 #include "core/npy.h"
 
-enum { DEEPEST_FOLDER = 16, MOST_OFFSET = 4096 };
+enum { DEEPEST_FOLDER = 16 };
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -78,11 +78,8 @@ static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, c
         return set_error(error, "%s must have the shape %s", path, shape->str);
     }
     tensor full;
-    if (!tensor_allocate(&full, &spec->form)) return set_error(error, "out of memory");
-    for (int64_t l = 0; l < tensor_line_count(stored, spec->cut_axis); l++) {
-        const line to = tensor_line(&full, spec->cut_axis, l),
-                   from = tensor_line(stored, spec->cut_axis, l);
-        for (int64_t i = 0; i < from.length; i++) line_move(to, i, from, i);
+    if (!tensor_resize(&full, stored, spec->cut_axis, spec->form.shape[spec->cut_axis])) {
+        return set_error(error, "out of memory");
     }
     tensor_clear(stored);
     *stored = full;

@@ -67,6 +67,18 @@ bool tensor_allocate(tensor *made, const form *of) {
     return made->data != NULL;
 }
 
+bool tensor_resize(tensor *made, const tensor *from, int axis, int64_t extent) {
+    form resized = from->form;
+    resized.shape[axis] = extent;
+    if (!tensor_allocate(made, &resized)) return false;
+    const int64_t kept = MIN(extent, from->form.shape[axis]);
+    for (int64_t l = 0; kept > 0 && l < tensor_line_count(from, axis); l++) {
+        const line target = tensor_line(made, axis, l), source = tensor_line(from, axis, l);
+        for (int64_t i = 0; i < kept; i++) line_move(target, i, source, i);
+    }
+    return true;
+}
+
 void tensor_clear(tensor *of) { g_clear_pointer(&of->data, g_free); }
 
 line tensor_flat(const tensor *of) {

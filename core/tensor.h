@@ -37,6 +37,10 @@ void form_append_position(GString *text, const form *of, int64_t index);
 
 /* Makes a tensor of zeros, or returns false if there is no memory for it. */
 bool tensor_allocate(tensor *made, const form *of);
+
+/* The same for a copy with another extent along one axis: cut short, or padded with zeros. */
+bool tensor_resize(tensor *made, const tensor *from, int axis, int64_t extent);
+
 void tensor_clear(tensor *of);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tensor, tensor_clear)
 
