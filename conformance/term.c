@@ -140,6 +140,15 @@ bool terms_hold(const GPtrArray *terms, const subject *of) {
     return true;
 }
 
+bool terms_allow_impl(const GPtrArray *terms, const char *label) {
+    for (guint i = 0; i < terms->len; i++) {
+        const term *each = terms->pdata[i];
+        if (each->relation > IS_NOT || !g_str_equal(each->name, "impl")) continue;
+        if (is_chosen(each, label) != (each->relation == IS)) return false;
+    }
+    return true;
+}
+
 static bool is_known_name(const char *name) {
     for (int i = 0; i < OP_COUNT; i++) {
         if (signature_find_param(signatures[i], name) >= 0) return true;

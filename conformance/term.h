@@ -22,4 +22,7 @@ bool terms_add(GPtrArray *terms, const char *text, bool is_strict, GError **erro
 
 bool terms_hold(const GPtrArray *terms, const subject *of);
 
+/* False if an `impl` term rules out every case of the implementation with this label. */
+bool terms_allow_impl(const GPtrArray *terms, const char *label);
+
 #endif

@@ -116,6 +116,14 @@ const rule *session_count(session *of, lane *by, const job *done, const verdict 
     return expected;
 }
 
+/* Whether the run offers every kind of case, so that a rule which meets none is at fault. */
+static bool is_whole_suite(const session *of) {
+    const selection *chosen = of->selection;
+    return (chosen->plan.suite == SUITE_QUICK || chosen->plan.suite == SUITE_STANDARD) &&
+           chosen->ops == 0 && chosen->terms->len == 0 && chosen->listed->len == 0 &&
+           chosen->plan.shards == 1 && of->setup.checker == NULL;
+}
+
 static void weigh_rules(session *of, const lane *by) {
     for (guint i = 0; of->rules && i < of->rules->len; i++) {
         const rule *each = of->rules->pdata[i];
@@ -125,6 +133,12 @@ static void weigh_rules(session *of, const lane *by) {
                             g_strdup_printf("%s does not support %s, which %s requires on line %d",
                                             by->impl->label, each->text, of->rules_path,
                                             each->line));
+        } else if (each->requires_support && !seen->ran && is_whole_suite(of) &&
+                   terms_allow_impl(each->terms, by->impl->label)) {
+            g_ptr_array_add(
+                of->notes,
+                g_strdup_printf("%s was tried on no case with %s, which %s requires on line %d",
+                                by->impl->label, each->text, of->rules_path, each->line));
         } else if (!each->requires_support && seen->ran && !seen->failed) {
             g_ptr_array_add(of->notes,
                             g_strdup_printf("%s no longer fails %s in this run: see %s, line %d",

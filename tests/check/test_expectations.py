@@ -44,6 +44,14 @@ def test_a_type_that_is_dropped_fails(tmp_path):
     assert "does not support select f16" in expecting(tmp_path, CLEAN, declines="f16").stdout
 
 
+def test_a_requirement_that_meets_no_case_is_reported_unless_the_run_was_narrowed(tmp_path):
+    text = "require select f16\nrequire histogram c64\nrequire select impl=another\n"
+    done = expecting(tmp_path, text, plan=["--suite", "quick"], expect=0)
+    assert done.stdout.count("note:") == 1
+    assert "no case with histogram c64, which known.txt requires on line 2" in done.stdout
+    assert "note:" not in expecting(tmp_path, text, expect=0).stdout
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
