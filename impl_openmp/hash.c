@@ -1,7 +1,7 @@
 /* hash: the reference's structural hash, bit for bit.
  *
- * It is a wrapping sum of one term per word (seam/hash.h), so threads and lanes take the terms in
- * any order. A term needs only 32-bit multiplications, which AVX2 does four at a time. */
+ * It is a wrapping sum of one term per 8 bytes (seam/hash.h), so threads and lanes take the terms
+ * in any order. A term needs only 32-bit multiplications, which AVX2 does four at a time. */
 #include "blocks/strided.h"
 #include "blocks/team.h"
 #include "blocks/widen.h"
@@ -22,114 +22,84 @@ typedef struct hashing {
     atomic_uint_least64_t sum;
 } hashing;
 
-/* The word for a float: 0 for either zero, and every bit of its width for any NaN. */
-static inline uint64_t canonical(uint64_t bits, uint64_t all_bits, uint64_t infinity) {
-    const uint64_t magnitude = bits & all_bits >> 1;
-    if (magnitude > infinity) return all_bits;
-    return magnitude == 0 ? 0 : bits;
-}
-
-#ifdef __AVX2__
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
+enum { WORD = sizeof(uint64_t), LANES = VECTOR_BYTES / WORD };
 
 static inline words hash_round(words z, uint32_t multiplier) {
+#ifdef __AVX2__
     z ^= (words)_mm256_mul_epu32((__m256i)z, _mm256_set1_epi64x(multiplier));
     return (words)_mm256_shuffle_epi32((__m256i)z, 0xB1);
+#else
+    for (int lane = 0; lane < LANES; lane++) z[lane] = seam_hash_round(z[lane], multiplier);
+    return z;
+#endif
 }
 
-static inline words hash_terms(words z) {
-    z = hash_round(hash_round(z, SEAM_HASH_ROUND_1), SEAM_HASH_ROUND_2);
-    return hash_round(z, SEAM_HASH_ROUND_3);
+/* No bits for either zero, and all of them for a NaN. Adding 0 turns -0 into +0. */
+SPECIALISED words canonical(raw_vector bits, seam_type type) {
+    typedef int16_t halves __attribute__((vector_size(VECTOR_BYTES)));
+    typedef float singles __attribute__((vector_size(VECTOR_BYTES)));
+    typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
+    if (type == SEAM_F32)
+        return (words)((singles)bits + 0.0F) | (words)((singles)bits != (singles)bits);
+    if (type == SEAM_F64)
+        return (words)((doubles)bits + 0.0) | (words)((doubles)bits != (doubles)bits);
+    if (seam_is_integer(type)) return (words)bits;
+    const halves magnitude = (halves)bits & INT16_MAX;
+    return (words)(((halves)bits & (magnitude != 0)) | (magnitude > (int16_t)infinity_bits(type)));
 }
 
-/* Adding 0 turns -0 into +0, and comparing a NaN with itself sets every bit. */
-SPECIALISED words canonical_lanes(raw_vector bits, int64_t size) {
-    if (size == 4) {
-        const __m256 x = (__m256)bits;
-        return (words)(x + 0.0F) | (words)_mm256_cmp_ps(x, x, _CMP_UNORD_Q);
-    }
-    const __m256d x = (__m256d)bits;
-    return (words)(x + 0.0) | (words)_mm256_cmp_pd(x, x, _CMP_UNORD_Q);
+SPECIALISED words hash_terms(const char *from, words salt, seam_type type) {
+    const words z = hash_round(canonical(load_raw(from), type) + salt, SEAM_HASH_ROUND_1);
+    return hash_round(hash_round(z, SEAM_HASH_ROUND_2), SEAM_HASH_ROUND_3);
 }
 
-/* `count` fills whole cache lines. 32-bit words are taken as the even ones, then the odd ones. */
-SPECIALISED uint64_t sum_lines(const char *from, uint64_t first, int64_t count, int64_t size,
-                               bool floating) {
-    const uint64_t per_lane = 8 / size;
-    words salt = ((words){0, 1, 2, 3} * per_lane + first + 1) * SEAM_HASH_STEP;
-    words sum = {0};
-    for (int64_t line = 0; line < count * size; line += CACHE_LINE) {
-        prefetch(from + line, PREFETCH_BYTES);
-#pragma GCC unroll 2
-        for (int64_t i = 0; i < CACHE_LINE; i += VECTOR_BYTES) {
-            const raw_vector bits = load_raw(from + line + i);
-            const words x = floating ? canonical_lanes(bits, size) : (words)bits;
-            if (size == 4) {
-                sum += hash_terms((x & UINT32_MAX) + salt);
-                sum += hash_terms((x >> 32) + (salt + SEAM_HASH_STEP));
-            } else {
-                sum += hash_terms(x + salt);
-            }
-            salt += 4 * per_lane * SEAM_HASH_STEP;
+/* The terms of `bytes` bytes, whose first word has the index `first`. */
+SPECIALISED uint64_t sum_terms(const char *from, int64_t first, int64_t bytes, seam_type type) {
+    words salt = {0}, sums = {0};
+    for (int lane = 0; lane < LANES; lane++) salt[lane] = (first + lane + 1) * SEAM_HASH_STEP;
+    int64_t at = 0;
+    for (; at + CACHE_LINE <= bytes; at += CACHE_LINE) {
+        prefetch(from + at, PREFETCH_BYTES);
+#pragma GCC unroll 4
+        for (int i = 0; i < CACHE_LINE; i += VECTOR_BYTES, salt += LANES * SEAM_HASH_STEP) {
+            sums += hash_terms(from + at + i, salt, type);
         }
     }
-    return sum[0] + sum[1] + sum[2] + sum[3];
-}
-#endif
-
-/* The terms of `count` words of 4 or 8 bytes, the first of which has the index `first`. */
-SPECIALISED uint64_t sum_words(const void *from, int64_t first, int64_t count, int64_t size,
-                               bool floating) {
-    const uint64_t infinity = infinity_bits(size == 4 ? SEAM_F32 : SEAM_F64);
-    uint64_t sum = 0;
-    int64_t i = 0;
-#ifdef __AVX2__
-    i = count - count % (CACHE_LINE / size);
-    sum = sum_lines(from, first, i, size, floating);
-#endif
-    for (; i < count; i++) {
-        uint64_t word = size == 4 ? ((const uint32_t *)from)[i] : ((const uint64_t *)from)[i];
-        if (floating) word = canonical(word, size == 4 ? UINT32_MAX : UINT64_MAX, infinity);
-        sum += seam_hash_term(first + i, word);
+    for (; at < bytes; at += VECTOR_BYTES, salt += LANES * SEAM_HASH_STEP) {
+        char padded[VECTOR_BYTES] = {0};
+        memcpy(padded, from + at, least(VECTOR_BYTES, bytes - at));
+        const words terms = hash_terms(padded, salt, type);
+        for (int lane = 0; lane < LANES && at + (int64_t)lane * WORD < bytes; lane++)
+            sums[0] += terms[lane];
     }
+    uint64_t sum = 0;
+    for (int lane = 0; lane < LANES; lane++) sum += sums[lane];
     return sum;
 }
 
-static void widen_halves(uint32_t *to, const uint16_t *from, int64_t count, seam_type type) {
-    const int32_t infinity = (int32_t)infinity_bits(type);
-#pragma omp simd
-    for (int64_t i = 0; i < count; i++) {
-        const int32_t magnitude = from[i] & INT16_MAX;
-        const uint32_t number = magnitude == 0 ? 0 : from[i];
-        to[i] = magnitude > infinity ? UINT16_MAX : number;
+static uint64_t sum_tile(seam_type type, const char *tile, int64_t first, int64_t bytes) {
+    switch (type) {
+    case SEAM_F16: return sum_terms(tile, first, bytes, SEAM_F16);
+    case SEAM_BF16: return sum_terms(tile, first, bytes, SEAM_BF16);
+    case SEAM_F32:
+    case SEAM_C64: return sum_terms(tile, first, bytes, SEAM_F32);
+    case SEAM_F64:
+    case SEAM_C128: return sum_terms(tile, first, bytes, SEAM_F64);
+    default: return sum_terms(tile, first, bytes, SEAM_U64);
     }
-}
-
-static uint64_t sum_tile(seam_type type, const void *tile, int64_t first, int64_t count) {
-    const int64_t parts = seam_is_complex(type) ? 2 : 1;
-    const int64_t size = (int64_t)seam_type_size(type) / parts;
-    tile_buffer wide;
-    if (size >= 4 && !seam_is_integer(type)) {
-        return size == 4 ? sum_words(tile, first * parts, count * parts, 4, true)
-                         : sum_words(tile, first * parts, count * parts, 8, true);
-    }
-    if (size == 8) return sum_words(tile, first, count, 8, false);
-    if (!seam_is_integer(type)) {
-        widen_halves((uint32_t *)&wide, tile, count, type);
-    } else if (size < 4) {
-        value_widener(size == 1 ? SEAM_U8 : SEAM_U16)(&wide, tile, count);
-    }
-    return sum_words(size < 4 ? &wide : tile, first, count, 4, false);
 }
 
 static void hash_share(void *shared, member self) {
     hashing *job = shared;
     const span mine = share_of(self, job->input.count, CACHE_LINE);
+    const int64_t size = job->input.size;
     tile_buffer buffer;
     uint64_t sum = 0;
     for (int64_t first = mine.begin; first < mine.end; first += job->tile) {
         const int64_t count = least(job->tile, mine.end - first);
-        sum += sum_tile(job->type, flat_read(&job->input, first, count, &buffer), first, count);
+        const char *tile = flat_read(&job->input, first, count, &buffer);
+        sum += sum_tile(job->type, tile, first * size / WORD, count * size);
     }
     job->sum += sum;
 }
@@ -139,7 +109,7 @@ static void run(const seam_call *call, const launch *how) {
     for (int32_t i = 0; i < call->input_count; i++) {
         const DLTensor *input = &call->inputs[i];
         hashing job = {.input = flat_of(input), .type = seam_type_of(input)};
-        const int64_t size = most(job.input.size, 4);
+        const int64_t size = job.input.size;
         job.tile = how->tuning->tile_bytes / size;
         run_team(threads_for(how, HASH_COST * job.input.count * size), hash_share, &job);
         hashes[i] = seam_hash_finish(seam_hash_header(input), job.sum);

@@ -2,9 +2,10 @@
  *
  *   hash = seam_hash_finish(seam_hash_header(tensor), sum over i of seam_hash_term(i, word[i]))
  *
- * The sum wraps at 64 bits, so it can be taken in any order. word[i] is the bits of the i-th
- * element in row-major order, zero-extended; a complex element gives two words, real part first.
- * Either zero of a floating type is the word 0, and any NaN has every bit of its width set.
+ * The sum wraps at 64 bits, so it can be taken in any order. The words are the elements in
+ * row-major order, packed into 64 bits from the low end, with zeros to fill the last word. A
+ * complex element is its real part and then its imaginary part. Either zero of a floating type
+ * counts as no bits set, and any NaN as all of them.
  */
 #ifndef SEAM_HASH_H
 #define SEAM_HASH_H

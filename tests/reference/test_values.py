@@ -176,9 +176,10 @@ def test_the_hash_is_the_documented_function():
             z = (z << 32 | z >> 32) & mask
         return z
 
-    header = finish(finish(finish(2, 32), 1), 3)  # kDLFloat, 32 bits, rank 1, 3 elements
-    total = sum(term(i, word) for i, word in enumerate([0x3F800000, 0, 0xFFFFFFFF])) & mask
-    assert run("hash", f32(1, -0.0, NAN))[0].tolist() == [finish(header, total)]
+    header = finish(finish(finish(2, 32), 1), 5)  # kDLFloat, 32 bits, rank 1, 5 elements
+    words = [0x40000000_3F800000, 0xFFFFFFFF_00000000, 0x3F800000]
+    total = sum(term(i, word) for i, word in enumerate(words)) & mask
+    assert run("hash", f32(1, 2, -0.0, NAN, 1))[0].tolist() == [finish(header, total)]
 
 
 @pytest.mark.parametrize(
