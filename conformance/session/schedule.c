@@ -19,10 +19,16 @@ typedef struct schedule {
     worker **workers;
 } schedule;
 
-static bool record(session *of, lane *by, const job *done, const verdict *outcome, GError **error) {
+/* Its strikes count against the operation, unless it is a known failure. */
+static bool record(session *of, lane *by, const job *done, const verdict *outcome, int strikes,
+                   GError **error) {
     const rule *expected = session_count(of, by, done, outcome);
     const int op = signature_index(done->test.request.op);
     if (outcome->status == STATUS_PASS || expected) by->recent_strikes[op] = 0;
+    if (expected == NULL) {
+        by->strikes[op] += strikes;
+        by->recent_strikes[op] += strikes;
+    }
     if (of->on_progress) of->on_progress(of);
     return of->out < 0 || journal_add_case(of, by, done, outcome, expected, error);
 }
@@ -46,7 +52,7 @@ static bool next_job(session *of, lane *from, job *next, GError **error) {
             return true;
         const verdict skipped = {.status = STATUS_SKIPPED,
                                  .message = "given up after many crashes or hangs"};
-        const bool is_recorded = is_finished || record(of, from, next, &skipped, error);
+        const bool is_recorded = is_finished || record(of, from, next, &skipped, 0, error);
         g_clear_pointer(&next->id, g_free);
         if (!is_recorded) return false;
     }
@@ -66,11 +72,10 @@ static bool send_job(seat *at, worker *to, GError **error) {
 static void retire(session *of, worker **retired) {
     g_autoptr(GError) error = NULL;
     if (*retired && !worker_close(*retired, &error)) {
-        char *problem = text_one_line(error->message);
-        const bool is_known =
-            g_ptr_array_find_with_equal_func(of->problems, problem, g_str_equal, NULL);
-        g_ptr_array_add(of->problems, problem);
-        if (is_known) g_ptr_array_set_size(of->problems, (int)of->problems->len - 1);
+        g_autofree char *problem = text_one_line(error->message);
+        if (!g_ptr_array_find_with_equal_func(of->problems, problem, g_str_equal, NULL)) {
+            g_ptr_array_add(of->problems, g_steal_pointer(&problem));
+        }
     }
     g_clear_pointer(retired, worker_free);
 }
@@ -94,20 +99,29 @@ static bool refill(schedule *of, int index, GError **error) {
     return true;
 }
 
+/* Holds a crash back while its case runs again in a fresh process. */
+static bool try_alone(session *of, seat *at, worker *in, verdict *crash, GError **error) {
+    at->unconfirmed = *crash;
+    *crash = (verdict){0};
+    char *previous_id = g_steal_pointer(&at->previous_id); /* which send_job would forget */
+    const bool is_sent = send_job(at, in, error);
+    at->previous_id = previous_id;
+    if (!is_sent) record(of, at->lane, &at->job, &at->unconfirmed, 0, NULL);
+    return is_sent;
+}
+
 /* A crash that does not repeat alone is still a failure, but perhaps of the case before. */
-static void settle_crash(seat *at, verdict *alone, const char *previous_id) {
+static void settle_crash(const seat *at, verdict *alone) {
     if (status_is_failure(alone->status)) return;
     verdict_set(alone, STATUS_CRASH, "%s, but not when run alone%s%s", at->unconfirmed.message,
-                previous_id ? "; the case before it was " : "", previous_id ? previous_id : "");
+                at->previous_id ? "; the case before it was " : "",
+                at->previous_id ? at->previous_id : "");
     alone->is_flaky = true;
 }
 
-static void strike(lane *of, const job *done, const verdict *outcome, double seconds) {
-    const int op = signature_index(done->test.request.op);
-    const int strikes =
-        outcome->status == STATUS_TIMEOUT ? 2 + (int)(seconds / SECONDS_PER_STRIKE) : 1;
-    of->strikes[op] += strikes;
-    of->recent_strikes[op] += strikes;
+static int count_strikes(const worker *from, const verdict *outcome) {
+    if (from->is_open && outcome->status != STATUS_CRASH) return 0;
+    return outcome->status == STATUS_TIMEOUT ? 2 + (int)(from->allowance / SECONDS_PER_STRIKE) : 1;
 }
 
 static bool take_outcome(schedule *of, int index, GError **error) {
@@ -115,33 +129,21 @@ static bool take_outcome(schedule *of, int index, GError **error) {
     worker *from = of->workers[index];
     g_auto(verdict) outcome = {0};
     worker_take_verdict(from, &outcome);
-    if (outcome.status == STATUS_CRASH && at->unconfirmed.status != STATUS_CRASH) {
-        at->unconfirmed = outcome;
-        outcome = (verdict){0};
-        char *previous_id = g_steal_pointer(&at->previous_id);
-        const bool is_sent = send_job(at, from, error);
-        at->previous_id = previous_id;
-        if (!is_sent) record(of->session, at->lane, &at->job, &at->unconfirmed, NULL);
-        return is_sent;
+    if (at->unconfirmed.status == STATUS_CRASH) {
+        settle_crash(at, &outcome);
+        verdict_clear(&at->unconfirmed);
+    } else if (outcome.status == STATUS_CRASH) {
+        return try_alone(of->session, at, from, &outcome, error);
     }
-    if (at->unconfirmed.status == STATUS_CRASH) settle_crash(at, &outcome, at->previous_id);
-    verdict_clear(&at->unconfirmed);
-    const int64_t expected_before =
-        lane_op_tally(at->lane, signature_index(at->job.test.request.op)).expected;
-    if (!record(of->session, at->lane, &at->job, &outcome, error)) return false;
-    const bool was_expected =
-        lane_op_tally(at->lane, signature_index(at->job.test.request.op)).expected >
-        expected_before;
-    if ((!from->is_open || outcome.status == STATUS_CRASH) && !was_expected) {
-        strike(at->lane, &at->job, &outcome, from->allowance);
-    }
+    if (!record(of->session, at->lane, &at->job, &outcome, count_strikes(from, &outcome), error))
+        return false;
     g_free(at->previous_id);
     at->previous_id = g_steal_pointer(&at->job.id);
     return refill(of, index, error);
 }
 
-/* A plug-in that crashes or hangs here is planned for without stand-ins, and its cases will tell.
- */
+/* Asks what the plug-in declines, so that the plan can add cases that it accepts. If it crashes or
+ * hangs here it gets the plain plan, whose cases will show that. */
 static void take_surveys(const session *of, lane *by) {
     const selection *chosen = of->selection;
     if (chosen->listed->len > 0 || chosen->plan.suite == SUITE_HUGE) return;
