@@ -1,5 +1,6 @@
 /* seam bench: times implementations beside the fastest copy. */
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "core/file.h"
 #include "perf/run.h"
 #include "perf/table.h"
@@ -90,13 +91,6 @@ static bool check_out(const char *path, const GPtrArray *impls, GError **error) 
            set_error(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static void show_progress(double share, const char *activity) {
-    enum { WIDTH = 20 };
-    const int done = (int)(share * WIDTH);
-    fprintf(stderr, "\r\033[K[%.*s%*s] %3.0f%%  %.50s", done, "####################", WIDTH - done,
-            "", 100 * share, activity);
-}
-
 typedef struct tally {
     int timed, failed;
 } tally;
@@ -131,10 +125,9 @@ static void print_results(const options *chosen, const field *entrants, const GP
 }
 
 static int run(const options *chosen, field *entrants) {
-    const bool has_terminal = isatty(STDERR_FILENO);
     g_autoptr(GPtrArray) benchmarks =
-        bench_run(&chosen->plan, entrants, has_terminal ? show_progress : NULL);
-    if (has_terminal) fputs("\r\033[K", stderr);
+        bench_run(&chosen->plan, entrants, progress_is_wanted() ? progress_draw : NULL);
+    progress_erase();
     const tally counts = count_outcomes(&chosen->plan, benchmarks);
     if (counts.timed + counts.failed == 0) {
         return interrupt_arrived() ? complain_that("interrupted before any benchmark had finished")

@@ -1,12 +1,12 @@
 /* seam check: runs a suite, or given cases, on implementations. */
 #include "cli/check/output.h"
+#include "cli/progress.h"
 #include "cli/selecting.h"
 #include "cli/worker/requests.h"
 #include "core/file.h"
 #include "core/machine.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum {
     KEY_IMPL = FIRST_OWN_KEY,
@@ -177,8 +177,7 @@ static void choose_defaults(options *of) {
     const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
     if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
     if (run->setup.in_process) run->jobs = 1;
-    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
-        run->on_progress = progress_show;
+    if (progress_is_wanted()) run->on_progress = summary_draw_progress;
 }
 
 static bool load_rules(session *run, char **text, GError **error) {
@@ -194,7 +193,7 @@ static bool run_and_report(options *of, int *exit_status, GError **error) {
     if (!run->setup.in_process) interrupts_catch();
     if (!session_open(run, g_ptr_array_ref(of->impls), error) || !session_run(run, error))
         return false;
-    if (run->on_progress && run->kept_failures) progress_say("shrinking the failures...");
+    if (run->on_progress && run->kept_failures) progress_draw(1, "shrinking the failures");
     diagnose(run, &of->diagnosis);
     progress_erase();
     *exit_status = session_conclude(run);

@@ -4,10 +4,8 @@
 
 #include "conformance/diagnose/cause.h"
 
-/* A bar on standard error, which must be a terminal. */
-void progress_show(const session *of);
-void progress_say(const char *text);
-void progress_erase(void);
+/* Draws how far the run is, at most ten times a second. */
+void summary_draw_progress(const session *of);
 
 void summary_print(const session *of, int exit_status);
 

@@ -1,7 +1,27 @@
-/* The end of a run, for a person: each cause in five lines, then the counts. */
+/* A run as a person sees it: its progress, then the counts and each cause in five lines. */
 #include "cli/check/output.h"
+#include "cli/progress.h"
 
 #include <inttypes.h>
+
+enum { REDRAW_MICROSECONDS = 100000 };
+
+void summary_draw_progress(const session *of) {
+    static int64_t next_draw;
+    const int64_t now = g_get_monotonic_time();
+    if (now < next_draw) return;
+    next_draw = now + REDRAW_MICROSECONDS;
+    double done = 0;
+    int64_t failures = 0;
+    for (int i = 0; i < of->lane_count; i++) {
+        const tally all = lane_tally(&of->lanes[i]);
+        done += feed_progress(&of->lanes[i].feed) / of->lane_count;
+        failures += tally_failures(&all) - all.expected;
+    }
+    g_autofree char *counts =
+        g_strdup_printf("%" PRId64 " cases, %" PRId64 " failed", of->recorded, failures);
+    progress_draw(done, counts);
+}
 
 char *cause_conditions(const cause *of) {
     GString *text = g_string_new(NULL);
