@@ -92,11 +92,6 @@ struct Fold : seam_fold {
         return unless_plain_nan_rule(*this);
     }
 
-    Reason decline_unless_commutative() const {
-        return combine == SEAM_LAST_NONZERO ? "the library needs a commutative operator"
-                                            : decline();
-    }
-
     // These call `use(first, out, combine)`. The first two say whether they applied.
 
     template <class T, template <class> class Plus, class Use>
@@ -165,6 +160,12 @@ void with_keyed_scan(const seam_call &call, Use use) {
         }
     }
     fold.with_any([&](auto... rest) { use(loaded<uint64_t>(keys, 0), rest...); });
+}
+
+inline Reason decline_commutative_reduction(const seam_call &call) {
+    const Fold fold(call);
+    return fold.combine == SEAM_LAST_NONZERO ? "the library needs a commutative operator"
+                                             : fold.decline();
 }
 
 inline Reason decline_keyed_reduction(const seam_call &call) {

@@ -20,7 +20,7 @@ namespace {
 const Operation<void(Launch &, const seam_call &)> operations[] = {
     {"arg_reduce", decline_extremum, arg_reduce},
     {"histogram", decline_histogram, histogram},
-    {"reduce", decline_reduce, reduce},
+    {"reduce", decline_commutative_reduction, reduce},
     {"reduce_by_key", decline_reduce_by_key, reduce_by_key},
     {"scan", decline_scan, scan},
     {"scan_by_key", decline_scan_by_key, scan_by_key},

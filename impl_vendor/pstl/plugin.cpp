@@ -17,7 +17,7 @@ constexpr HostOperation operations[] = {
     {"arg_reduce", decline_arg_reduce, arg_reduce},
     {"copy", always, copy},
     {"equal", decline_equal, equal},
-    {"reduce", decline_reduce, reduce},
+    {"reduce", decline_commutative_reduction, reduce},
     {"scan", decline_scan, scan},
     {"select", decline_select, select},
     {"sort", decline_sort_of_keys, sort},

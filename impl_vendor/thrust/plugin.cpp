@@ -30,7 +30,7 @@ constexpr HostOperation operations[] = {
     {"arg_reduce", decline_arg_reduce, arg_reduce},
     {"copy", always, copy},
     {"equal", decline_equal, equal},
-    {"reduce", decline_reduce, reduce},
+    {"reduce", decline_commutative_reduction, reduce},
     {"reduce_by_key", decline_keyed_reduction, reduce_by_key},
     {"scan", decline_scan, scan},
     {"scan_by_key", decline_keyed_scan, scan_by_key},

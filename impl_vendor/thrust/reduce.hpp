@@ -7,10 +7,6 @@
 
 namespace adapter {
 
-inline Reason decline_reduce(const seam_call &call) {
-    return Fold(call).decline_unless_commutative();
-}
-
 inline void reduce(const seam_call &call) {
     const Fold fold(call);
     fold.with<thrust::plus>([&](auto first, auto *out, auto combine) {
