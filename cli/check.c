@@ -67,7 +67,7 @@ typedef struct options {
     GPtrArray *impls;
     diagnosis_options diagnosis;
     const char *first_expectations;
-    bool prints_tap, has_suite, has_duration;
+    bool prints_tap, has_suite, has_seed, has_duration;
 } options;
 
 static bool take_seconds(const char *flag, const char *text, double *seconds, GError **error) {
@@ -92,6 +92,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
     options *of = context;
     session *run = of->run;
     of->has_suite |= key == KEY_SUITE;
+    of->has_seed |= key == KEY_SEED;
     of->has_duration |= key == KEY_DURATION;
     switch (key) {
     case KEY_IMPL: return impl_list_add(of->impls, text, error);
@@ -145,6 +146,13 @@ static bool check_options(const options *of, GError **error) {
     const session *run = of->run;
     const selection *chosen = run->selection;
     if (run->resumes && run->out_path == NULL) return set_error(error, "--resume needs --out FILE");
+    if (chosen->listed->len > 0 && (of->has_suite || of->has_seed || of->has_duration)) {
+        return set_error(error, "%s runs in place of a suite: leave out %s",
+                         chosen->folders->len > 0 ? "--vectors" : "--case",
+                         of->has_suite  ? "--suite"
+                         : of->has_seed ? "--seed"
+                                        : "--duration");
+    }
     if (of->has_duration && chosen->plan.suite != SUITE_DEEP) {
         return set_error(error, "--duration is for --suite deep");
     }
@@ -191,8 +199,13 @@ static bool load_rules(session *run, char **text, GError **error) {
 static bool run_and_report(options *of, int *exit_status, GError **error) {
     session *run = of->run;
     if (!run->setup.in_process) interrupts_catch();
-    if (!session_open(run, g_ptr_array_ref(of->impls), error) || !session_run(run, error))
-        return false;
+    const bool is_open = session_open(run, g_ptr_array_ref(of->impls), error);
+    if (run->set_aside) {
+        complain_that(
+            "%s held an unfinished run, now kept as %s; --resume goes on with such a file",
+            run->out_path, run->set_aside);
+    }
+    if (!is_open || !session_run(run, error)) return false;
     if (run->on_progress && run->kept_failures) progress_draw(1, "shrinking the failures");
     diagnose(run, &of->diagnosis);
     progress_erase();

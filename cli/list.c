@@ -6,7 +6,7 @@ enum { LIST_IMPLS, LIST_DEVICES, LIST_OPS, LIST_CASES, LIST_OVERVIEW };
 
 static const struct argp_option option_table[] = {
     {"impl", KEY_IMPL, "IMPL", 0, "For impls and devices: only this one; may be repeated", 0},
-    {NULL, 0, NULL, 0, "For cases:", 1},
+    {NULL, 0, NULL, 0, "For cases (and --op for ops):", 1},
     SELECTING_OPTIONS,
     {0},
 };
@@ -15,11 +15,13 @@ typedef struct options {
     int topic;
     GPtrArray *impls;
     selection *chosen;
+    bool has_plan_option; /* one that only cases can use */
 } options;
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
     options *of = context;
     if (key == KEY_IMPL) return impl_list_add(of->impls, text, error);
+    of->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP;
     if (key != ARGP_KEY_ARG) return selecting_take(of->chosen, key, text, error);
     if (of->topic != LIST_OVERVIEW) return set_error(error, "list one thing at a time");
     return word_parse("list", WORDS("impls", "devices", "ops", "cases"), text, &of->topic, error);
@@ -98,6 +100,16 @@ static int list_cases(selection *chosen) {
     return count ? EXIT_ALL_WELL : complain_that("no case matches the selection");
 }
 
+/* Why an option that was given would have no effect, or NULL. */
+static const char *find_idle_option(const options *of) {
+    if (of->has_plan_option && of->topic != LIST_CASES)
+        return "--suite, --match, --seed and --shard are for `seam list cases`";
+    if (of->topic == LIST_OVERVIEW) return NULL;
+    if (of->topic == LIST_IMPLS || of->topic == LIST_DEVICES)
+        return of->chosen->ops ? "--op is for `seam list ops` and `seam list cases`" : NULL;
+    return of->impls->len > 0 ? "--impl is for `seam list impls` and `seam list devices`" : NULL;
+}
+
 int command_list(int argc, char **argv) {
     static const usage about = {
         .options = option_table,
@@ -108,8 +120,10 @@ int command_list(int argc, char **argv) {
     };
     g_auto(selection) chosen = selection_new();
     g_autoptr(GPtrArray) impls = impl_list_new();
-    options given = {LIST_OVERVIEW, impls, &chosen};
+    options given = {.topic = LIST_OVERVIEW, .impls = impls, .chosen = &chosen};
     parse_arguments(&about, argc, argv, &given);
+    const char *mistake = find_idle_option(&given);
+    if (mistake) return complain_that("%s", mistake);
     if (given.topic == LIST_CASES) return list_cases(&chosen);
     if (given.topic == LIST_OVERVIEW) puts("Implementations:");
     const int status = given.topic == LIST_OPS ? 0 : list_impls(impls, given.topic == LIST_DEVICES);

@@ -13,6 +13,9 @@ GPtrArray *vector_find(const char *root, GError **error);
 /* Leaves `expected` for experiment_expect(). */
 bool vector_load(const char *folder, experiment *loaded, GError **error);
 
+/* Adds the contents of its files to a digest. */
+uint64_t vector_digest(uint64_t digest, const char *folder);
+
 /* Saves the inputs, the reference's outputs, and how it was staged. */
 bool vector_save(const char *folder, const experiment *saved, const char *id, GError **error);
 

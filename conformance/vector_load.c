@@ -1,6 +1,7 @@
 #include "conformance/vector.h"
 #include "core/file.h"
 #include "core/npy.h"
+#include "core/random.h"
 
 enum { DEEPEST_FOLDER = 16 };
 
@@ -35,6 +36,19 @@ GPtrArray *vector_find(const char *root, GError **error) {
 
 static char *tensor_path(const char *folder, const char *stem, int index) {
     return g_strdup_printf("%s/%s%d.npy", folder, stem, index);
+}
+
+/* Takes the path. */
+static uint64_t add_file(uint64_t digest, char *path) {
+    g_autofree char *sha1 = file_sha1(path);
+    g_free(path);
+    return text_digest(digest, sha1);
+}
+
+uint64_t vector_digest(uint64_t digest, const char *folder) {
+    for (int i = 0; i < MAX_INPUTS; i++) digest = add_file(digest, tensor_path(folder, "in", i));
+    for (int i = 0; i < MAX_OUTPUTS; i++) digest = add_file(digest, tensor_path(folder, "out", i));
+    return add_file(digest, g_build_filename(folder, "case.json", NULL));
 }
 
 /* A .npy file holds bf16 as u16. */

@@ -45,6 +45,12 @@ bool file_is_same(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+char *file_sha1(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes);
+}
+
 bool file_make_folder(const char *path, GError **error) {
     return g_mkdir_with_parents(path, 0777) == 0 ||
            set_error(error, "cannot make the folder %s: %s", path, strerror(errno));

@@ -1,4 +1,4 @@
-/* Writing files so that a failure loses nothing. */
+/* Reading files, and writing them so that a failure loses nothing. */
 #ifndef SEAM_CORE_FILE_H
 #define SEAM_CORE_FILE_H
 
@@ -13,6 +13,9 @@ bool file_write_all(int descriptor, const char *path, const void *bytes, size_t 
 
 /* Whether both paths exist and lead to one file. */
 bool file_is_same(const char *a, const char *b);
+
+/* In hexadecimal. A file that cannot be read counts as empty. */
+char *file_sha1(const char *path);
 
 /* Makes the folder and its parents. */
 bool file_make_folder(const char *path, GError **error);

@@ -3,9 +3,10 @@
 import os
 from collections import Counter
 
-from harness import BUILD, records, seam
+from harness import BUILD, ROOT, records, seam
 
 SUBJECT = BUILD / "tests" / "check" / "subject.so"
+VECTOR = ROOT / "tests" / "frozen" / "samples" / "vector-1"
 SMALL_PLAN = ["--suite", "quick", "--op", "select", "--match", "n<=40"]
 
 

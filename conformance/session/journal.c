@@ -29,6 +29,7 @@ static char *fingerprint(const session *of) {
     for (guint i = 0; i < chosen->listed->len; i++) {
         digest = text_digest(digest, g_array_index(chosen->listed, job, i).id);
     }
+    if (chosen->folders->len > 0) digest = random_at(digest, chosen->contents);
     for (int i = 0; i < of->lane_count; i++) {
         digest =
             text_digest(text_digest(digest, of->lanes[i].impl->label), of->lanes[i].impl->options);
@@ -55,9 +56,7 @@ static json_t *plan_to_json(const session *of) {
 
 /* Tells one build of a plug-in from the next. */
 static json_t *file_digest(const impl *of) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(of->path, false, NULL);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
-    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bytes);
+    g_autofree char *digest = file_sha1(of->path);
     return json_string(digest);
 }
 
@@ -132,7 +131,7 @@ static bool check_plan(session *of, const json_t *plan, GError **error) {
     }
     return set_error(error,
                      "%s is from another plan: resume it with the implementations, suite, seed, "
-                     "selection, expectations and shard that started it",
+                     "selection, vectors, expectations and shard that started it",
                      of->out_path);
 }
 
@@ -182,16 +181,54 @@ static bool has_no_header(int descriptor) {
                          memcmp(bytes, start, MIN((size_t)size, sizeof start - 1)) == 0);
 }
 
-bool journal_open(session *of, GError **error) {
-    struct stat status;
-    const bool is_special = stat(of->out_path, &status) == 0 && !S_ISREG(status.st_mode);
+static bool is_unfinished(const char *path) {
+    g_auto(results_reader) reader;
+    bool has_case = false;
+    if (!results_open(&reader, path, NULL)) return false;
+    while (results_next(&reader, NULL)) {
+        if (reader.kind == RECORD_END) return false;
+        has_case = true;
+    }
+    return has_case;
+}
+
+/* The new name has another ending, so that a script's *.jsonl does not take it up. */
+static bool set_aside(session *of, GError **error) {
+    const bool is_link = g_file_test(of->out_path, G_FILE_TEST_IS_SYMLINK);
+    g_autofree char *target = is_link ? realpath(of->out_path, NULL) : NULL;
+    const char *path = target ? target : of->out_path;
+    g_autofree char *name = NULL;
+    for (int copy = 1; name == NULL || g_file_test(name, G_FILE_TEST_EXISTS); copy++) {
+        g_free(name);
+        name = g_strdup_printf("%s.unfinished-%d", path, copy);
+    }
+    if (rename(path, name) != 0) {
+        return set_error(error,
+                         "%s holds an unfinished run, which cannot be moved aside (%s): add "
+                         "--resume, or choose another --out",
+                         of->out_path, strerror(errno));
+    }
+    of->set_aside = g_steal_pointer(&name);
+    return true;
+}
+
+static bool open_and_lock(session *of, bool is_special, GError **error) {
+    if (of->out >= 0) close(of->out);
     of->out =
         open(of->out_path, (is_special ? O_WRONLY : O_RDWR) | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (of->out < 0) return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
-    if (!is_special && flock(of->out, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return set_error(error, "another run is writing %s", of->out_path);
-    }
+    return is_special || flock(of->out, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           set_error(error, "another run is writing %s", of->out_path);
+}
+
+bool journal_open(session *of, GError **error) {
+    struct stat status;
+    const bool is_special = stat(of->out_path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (!open_and_lock(of, is_special, error)) return false;
     if (of->resumes && !has_no_header(of->out)) return resume(of, error);
+    if (!is_special && is_unfinished(of->out_path) &&
+        !(set_aside(of, error) && open_and_lock(of, false, error)))
+        return false;
     if (!is_special && ftruncate(of->out, 0) != 0) {
         return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
     }

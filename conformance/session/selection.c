@@ -77,6 +77,7 @@ bool selection_add_vectors(selection *of, const char *root, GError **error) {
     for (guint i = 0; folders && i < folders->len; i++) {
         g_auto(experiment) loaded = {0};
         if (!vector_load(folders->pdata[i], &loaded, error)) return false;
+        of->contents = vector_digest(of->contents, folders->pdata[i]);
         char *folder = g_strdup(folders->pdata[i]);
         g_ptr_array_add(of->folders, folder);
         const job added = {{.request = loaded.request},

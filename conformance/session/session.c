@@ -186,6 +186,7 @@ static void lane_clear(lane *of) {
 void session_clear(session *of) {
     for (int i = 0; i < of->lane_count; i++) lane_clear(&of->lanes[i]);
     g_free(of->lanes);
+    g_free(of->set_aside);
     roster_clear(&of->roster);
     if (of->problems && of->out >= 0) close(of->out);
     g_clear_pointer(&of->problems, g_ptr_array_unref);

@@ -22,7 +22,8 @@ typedef struct selection {
     GPtrArray *terms;   /* from --match, */
     GPtrArray *matches; /* and their texts */
     GArray *listed;     /* of job: from --case and --vectors, in place of a suite */
-    GPtrArray *folders;
+    GPtrArray *folders; /* of the vectors, */
+    uint64_t contents;  /* and a digest of their files */
 } selection;
 
 selection selection_new(void);
@@ -106,7 +107,8 @@ typedef struct session {
     roster roster;
     lane *lanes;
     int lane_count;
-    int out; /* a descriptor, or -1 */
+    int out;         /* a descriptor, or -1 */
+    char *set_aside; /* the new name of an unfinished run that was at `out_path`, or NULL */
     int64_t recorded, kept_failures, started;
     bool has_stopped; /* at a failure, by --fail-fast */
     GPtrArray *problems, *notes;
@@ -130,7 +132,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
 /* Counts a finished case, and returns the rule that expects its failure, if any. */
 const rule *session_count(session *of, lane *by, const job *done, const verdict *outcome);
 
-/* The results file: a new one, or with `resumes` the one that is there. */
+/* The results file: with `resumes` the one that is there, or else a new one. */
 bool journal_open(session *of, GError **error);
 bool journal_add_case(session *of, const lane *by, const job *done, const verdict *outcome,
                       const rule *expected, GError **error);

@@ -3,13 +3,14 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import time
 
 import pytest
 
-from checking import SUBJECT, assert_one_line, check, told, verdicts
+from checking import SUBJECT, VECTOR, assert_one_line, check, told, verdicts
 from harness import SEAM, records, seam
 
 PLAN = ["--suite", "quick", "--op", "select", "--match", "n<=200", "--no-diagnosis"]
@@ -75,6 +76,35 @@ def test_a_file_that_is_no_results_file_is_refused_untouched(tmp_path):
     (tmp_path / "out.jsonl").write_text("my notes")
     assert_one_line(check(tmp_path, "--resume", expect=2), "not a results file")
     assert (tmp_path / "out.jsonl").read_text() == "my notes"
+
+
+def test_a_forgotten_resume_loses_no_unfinished_run(unbroken, tmp_path):
+    unfinished = [unbroken.read_bytes()[:size] for size in (20000, 5000)]
+    for copy, contents in enumerate(unfinished, 1):
+        (tmp_path / "out.jsonl").write_bytes(contents)
+        assert_one_line(check(tmp_path, expect=0), f"kept as out.jsonl.unfinished-{copy}")
+    assert check(tmp_path, expect=0).stderr == "", "a finished run is replaced"
+    kept = sorted(tmp_path.glob("out.jsonl.*"))
+    assert [each.read_bytes() for each in kept] == unfinished
+    kept[0].replace(tmp_path / "out.jsonl")
+    assert_resumes_to(unbroken, tmp_path)
+
+
+def test_a_link_still_leads_to_the_results_once_a_run_is_set_aside(unbroken, tmp_path):
+    (tmp_path / "real").write_bytes(unbroken.read_bytes()[:5000])
+    (tmp_path / "out.jsonl").symlink_to("real")
+    check(tmp_path, expect=0)
+    assert records(tmp_path / "real", "end")
+    assert (tmp_path / "real.unfinished-1").stat().st_size == 5000
+
+
+@pytest.mark.parametrize("name", ["case.json", "in1.npy", "out1.npy"])
+def test_vectors_may_move_but_not_change(name, tmp_path):
+    check(tmp_path, plan=["--vectors", VECTOR], expect=0)
+    moved = shutil.copytree(VECTOR, tmp_path / VECTOR.name)
+    check(tmp_path, "--resume", plan=["--vectors", moved], expect=0)
+    (moved / name).write_bytes((moved / name).read_bytes()[:-1] + b"\t")
+    assert_one_line(check(tmp_path, "--resume", plan=["--vectors", moved], expect=2), "vectors")
 
 
 def test_a_random_seed_is_taken_from_the_file(tmp_path):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from checking import SMALL_PLAN, SUBJECT, assert_one_line, cases, check, verdicts
+from checking import SMALL_PLAN, SUBJECT, VECTOR, assert_one_line, cases, check, verdicts
 from harness import BUILD, SEAM, records, seam
 
 
@@ -28,6 +28,9 @@ from harness import BUILD, SEAM, records, seam
         (["--case", "scan/i32/9/axis=1"], ["axis"]),
         (["--case", "scan/i32/9/mark=nan"], ["mark is for floats"]),
         (["--case", "scan/i32/99999999999"], ["limit of 16 GiB"]),
+        (["--case", "scan/i32/9", "--suite", "standard"], ["--case", "leave out --suite"]),
+        (["--seed", "random", "--case", "scan/i32/9"], ["--case", "leave out --seed"]),
+        (["--vectors", VECTOR, "--duration", "1"], ["--vectors", "leave out --duration"]),
         (["--shard", "0/4"], ["from 1 to 4"]),
         (["--shard", "1/4", "--seed", "random"], ["same --seed"]),
         (["--timeout", "0"], ["positive"]),
@@ -44,6 +47,19 @@ from harness import BUILD, SEAM, records, seam
 )
 def test_a_mistake_gets_one_line_and_exit_2(args, words):
     assert_one_line(seam("check", *args, expect=2), *words)
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["--match", "f32"],
+        ["ops", "--suite", "quick"],
+        ["devices", "--op", "scan"],
+        ["cases", "--impl", "reference"],
+    ],
+)
+def test_list_refuses_an_option_that_would_do_nothing(args):
+    assert_one_line(seam("list", *args, expect=2), args[-2], "for `seam list")
 
 
 def test_a_newer_abi_is_refused_and_earlier_results_survive(tmp_path):
