@@ -2,10 +2,16 @@ cmake_minimum_required(VERSION 3.22)
 project(seam VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Conformance and benchmark harness for data-parallel primitives")
 
+# Another project's flags, such as -ffast-math, would change what the references compute.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  message(FATAL_ERROR "seam cannot be a subproject. Build it by itself, then use find_package(seam): "
+                      "see ${PROJECT_SOURCE_DIR}/docs/install.md")
+endif()
+
 option(SEAM_WITH_CUDA "Build the CUDA plug-ins if nvcc is found" ON)
 option(SEAM_WITH_OPENCL "Build the OpenCL plug-ins if OpenCL is found" ON)
 option(SEAM_WITH_VENDORS "Build the adapters for other libraries" ON)
-option(SEAM_WITH_TESTS "Build the tests" ON)
+option(SEAM_WITH_TESTS "Build the tests and the planted faults" ON)
 option(SEAM_WERROR "Treat compiler warnings in the source as errors" OFF)
 set(SEAM_SANITIZE "" CACHE STRING "Sanitizers for the whole build, such as address,undefined")
 
@@ -26,7 +32,6 @@ add_subdirectory(impl_openmp)
 add_subdirectory(impl_opencl)
 add_subdirectory(impl_cuda)
 add_subdirectory(impl_vendor)
-add_subdirectory(conformance/faults)
 add_subdirectory(packaging)
 
 # What scripts/run needs: the command and seam's own back ends.
@@ -40,5 +45,6 @@ endforeach()
 
 if(SEAM_WITH_TESTS)
   enable_testing()
+  add_subdirectory(conformance/faults)
   add_subdirectory(tests)
 endif()

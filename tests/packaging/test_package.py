@@ -89,6 +89,16 @@ def test_the_man_page_has_every_command(prefix):
     assert [command for command in commands if f'"seam {command}"' not in page] == []
 
 
+def test_seam_as_a_subproject_is_refused_with_the_remedy(tmp_path):
+    lines = [
+        "cmake_minimum_required(VERSION 3.22)",
+        "project(mine NONE)",
+        f'add_subdirectory("{ROOT}" seam)',
+    ]
+    (tmp_path / "CMakeLists.txt").write_text("\n".join(lines))
+    assert "find_package(seam)" in run("cmake", "-S", ".", "-B", "build", cwd=tmp_path, expect=1)
+
+
 def test_the_reference_links_through_pkg_config(prefix, tmp_path):
     assert (prefix / "include/dlpack/dlpack.h").exists()
     shutil.copy(Path(__file__).with_name("use_reference.c"), tmp_path)
