@@ -93,8 +93,8 @@ static bool start(worker *of, GError **error) {
     impl *started = of->impl;
     if (started->path == NULL) {
         g_free(started->absence);
-        started->absence =
-            g_strdup_printf("not in this build: it needs %s", started->builtin->needs);
+        started->absence = g_strdup_printf(
+            "not in this build: it needs %s, and a full scripts/build", started->builtin->needs);
         return set_error(error, "%s", started->absence);
     }
     if (of->setup->in_process) {
