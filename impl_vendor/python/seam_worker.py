@@ -20,8 +20,10 @@ def main() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.stdout = sys.stderr
-    slots = Slots(Path(sys.argv[1]))
-    serve = ctypes.CDLL(sys.argv[2]).seam_worker_main
+    _, module, library = sys.argv
+    sys.argv = [module]  # for a module that parses its arguments when it is imported
+    slots = Slots(Path(module))
+    serve = ctypes.CDLL(library).seam_worker_main
     serve.argtypes = [ctypes.POINTER(Plugin)]
     return int(serve(slots.table))
 
