@@ -5,9 +5,6 @@
 #include "perf/run.h"
 #include "perf/table.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 enum { MOST_REPETITIONS = 1000 };
 enum { IMPL = FIRST_OPTION_KEY, WORKLOAD, SIZE, FULL, REPETITIONS, COLD, TIMEOUT, OUT };
 
@@ -67,8 +64,8 @@ static char *describe_command(void) {
         g_string_append_printf(doc, "%c %-31s %s\n", each->is_main ? '*' : ' ', each->name,
                                each->summary);
     }
-    g_string_append(doc, "\nExample:\n  seam bench --impl openmp --impl ./mine.so "
-                         "--workload scan.sum.i32 --size 2^24");
+    g_string_append(
+        doc, "\nExample:\n  seam bench --impl openmp --impl ./mine.so --workload scan --size 2^24");
     return g_string_free(doc, false);
 }
 
@@ -80,15 +77,7 @@ static bool check_out(const char *path, const GPtrArray *impls, GError **error) 
             return set_error(error, "--out %s would overwrite the plug-in", path);
         }
     }
-    if (*path == '\0' || g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        return set_error(error, "--out needs the name of a file, not '%s'", path);
-    }
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    const bool is_special =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    return access(is_special ? path : inside, W_OK) == 0 ||
-           set_error(error, "cannot write %s: %s", path, strerror(errno));
+    return file_check_replaceable(path, error) || prefix_error(error, "--out: ");
 }
 
 typedef struct tally {
@@ -121,7 +110,7 @@ static void print_results(const options *chosen, const field *entrants, const GP
     table_append(text, all, is_brief);
     table_append_summary(text, entrants, all);
     if (is_brief) g_string_append(text, "The file also has the smaller sizes.\n");
-    fputs(text->str, file_is_same(chosen->out ? chosen->out : "", "/dev/stdout") ? stderr : stdout);
+    fputs(text->str, chosen->out && file_is_standard_output(chosen->out) ? stderr : stdout);
 }
 
 static int run(const options *chosen, field *entrants) {

@@ -7,6 +7,7 @@
 #include "core/machine.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum {
     KEY_IMPL = FIRST_OWN_KEY,
@@ -159,22 +160,31 @@ static bool check_options(const options *of, GError **error) {
     if (chosen->plan.shards > 1 && !chosen->has_seed && chosen->plan.seed != DEFAULT_SEED) {
         return set_error(error, "shards must share a plan: give each the same --seed N");
     }
-    if (run->setup.checker && run->setup.in_process) {
-        return set_error(error, "--checker needs a worker process: leave out --in-process");
-    }
-    if (run->out_path && of->first_expectations) {
-        g_autofree char *results = g_canonicalize_filename(run->out_path, NULL);
-        g_autofree char *rules = g_canonicalize_filename(of->first_expectations, NULL);
+    return !(run->setup.checker && run->setup.in_process) ||
+           set_error(error, "--checker needs a worker process: leave out --in-process");
+}
+
+static bool check_out(const options *of, GError **error) {
+    const char *path = of->run->out_path;
+    if (path == NULL) return true;
+    if (is_an_input(of, path)) return set_error(error, "--out %s would destroy an input", path);
+    return !(of->prints_tap && file_is_standard_output(path)) ||
+           set_error(error, "--tap and --out %s would share standard output", path);
+}
+
+static bool check_write_expect(const options *of, GError **error) {
+    const char *path = of->first_expectations;
+    if (path == NULL) return true;
+    if (of->run->out_path) {
+        g_autofree char *results = g_canonicalize_filename(of->run->out_path, NULL);
+        g_autofree char *rules = g_canonicalize_filename(path, NULL);
         if (strcmp(results, rules) == 0)
             return set_error(error, "--out and --write-expect name one file");
     }
-    if (run->out_path && is_an_input(of, run->out_path)) {
-        return set_error(error, "--out %s would destroy an input", run->out_path);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return set_error(error, "%s exists, and --write-expect never overwrites", path);
     }
-    return !of->first_expectations ||
-           !g_file_test(of->first_expectations, G_FILE_TEST_IS_REGULAR) ||
-           set_error(error, "%s exists, and --write-expect never overwrites",
-                     of->first_expectations);
+    return file_check_replaceable(path, error) || prefix_error(error, "--write-expect: ");
 }
 
 static void choose_defaults(options *of) {
@@ -201,9 +211,9 @@ static bool run_and_report(options *of, int *exit_status, GError **error) {
     if (!run->setup.in_process) interrupts_catch();
     const bool is_open = session_open(run, g_ptr_array_ref(of->impls), error);
     if (run->set_aside) {
-        complain_that(
-            "%s held an unfinished run, now kept as %s; --resume goes on with such a file",
-            run->out_path, run->set_aside);
+        complain_that("%s held an unfinished run, now kept as %s: "
+                      "to go on with it, give that to --out with --resume",
+                      run->out_path, run->set_aside);
     }
     if (!is_open || !session_run(run, error)) return false;
     if (run->on_progress && run->kept_failures) progress_draw(1, "shrinking the failures");
@@ -211,6 +221,8 @@ static bool run_and_report(options *of, int *exit_status, GError **error) {
     progress_erase();
     *exit_status = session_conclude(run);
     if (!session_write_end(run, *exit_status, error)) return false;
+    /* If the results went to standard output, the summary goes to standard error. */
+    if (run->out_path && file_is_standard_output(run->out_path)) dup2(STDERR_FILENO, STDOUT_FILENO);
     (of->prints_tap ? tap_print : summary_print)(run, *exit_status);
     of->prints_tap = false; /* the stream is whole now */
     if (*exit_status == EXIT_COULD_NOT)
@@ -239,7 +251,8 @@ int command_check(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_autofree char *rules_text = NULL;
     int exit_status = EXIT_COULD_NOT;
-    if (check_options(&given, &error) && load_rules(&run, &rules_text, &error) &&
+    if (check_options(&given, &error) && check_out(&given, &error) &&
+        check_write_expect(&given, &error) && load_rules(&run, &rules_text, &error) &&
         run_and_report(&given, &exit_status, &error)) {
         return exit_status;
     }

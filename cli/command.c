@@ -38,8 +38,19 @@ static error_t take_option(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
+/* argp itself knows only --help and -?. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature */
+static error_t take_short_help(int key, G_GNUC_UNUSED char *text, struct argp_state *state) {
+    if (key == 'h') argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
+    return ARGP_ERR_UNKNOWN;
+}
+
 void parse_arguments(const usage *of, int argc, char **argv, void *options) {
-    const struct argp parser = {of->options, take_option, of->arguments, of->doc, NULL, NULL, NULL};
+    static const struct argp_option short_help[] = {{NULL, 'h', NULL, OPTION_HIDDEN, NULL, 0}, {0}};
+    static const struct argp helper = {.options = short_help, .parser = take_short_help};
+    static const struct argp_child children[] = {{.argp = &helper}, {0}};
+    const struct argp parser = {of->options, take_option, of->arguments, of->doc,
+                                children,    NULL,        NULL};
     parse current = {of, options};
     if (argp_parse(&parser, argc, argv, 0, NULL, &current) != 0) exit(EXIT_COULD_NOT);
 }

@@ -29,7 +29,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
 
 static void print_row(const char *name, const char *text) {
     g_autofree char *first = text_one_line(name), *second = text_one_line(text);
-    printf("%-14s %s\n", first, second);
+    printf("%-17s %s\n", first, second);
 }
 
 /* Says where it would run, or why it would not. False if it is there but broken. */

@@ -4,7 +4,9 @@
 #include <seam/plugin.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -34,6 +36,10 @@ static int dispatch(int argc, char **argv) {
         print_help(stderr);
         return EXIT_COULD_NOT;
     }
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     if (word_find(WORDS("--help", "-h", "help"), argv[1]) >= 0) {
         print_help(stdout);
         return EXIT_ALL_WELL;
@@ -51,7 +57,16 @@ static int dispatch(int argc, char **argv) {
     return complain_that("unknown command '%s': see seam --help", argv[1]);
 }
 
+/* A daemon may start seam with a standard stream closed, and the next file opened would take its
+ * place. What fills it is read-only, so that printing there is still an error. */
+static void fill_closed_streams(void) {
+    int opened = 0;
+    while (opened >= 0 && opened <= STDERR_FILENO) opened = open("/dev/null", O_RDONLY);
+    if (opened >= 0) close(opened);
+}
+
 int main(int argc, char **argv) {
+    fill_closed_streams();
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error with a message */
     const int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

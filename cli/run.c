@@ -36,6 +36,7 @@ static bool take_argument(options *of, const char *text, GError **error) {
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
     options *of = context;
+    if (key == KEY_IMPL && of->spec) return set_error(error, "run takes one --impl");
     if (key == KEY_IMPL) of->spec = text;
     if (key == KEY_OUT) of->folder = text;
     if (key == KEY_OUT_TYPE) return type_parse(text, &of->request.out_type, error);
@@ -44,10 +45,14 @@ static bool take_option(void *context, int key, const char *text, GError **error
 
 static bool prepare(options *of, GError **error) {
     if (of->request.op == NULL) return set_error(error, "name an operation: see seam run --help");
-    if (of->folder == NULL) return set_error(error, "give --out DIR for the outputs");
+    if (of->folder == NULL || *of->folder == '\0')
+        return set_error(error, "give --out DIR for the outputs");
     for (int i = 0; i < of->request.input_count; i++) {
         g_auto(tensor) input = {0};
         if (!npy_read(of->paths[i], &input, error)) return false;
+        if (!g_file_test(of->paths[i], G_FILE_TEST_IS_REGULAR)) { /* the worker reads it again */
+            return set_error(error, "%s is a pipe or a device: save it as a file", of->paths[i]);
+        }
         of->request.inputs[i] = input.form;
     }
     if (!request_complete(&of->request, error)) return false;
@@ -99,10 +104,10 @@ int command_run(int argc, char **argv) {
                "Example:\n  seam run reduce_by_key combine=count keys.npy values.npy --out counts",
         .handle = take_option,
     };
-    options given = {.request = request_of(NULL), .spec = "reference"};
+    options given = {.request = request_of(NULL)};
     parse_arguments(&about, argc, argv, &given);
     g_autoptr(GError) error = NULL;
     if (!prepare(&given, &error)) return complain(error);
-    g_autoptr(impl) chosen = impl_parse(given.spec, &error);
+    g_autoptr(impl) chosen = impl_parse(given.spec ? given.spec : "reference", &error);
     return chosen ? run_on(chosen, &given) : complain(error);
 }

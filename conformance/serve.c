@@ -7,9 +7,10 @@
 #include "core/machine.h"
 #include "core/npy.h"
 
-/* A path need not be UTF-8, as JSON must. */
+/* A path need not be UTF-8, as JSON must, and a plug-in may change the worker's folder. */
 static json_t *json_path(const char *path) {
-    g_autofree char *escaped = g_strescape(path, NULL);
+    g_autofree char *absolute = file_absolute_path(path);
+    g_autofree char *escaped = g_strescape(absolute, NULL);
     return json_string(escaped);
 }
 

@@ -45,6 +45,29 @@ bool file_is_same(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+bool file_is_standard_output(const char *path) {
+    return file_is_same(path, "/dev/stdout") && !file_is_same(path, "/dev/null");
+}
+
+bool file_check_replaceable(const char *path, GError **error) {
+    if (*path == '\0' || g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return set_error(error, "give the name of a file, not '%s'", path);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    const bool is_special =
+        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return access(is_special ? path : inside, W_OK) == 0 ||
+           set_error(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+char *file_absolute_path(const char *path) {
+    g_autofree char *resolved = realpath(path, NULL);
+    if (resolved || g_path_is_absolute(path)) return g_strdup(resolved ? resolved : path);
+    g_autofree char *here = g_get_current_dir();
+    return g_build_filename(here, path, NULL);
+}
+
 char *file_sha1(const char *path) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);

@@ -14,6 +14,16 @@ bool file_write_all(int descriptor, const char *path, const void *bytes, size_t 
 /* Whether both paths exist and lead to one file. */
 bool file_is_same(const char *a, const char *b);
 
+/* Whether writing to the path would mix with what is printed. */
+bool file_is_standard_output(const char *path);
+
+/* Whether file_replace is likely to succeed. Ask before a long run, so that a slip costs nothing.
+ */
+bool file_check_replaceable(const char *path, GError **error);
+
+/* A path that leads to the same place from any process and working folder. */
+char *file_absolute_path(const char *path);
+
 /* In hexadecimal. A file that cannot be read counts as empty. */
 char *file_sha1(const char *path);
 

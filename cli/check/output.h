@@ -15,7 +15,7 @@ void tap_bail_out(const char *reason);
 /* An expectations file under which this run would have passed. */
 bool first_expectations_write(const session *of, const char *path, GError **error);
 
-/* "combine=count, type=f32|f64" */
-char *cause_conditions(const cause *of);
+/* "combine=count, type=f32|f64". A term that is too long keeps only its first alternative. */
+char *cause_conditions(const cause *of, size_t longest_term);
 
 #endif

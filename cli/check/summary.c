@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { REDRAW_MICROSECONDS = 100000 };
+enum { REDRAW_MICROSECONDS = 100000, LONGEST_TERM = 80 };
 
 void summary_draw_progress(const session *of) {
     static int64_t next_draw;
@@ -23,10 +23,13 @@ void summary_draw_progress(const session *of) {
     progress_draw(done, counts);
 }
 
-char *cause_conditions(const cause *of) {
+char *cause_conditions(const cause *of, size_t longest_term) {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < of->where->len; i++) {
-        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)of->where->pdata[i]);
+        const char *term = of->where->pdata[i];
+        g_auto(GStrv) choices = g_strsplit(term, "|", strlen(term) > longest_term ? -1 : 1);
+        g_string_append_printf(text, "%s%s", i ? ", " : "", choices[0]);
+        if (choices[1]) g_string_append_printf(text, " or %u more", g_strv_length(choices) - 1);
     }
     return g_string_free(text, false);
 }
@@ -41,7 +44,7 @@ static void print_field(const char *name, const char *text) {
 
 static void print_cause(const lane *by, const cause *of) {
     g_autofree char *kind = g_ascii_strup(status_names[of->status], -1);
-    g_autofree char *conditions = cause_conditions(of);
+    g_autofree char *conditions = cause_conditions(of, LONGEST_TERM);
     printf("%s %s %s: %" PRId64 " case%s%s%s%s\n", of->expected ? "KNOWN" : kind, by->impl->label,
            of->test.request.op->name, of->count, of->count == 1 ? "" : "s",
            *conditions ? " with " : "", conditions,

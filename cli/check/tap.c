@@ -28,7 +28,7 @@ static void print_causes(const lane *by, int op, seam_type type) {
         if (each->test.request.op != signatures[op] || !(each->types & TYPE_BIT(type))) continue;
         if (!has_begun) puts("  ---\n  causes:");
         has_begun = true;
-        g_autofree char *conditions = cause_conditions(each);
+        g_autofree char *conditions = cause_conditions(each, SIZE_MAX);
         printf("    -\n      status: %s\n", status_names[each->status]);
         print_yaml("      ", "where", conditions);
         print_yaml("      ", "pattern", each->pattern->str);

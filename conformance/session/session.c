@@ -109,6 +109,10 @@ const rule *session_count(session *of, lane *by, const job *done, const verdict 
     if (outcome->status == STATUS_SKIPPED && by->reasons[op] == NULL) {
         by->reasons[op] = text_one_line(outcome->message);
     }
+    if (outcome->status == STATUS_UNSUPPORTED && by->first_decline == NULL && outcome->message &&
+        *outcome->message) {
+        by->first_decline = text_one_line(outcome->message);
+    }
     if (status_is_failure(outcome->status)) {
         keep_failure(of, by->failures[op], done, outcome, expected);
         of->has_stopped |= of->fails_fast && expected == NULL;
@@ -148,6 +152,18 @@ static void weigh_rules(session *of, const lane *by) {
     }
 }
 
+static char *explain_why_none_ran(const lane *of) {
+    const tally all = lane_tally(of);
+    const char *why = all.counts[STATUS_SKIPPED]       ? "every case was skipped or declined"
+                      : all.counts[STATUS_UNSUPPORTED] ? "it supports none of the cases"
+                                                       : "no case matches the selection";
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "no case ran on %s: %s", of->impl->label, why);
+    if (of->first_decline)
+        g_string_append_printf(text, " (the first reason: %s)", of->first_decline);
+    return g_string_free(text, false);
+}
+
 int session_conclude(session *of) {
     int64_t unexpected = 0, ran = 0;
     for (int i = 0; i < of->lane_count; i++) {
@@ -161,11 +177,7 @@ int session_conclude(session *of) {
         const lane *each = &of->lanes[i];
         const tally all = lane_tally(each);
         if (tally_ran(&all) > 0 || (ran > 0 && !each->impl->is_named)) continue;
-        const char *why = all.counts[STATUS_SKIPPED]       ? "every case was skipped or declined"
-                          : all.counts[STATUS_UNSUPPORTED] ? "it supports none of the cases"
-                                                           : "no case matches the selection";
-        g_ptr_array_add(of->problems,
-                        g_strdup_printf("no case ran on %s: %s", each->impl->label, why));
+        g_ptr_array_add(of->problems, explain_why_none_ran(each));
         return 2;
     }
     return 0;
@@ -181,6 +193,7 @@ static void lane_clear(lane *of) {
     g_ptr_array_unref(of->causes);
     g_hash_table_unref(of->finished);
     g_free(of->evidence);
+    g_free(of->first_decline);
 }
 
 void session_clear(session *of) {

@@ -83,6 +83,7 @@ typedef struct lane {
     bool is_drained;
     tally tallies[OP_COUNT][SEAM_TYPE_COUNT];
     char *reasons[OP_COUNT]; /* why the first case that was skipped did not run */
+    char *first_decline;     /* the first reason given for an unsupported case */
     GArray *failures[OP_COUNT];
     GPtrArray *causes;
     evidence *evidence;

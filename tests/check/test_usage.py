@@ -37,6 +37,8 @@ from harness import BUILD, SEAM, records, seam
         (["--resume"], ["--out"]),
         (["--match", "type!=f23"], ["'f23'"]),
         (["--out", "/absent/z", "--write-expect", "/absent/./z"], ["one file"]),
+        (["--write-expect", "/absent/known.txt"], ["--write-expect", "cannot write"]),
+        (["--tap", "--out", "/dev/stdout"], ["share standard output"]),
         (["--vectors", BUILD / "bin"], ["no vectors"]),
         (["--checker", "valgrind"], ["unknown checker"]),
         (["--impl", SUBJECT, "--checker", "tsan"], ["tsan"]),
@@ -83,9 +85,27 @@ def test_out_never_lands_on_an_input(tmp_path):
     assert known.read_text() == "require select i32\n"
 
 
+def test_results_on_standard_output_are_all_that_is_there(tmp_path):
+    command = [SEAM, "check", "--impl", "reference", *SMALL_PLAN, "--out", "/dev/stdout"]
+    with (tmp_path / "out.jsonl").open("w") as file:
+        done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, check=True)
+    assert records(tmp_path / "out.jsonl")[0]["record"] == "header"
+    assert "PASSED" in done.stderr
+
+
+@pytest.mark.parametrize(("closed", "status"), [("<&-", 0), ("<&- 2>&-", 0), ("<&- >&- 2>&-", 2)])
+def test_closed_standard_streams_harm_no_verdict(closed, status, tmp_path):
+    command = [SEAM, "check", "--impl", "reference", *SMALL_PLAN, "--out", tmp_path / "out.jsonl"]
+    assert subprocess.call(["sh", "-c", f'exec "$@" {closed}', "sh", *command]) == status
+    assert records(tmp_path / "out.jsonl", "end")[0]["exit"] == 0
+
+
 @pytest.mark.parametrize("command", ["list", "check", "run", "bench", "report", "compare", "new"])
 def test_help_has_an_example(command):
-    assert f"  seam {command} " in seam(command, "--help").stdout.split("Example")[1]
+    text = seam(command, "--help").stdout
+    examples = text.split("Example")[1].splitlines()[1:]
+    assert examples and all(line.startswith(f"  seam {command} ") for line in examples)
+    assert seam(command, "-h").stdout == seam("help", command).stdout == text
     assert command in seam("--help").stdout
 
 

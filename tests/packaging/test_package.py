@@ -122,7 +122,9 @@ def test_a_template_passes_until_it_has_a_bug(prefix, tmp_path, language, file, 
     project = new_project(prefix / "bin/seam", tmp_path, language, NO_NVCC)
     assert "100% tests passed, 0 tests failed out of 1" in build_and_test(project)
     plant(project / file, right, wrong)
-    assert_replays(build_and_fail(project), project)
+    output = build_and_fail(project)
+    assert re.search(r"^FAIL test.{0,120}$", output, re.MULTILINE), "a headline fits on a line"
+    assert_replays(output, project)
 
 
 def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):

@@ -84,6 +84,7 @@ def test_a_bad_file_is_refused_by_name(content, words, tmp_path):
         (["scan", "init=2", "x.npy"], "init needs has_init=1"),
         (["scan", "x.npy", "--out-type", "f64"], "output type"),
         (["scan", "x.npy", "x.npy"], "too many"),
+        (["scan", "x.npy", "--impl", "openmp", "--impl", "reference"], "one --impl"),
         (["select", "x.npy"], "takes 2 inputs"),
         (["gradient", "x.npy"], "rank 2 to 4"),
         (["histogram", "x.npy"], "needs bins="),
@@ -95,6 +96,16 @@ def test_a_bad_file_is_refused_by_name(content, words, tmp_path):
 def test_a_bad_call_gets_one_line(args, words, tmp_path):
     np.save(tmp_path / "x.npy", np.ones(3, np.float32))
     assert_one_line(seam("run", *args, "--out", "out", expect=2, cwd=tmp_path), words)
+
+
+def test_standard_input_must_be_a_file(tmp_path):
+    np.save(tmp_path / "x.npy", np.ones(3))
+    command = ["run", "scan", "/dev/stdin", "--out", tmp_path]
+    with (tmp_path / "x.npy").open("rb") as file:
+        seam(*command, stdin=file)
+    assert np.load(tmp_path / "out0.npy").tolist() == [1, 2, 3]
+    piped = {"input": (tmp_path / "x.npy").read_text("latin-1"), "encoding": "latin-1"}
+    assert_one_line(seam(*command, expect=2, **piped), "is a pipe")
 
 
 def test_an_input_is_never_overwritten(tmp_path):

@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from harness import ROOT, records, seam
@@ -34,10 +35,29 @@ def messages(cases):
 def test_the_examples_in_the_guide_pass(tmp_path):
     guide = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     scan, select = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:2]
-    for op, source in (("scan", scan), ("select", select)):
-        (tmp_path / op).mkdir()
-        _, cases = check(tmp_path / op, source)
-        assert {case["op"] for case in cases if case["status"] == "pass"} == {op}
+    _, cases = check(tmp_path, scan + select)
+    assert {case["op"] for case in cases if case["status"] == "pass"} == {"scan", "select"}
+
+
+def test_a_script_that_parses_arguments_and_changes_folder_still_gets_its_files(tmp_path):
+    (tmp_path / "mine.py").write_text("""
+import argparse, os
+argparse.ArgumentParser().parse_args()
+os.chdir("/")
+def scan(values, *, out):
+    values.cumsum(out=out)
+""")
+    np.save(tmp_path / "in0.npy", np.ones(3, np.float32))
+    (tmp_path / "case.json").write_text('{"op": "scan"}')
+    here = {"cwd": tmp_path, "env": ENVIRONMENT}
+    seam("run", "scan", "--impl", "mine.py", "in0.npy", "--out", ".", **here)
+    assert np.load(tmp_path / "out0.npy").tolist() == [1, 2, 3]
+    seam("check", "--impl", "mine.py", "--vectors", ".", **here)
+
+
+def test_a_module_that_declines_everything_is_given_the_reason(tmp_path):
+    done, _ = check(tmp_path, "def cumsum(values): pass", "scan/i32/3", expect=2)
+    assert "the module has no function scan" in done.stderr
 
 
 def test_functions_see_the_real_layout_and_typed_parameters(tmp_path):
