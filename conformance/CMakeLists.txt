@@ -7,7 +7,7 @@ add_library(seam_conformance STATIC
   judge/compare.c judge/judge.c judge/rounding.c
   ops/fold.c ops/histogram_judge.c ops/histogram_samples.c ops/keys.c ops/pair.c ${examiners}
   plan/conventions.c plan/dress.c plan/plan.c plan/sizes.c plan/survey.c
-  session/feed.c session/journal.c session/schedule.c session/selection.c session/session.c)
+  session/feed.c session/journal.c session/resume.c session/schedule.c session/selection.c session/session.c)
 target_link_libraries(seam_conformance PUBLIC seam_runner seam_reference PRIVATE seam_warnings)
 
 add_subdirectory(huge)

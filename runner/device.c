@@ -38,7 +38,7 @@ bool device_supports(const device *of, const seam_call *call, verdict *outcome) 
     device_leave();
     if (supports || outcome == NULL) return supports;
     g_autofree char *reason = copy_message(of);
-    return verdict_set(outcome, STATUS_UNSUPPORTED, "%s", *reason ? reason : "declined");
+    return verdict_set(outcome, STATUS_UNSUPPORTED, "%s", *reason ? reason : NO_REASON_GIVEN);
 }
 
 bool device_run(const device *of, const seam_call *call, verdict *outcome) {

@@ -5,6 +5,9 @@
 #include "core/results.h"
 
 /* It starts as a pass. */
+/* The message of an unsupported case, if the plug-in has none. */
+#define NO_REASON_GIVEN "declined"
+
 typedef struct verdict {
     case_status status;
     char *message;

@@ -1,6 +1,7 @@
-/* Writing a run's results file, and taking an unfinished one up again. */
+/* Writing a run's results file. */
+#include "conformance/session/journal.h"
+
 #include "conformance/diagnose/cause.h"
-#include "conformance/session/session.h"
 #include "core/file.h"
 #include "core/machine.h"
 #include "core/random.h"
@@ -17,8 +18,7 @@ static const char *suite_name(const selection *of) {
     return of->folders->len > 0 ? "vectors" : "case";
 }
 
-/* Everything that decides which cases run and how they are judged, but the shard. */
-static char *fingerprint(const session *of) {
+char *journal_fingerprint(const session *of) {
     const selection *chosen = of->selection;
     uint64_t digest = random_at(random_at(PLAN_REVISION, chosen->plan.seed), chosen->ops);
     digest = text_digest(random_at(digest, (uint64_t)chosen->plan.shards), suite_name(chosen));
@@ -47,15 +47,14 @@ static json_t *plan_to_json(const session *of) {
     for (guint i = 0; i < chosen->matches->len; i++) {
         json_array_append_new(matches, json_text(chosen->matches->pdata[i]));
     }
-    g_autofree char *digest = fingerprint(of);
+    g_autofree char *digest = journal_fingerprint(of);
     return json_pack("{ss sI so so ss* si si ss}", "suite", suite_name(chosen), "seed",
                      (json_int_t)chosen->plan.seed, "ops", ops, "match", matches, "checker",
                      of->setup.checker ? of->setup.checker->name : NULL, "shard",
                      chosen->plan.shard, "shards", chosen->plan.shards, "fingerprint", digest);
 }
 
-/* Tells one build of a plug-in from the next. */
-static json_t *file_digest(const impl *of) {
+json_t *journal_build_digest(const impl *of) {
     g_autofree char *digest = file_sha1(of->path);
     return json_string(digest);
 }
@@ -71,9 +70,9 @@ static json_t *make_header(const session *of) {
         }
         json_array_append_new(present,
                               json_pack("{ss so so ss ss ss sb}", "impl", each->label, "sha1",
-                                        file_digest(each), "spec", json_text(each->spec), "version",
-                                        json_member_text(each->facts, "version"), "device",
-                                        json_member_text(each->facts, "device"), "driver",
+                                        journal_build_digest(each), "spec", json_text(each->spec),
+                                        "version", json_member_text(each->facts, "version"),
+                                        "device", json_member_text(each->facts, "device"), "driver",
                                         json_member_text(each->facts, "driver"), "simulator",
                                         impl_has(each, "simulator")));
     }
@@ -83,133 +82,6 @@ static json_t *make_header(const session *of) {
                      RESULTS_FORMAT, "version", RESULTS_VERSION, "seam", seam_version, "commit",
                      seam_commit, "started", started, "machine", machine_to_json(), "impls",
                      present, "absent", absent, "plan", plan_to_json(of));
-}
-
-static gpointer id_key(const char *id) { return GSIZE_TO_POINTER(text_digest(0, id)); }
-
-bool journal_has(const lane *of, const char *id) {
-    return g_hash_table_size(of->finished) > 0 && g_hash_table_contains(of->finished, id_key(id));
-}
-
-static bool find_job(const selection *of, const char *id, job *found) {
-    for (guint i = 0; i < of->listed->len; i++) {
-        *found = g_array_index(of->listed, job, i);
-        if (strcmp(found->id, id) == 0) return true;
-    }
-    *found = (job){.id = (char *)id};
-    return case_parse(id, &found->test, NULL);
-}
-
-static bool recount(session *of, const results_reader *reader, GError **error) {
-    const char *label = json_member_text(reader->record, "impl");
-    lane *by = of->lanes;
-    while (by < of->lanes + of->lane_count && strcmp(by->impl->label, label) != 0) by++;
-    job done;
-    if (by == of->lanes + of->lane_count ||
-        !find_job(of->selection, json_member_text(reader->record, "case"), &done)) {
-        return set_error(error, "%s, line %" PRId64 ": that case is not in this plan", reader->path,
-                         reader->line_number);
-    }
-    const verdict outcome = {
-        .status = reader->status,
-        .message = (char *)json_member_text(reader->record, "message"),
-        .is_flaky = json_is_true(json_object_get(reader->record, "flaky")),
-    };
-    if (g_hash_table_add(by->finished, id_key(done.id))) session_count(of, by, &done, &outcome);
-    return true;
-}
-
-static bool check_plan(session *of, const json_t *plan, GError **error) {
-    selection *chosen = of->selection;
-    if (!chosen->has_seed && chosen->plan.seed != DEFAULT_SEED) { /* it was drawn at random */
-        chosen->plan.seed = (uint64_t)json_integer_value(json_object_get(plan, "seed"));
-    }
-    g_autofree char *digest = fingerprint(of);
-    if (strcmp(json_member_text(plan, "fingerprint"), digest) == 0 &&
-        json_integer_value(json_object_get(plan, "shard")) == chosen->plan.shard) {
-        return true;
-    }
-    return set_error(error,
-                     "%s is from another plan: resume it with the implementations, suite, seed, "
-                     "selection, vectors, expectations and shard that started it",
-                     of->out_path);
-}
-
-static bool check_builds(const session *of, const json_t *impls, GError **error) {
-    for (int i = 0; i < of->lane_count; i++) {
-        const impl *now = of->lanes[i].impl;
-        const json_t *then = json_array_get(impls, i);
-        g_autoptr(json_t) digest = file_digest(now);
-        if (json_equal(digest, json_object_get(then, "sha1")) &&
-            json_equal(json_object_get(now->facts, "version"), json_object_get(then, "version"))) {
-            continue;
-        }
-        return set_error(error, "%s holds the verdicts of another build of %s: leave out --resume",
-                         of->out_path, now->source);
-    }
-    return true;
-}
-
-/* Counts the cases that are there, and drops what follows the last of them. */
-static bool resume(session *of, GError **error) {
-    g_auto(results_reader) reader;
-    if (!results_open(&reader, of->out_path, error) ||
-        !check_plan(of, json_object_get(reader.header, "plan"), error) ||
-        !check_builds(of, json_object_get(reader.header, "impls"), error)) {
-        return false;
-    }
-    int64_t end = reader.offset;
-    while (results_next(&reader, error)) {
-        if (reader.kind != RECORD_CASE) continue;
-        if (!recount(of, &reader, error)) return false;
-        end = reader.offset;
-    }
-    if (*error) return false;
-    char last = 0;
-    if (ftruncate(of->out, end) != 0 || pread(of->out, &last, 1, end - 1) != 1) {
-        return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));
-    }
-    return last == '\n' || file_write_all(of->out, of->out_path, "\n", 1, error);
-}
-
-/* A run that died before its header was whole has nothing to resume. */
-static bool has_no_header(int descriptor) {
-    static const char start[] = "{\"record\":\"header\"";
-    char bytes[1 << 16];
-    const ssize_t size = pread(descriptor, bytes, sizeof bytes, 0);
-    return size <= 0 || (!memchr(bytes, '\n', (size_t)size) &&
-                         memcmp(bytes, start, MIN((size_t)size, sizeof start - 1)) == 0);
-}
-
-static bool is_unfinished(const char *path) {
-    g_auto(results_reader) reader;
-    bool has_case = false;
-    if (!results_open(&reader, path, NULL)) return false;
-    while (results_next(&reader, NULL)) {
-        if (reader.kind == RECORD_END) return false;
-        has_case = true;
-    }
-    return has_case;
-}
-
-/* The new name has another ending, so that a script's *.jsonl does not take it up. */
-static bool set_aside(session *of, GError **error) {
-    const bool is_link = g_file_test(of->out_path, G_FILE_TEST_IS_SYMLINK);
-    g_autofree char *target = is_link ? realpath(of->out_path, NULL) : NULL;
-    const char *path = target ? target : of->out_path;
-    g_autofree char *name = NULL;
-    for (int copy = 1; name == NULL || g_file_test(name, G_FILE_TEST_EXISTS); copy++) {
-        g_free(name);
-        name = g_strdup_printf("%s.unfinished-%d", path, copy);
-    }
-    if (rename(path, name) != 0) {
-        return set_error(error,
-                         "%s holds an unfinished run, which cannot be moved aside (%s): add "
-                         "--resume, or choose another --out",
-                         of->out_path, strerror(errno));
-    }
-    of->set_aside = g_steal_pointer(&name);
-    return true;
 }
 
 static bool open_and_lock(session *of, bool is_special, GError **error) {
@@ -225,9 +97,9 @@ bool journal_open(session *of, GError **error) {
     struct stat status;
     const bool is_special = stat(of->out_path, &status) == 0 && !S_ISREG(status.st_mode);
     if (!open_and_lock(of, is_special, error)) return false;
-    if (of->resumes && !has_no_header(of->out)) return resume(of, error);
-    if (!is_special && is_unfinished(of->out_path) &&
-        !(set_aside(of, error) && open_and_lock(of, false, error)))
+    if (of->resumes && !journal_lacks_header(of->out)) return journal_resume(of, error);
+    if (!is_special && journal_is_unfinished(of->out_path) &&
+        !(journal_set_aside(of, error) && open_and_lock(of, false, error)))
         return false;
     if (!is_special && ftruncate(of->out, 0) != 0) {
         return set_error(error, "cannot write %s: %s", of->out_path, strerror(errno));

@@ -1,6 +1,6 @@
 /* Keeps `jobs` workers busy until every lane is drained. */
 #include "conformance/serve.h"
-#include "conformance/session/session.h"
+#include "conformance/session/journal.h"
 
 /* A crash costs two fresh processes and a hang costs its timeout. An operation is given up after
  * this many strikes with no pass between them, or this many in all. */

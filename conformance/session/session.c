@@ -2,6 +2,7 @@
 #include "conformance/session/session.h"
 
 #include "conformance/diagnose/cause.h"
+#include "conformance/session/journal.h"
 
 #include <unistd.h>
 
@@ -110,7 +111,7 @@ const rule *session_count(session *of, lane *by, const job *done, const verdict 
         by->reasons[op] = text_one_line(outcome->message);
     }
     if (outcome->status == STATUS_UNSUPPORTED && by->first_decline == NULL && outcome->message &&
-        *outcome->message) {
+        strcmp(outcome->message, NO_REASON_GIVEN) != 0) {
         by->first_decline = text_one_line(outcome->message);
     }
     if (status_is_failure(outcome->status)) {

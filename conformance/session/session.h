@@ -133,10 +133,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
 /* Counts a finished case, and returns the rule that expects its failure, if any. */
 const rule *session_count(session *of, lane *by, const job *done, const verdict *outcome);
 
-/* The results file: with `resumes` the one that is there, or else a new one. */
-bool journal_open(session *of, GError **error);
-bool journal_add_case(session *of, const lane *by, const job *done, const verdict *outcome,
-                      const rule *expected, GError **error);
-bool journal_has(const lane *of, const char *id);
-
 #endif
