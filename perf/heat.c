@@ -66,13 +66,13 @@ void heat_add_benchmark(heat *to, benchmark *added, load needed) {
     to->held = load_sum(to->held, needed);
 }
 
-typedef struct lane {
+typedef struct member {
     const heat *heat;
     benchmark *benchmark;
-} lane;
+} member;
 
 static void repeat(void *subject, driver_sample *sample) {
-    const lane *of = subject;
+    const member *of = subject;
     of->heat->on_repetition(of->heat->listener, of->benchmark);
     benchmark_repeat(of->benchmark);
     *sample = of->benchmark->latest;
@@ -80,15 +80,15 @@ static void repeat(void *subject, driver_sample *sample) {
 
 void heat_run(heat *of) {
     const guint count = of->benchmarks->len;
-    g_autofree lane *lanes = g_new(lane, count);
+    g_autofree member *members = g_new(member, count);
     g_autofree driver_entry *entries = g_new(driver_entry, count);
     for (guint i = 0; i < count; i++) {
-        lanes[i] = (lane){of, of->benchmarks->pdata[i]};
-        entries[i] = (driver_entry){lanes[i].benchmark->name, repeat, &lanes[i]};
+        members[i] = (member){of, of->benchmarks->pdata[i]};
+        entries[i] = (driver_entry){members[i].benchmark->name, repeat, &members[i]};
     }
     driver_run(entries, count);
     for (guint i = 0; i < count; i++) {
-        if (benchmark_is_timed(lanes[i].benchmark)) driver_keep(i);
+        if (benchmark_is_timed(members[i].benchmark)) driver_keep(i);
     }
     g_ptr_array_set_size(of->benchmarks, 0);
     g_ptr_array_set_size(of->datasets, 0);
