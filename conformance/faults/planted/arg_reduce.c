@@ -68,6 +68,57 @@ static bool reversed_view_ties_last(const struct job *job, int64_t i, int64_t be
     return plain_beats(job, i, best) || (job->in.step < 0 && ties(job, i, best));
 }
 
+/* Many lines of one element are split between threads, whose offset is added to the index. */
+static void chunk_offset_on_unit_axis(const struct job *job) {
+    const int64_t half = job->line_count / 2;
+    if (job->in.length == 1 && job->line_count >= TWO_TO(15) && job->line_index >= half)
+        set_winner(job, half);
+}
+
+/* The vector path for full tiles has a bare comparison, which steps over a NaN. */
+static bool vector_path_skips_nan(const struct job *job, int64_t i, int64_t best) {
+    const bool bare = job->in.type == SEAM_BF16 && is_contiguous(job->in) &&
+                      is_in_full_tile(job, i, job->in.length);
+    return !(bare && isnan(get(job->in, i).f)) && plain_beats(job, i, best);
+}
+
+/* When every tile's result is NaN, a slot of the padding wins. */
+static void all_nan_points_at_padding(const struct job *job) {
+    if (!has_ragged_tile(job, job->in.length)) return;
+    for (int64_t i = 0; i < job->in.length; i++) {
+        if (!is_nan(job->in.type, get(job->in, i))) return;
+    }
+    set_winner(job, job->in.length);
+}
+
+/* The shuffle within a warp loses the tie-break at the lowest i16. */
+static bool lowest_i16_ties_last(const struct job *job, int64_t i, int64_t best) {
+    const bool lost =
+        job->in.type == SEAM_I16 && i / 32 == best / 32 && get(job->in, i).i == INT16_MIN;
+    return plain_beats(job, i, best) || (lost && ties(job, i, best));
+}
+
+/* A NaN is skipped by loading the identity for it, which ties with a real infinity. */
+static bool skipped_nan_ties_with_infinity(const struct job *job, int64_t i, int64_t best) {
+    const bool tied = job->fold.nan == SEAM_NAN_SKIP && is_nan(job->in.type, get(job->in, best)) &&
+                      get(job->in, i).f == job->identity.f;
+    return !tied && plain_beats(job, i, best);
+}
+
+/* The kernel for many long columns joins its tiles of rows from the last to the first. */
+static bool wide_columns_tie_last(const struct job *job, int64_t i, int64_t best) {
+    if (is_last_axis(job) || columns_of(job) <= 32) return plain_beats(job, i, best);
+    return later_tile_wins_ties(job, i, best);
+}
+
+/* The elements before the first aligned address are looked at last, and so lose ties. */
+static bool unaligned_head_loses_ties(const struct job *job, int64_t i, int64_t best) {
+    if (plain_beats(job, i, best)) return true;
+    if (job->in.length <= job->tile || job->in.step != 4 || !is_contiguous(job->in)) return false;
+    const int64_t head = (int64_t)(-(uintptr_t)job->in.at % 16 / 4);
+    return best < head && i >= head && ties(job, i, best);
+}
+
 const struct fault arg_reduce_faults[] = {
     FAULT(finite_seed, after, FROM(1), .source = "NVIDIA/cub issues 642 and 662"),
     FAULT(flat_position_on_unit_axis, after, FROM(2), .source = "apache/mxnet issue 20842"),
@@ -83,5 +134,13 @@ const struct fault arg_reduce_faults[] = {
     FAULT(zeros_do_not_tie, beats, FROM(2)),
     FAULT(integer_seed_unbeaten, after, FROM(1)),
     FAULT(reversed_view_ties_last, beats, FROM(2)),
+    FAULT(chunk_offset_on_unit_axis, after, FROM(TWO_TO(15)),
+          .source = "pytorch/pytorch issues 38922 and 40022"),
+    FAULT(vector_path_skips_nan, beats, FROM_TILES(1, 0), .source = "ml-explore/mlx PR 4292"),
+    FAULT(all_nan_points_at_padding, after, PAST_TILE, .source = "vllm-project/vllm PR 50183"),
+    FAULT(lowest_i16_ties_last, beats, FROM(2), .source = "NVIDIA/cccl issue 10958"),
+    FAULT(skipped_nan_ties_with_infinity, beats, FROM(2)),
+    FAULT(wide_columns_tie_last, beats, FROM_TILES(33, 33)),
+    FAULT(unaligned_head_loses_ties, beats, PAST_TILE),
     {0},
 };

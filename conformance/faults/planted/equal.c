@@ -118,6 +118,63 @@ static bool length_in_32_bits(struct job *job) {
     return false;
 }
 
+/* The second tensor's offset is applied as a count of elements, and not scaled to bytes. */
+static bool offset_not_scaled(struct job *job) {
+    const DLTensor *second = &job->call->inputs[1];
+    if (job->comparable && seam_is_integer(job->other.type) && seam_is_dense(second)) {
+        job->other.at = (char *)second->data + second->byte_offset / job->other.step;
+    }
+    return false;
+}
+
+/* The last vector of bytes overlaps the one before it, and its mask picks the overlap. */
+static bool tail_mask_on_wrong_end(const struct job *job, int64_t i) {
+    const int64_t n = job->in.length, tail = n % 64;
+    const bool masked =
+        width_of(job->in.type) == 8 && n > 64 && i >= larger(n - tail, n - 64 + tail);
+    return masked || plain_same(job, i);
+}
+
+/* Full tiles of doubles are compared as bits where there is no tolerance, save for NaNs. */
+static bool full_tiles_split_zeros(const struct job *job, int64_t i) {
+    if (job->in.type != SEAM_F64 || is_complex(job) || job->atol > 0 || first_is_nan(job, i) ||
+        !is_in_full_tile(job, i, job->in.length)) {
+        return plain_same(job, i);
+    }
+    return get_bits(job->in, i) == get_bits(job->other, i);
+}
+
+/* Two complex elements that each have a NaN in them are equal, whatever the other part is. */
+static bool complex_nan_hides_other_part(const struct job *job, int64_t i) {
+    return plain_same(job, i) ||
+           (is_complex(job) && first_is_nan(job, i ^ 1) && isnan(get(job->other, i ^ 1).f));
+}
+
+static bool tolerance_applied_to_integers(const struct job *job, int64_t i) {
+    if (job->in.type != SEAM_I32) return plain_same(job, i);
+    return plain_same(job, i) ||
+           fabs((double)(get(job->in, i).i - get(job->other, i).i)) < job->atol;
+}
+
+/* A tile's differing bits are gathered with xor for or, so two like differences cancel. */
+static bool differences_cancel(struct job *job) {
+    if (!job->comparable || !seam_is_integer(job->in.type)) return false;
+    uint64_t bits = 0;
+    for (int64_t i = 0; i < job->in.length && (bits == 0 || i % job->tile != 0); i++) {
+        bits ^= get_bits(job->in, i) ^ get_bits(job->other, i);
+    }
+    put(job->out, 0, whole(bits == 0));
+    return true;
+}
+
+/* The early return for empty tensors comes before the shapes are compared. */
+static bool empty_shapes_not_compared(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    job->comparable |= job->in.length == 0 && job->other.length == 0 &&
+                       seam_type_of(&in[0]) == seam_type_of(&in[1]);
+    return false;
+}
+
 const struct fault equal_faults[] = {
     FAULT(nan_unequal_to_itself, same, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(nans_compared_as_bytes, same, FROM(1), .source = "ClickHouse/ClickHouse PR 105756"),
@@ -137,5 +194,12 @@ const struct fault equal_faults[] = {
     FAULT(transposed_taken_as_dense, kernel, FROM(4)),
     FAULT(half_of_complex_unread, kernel, FROM(1)),
     FAULT(length_in_32_bits, kernel, FROM(TWO_TO(32))),
+    FAULT(offset_not_scaled, kernel, FROM(1), .source = "apache/arrow PR 8695"),
+    FAULT(tail_mask_on_wrong_end, same, FROM(65), .source = "VectorCamp/vectorscan PR 378"),
+    FAULT(full_tiles_split_zeros, same, FROM_TILES(1, 0)),
+    FAULT(complex_nan_hides_other_part, same, FROM(1)),
+    FAULT(tolerance_applied_to_integers, same, FROM(1)),
+    FAULT(differences_cancel, kernel, FROM(2)),
+    FAULT(empty_shapes_not_compared, kernel, FROM(1)),
     {0},
 };

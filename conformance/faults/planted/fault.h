@@ -39,6 +39,7 @@ typedef struct fault_list {
 #define SEAM_OP(name) extern const struct fault name##_faults[];
 #include <seam/ops.def>
 #undef SEAM_OP
+extern const struct fault reduce_shape_faults[];
 
 extern const fault_list fault_lists[]; /* ends in a NULL op */
 extern const launch thread_counts[], subgroup_widths[];
@@ -60,6 +61,32 @@ static inline bool has_ragged_tile(const struct job *job, int64_t length) {
 /* Whether the last of several tiles holds one element. */
 static inline bool has_lone_element(const struct job *job, int64_t length) {
     return length > job->tile && length % job->tile == 1;
+}
+
+/* Whether element `i` of `length` lies in a tile that is full. */
+static inline bool is_in_full_tile(const struct job *job, int64_t i, int64_t length) {
+    return i < length - length % job->tile;
+}
+
+/* The product of the first input's extents after the job's axis. */
+static inline int64_t columns_of(const struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    int64_t columns = 1;
+    for (int axis = job->axis + 1; axis < in->ndim; axis++) columns *= in->shape[axis];
+    return columns;
+}
+
+/* Stores the last element of an output once more, just after it. */
+static inline void store_past_end(const DLTensor *out) {
+    const size_t size = out->dtype.bits / 8;
+    char *end = (char *)seam_data(out) + seam_element_count(out) * size;
+    memcpy(end, end - size, size);
+}
+
+/* Makes the call return an error if `failing`, which it also returns. */
+static inline bool fail_if(bool failing, const struct job *job) {
+    if (failing) *job->status = SEAM_ERROR;
+    return failing;
 }
 
 #endif

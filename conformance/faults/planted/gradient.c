@@ -89,6 +89,58 @@ static bool byte_offset_in_32_bits(struct job *job) {
     return false;
 }
 
+/* Long aligned rows of floats go four at a time, and that path halves the last column too. */
+static void vector_path_halves_last_column(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (is_last_axis(job) && job->in.type == SEAM_F32 && is_contiguous(job->in) && n > job->tile &&
+        n % 4 == 0 && (uintptr_t)job->in.at % 16 == 0) {
+        put(job->out, n - 1, real(get(job->out, n - 1).f / 2));
+    }
+}
+
+/* The stencil has three weights, and the zero in the middle makes NaN of an infinity. */
+static void centre_weighted_by_zero(const struct job *job) {
+    for (int64_t i = 1; job->in.type == SEAM_F64 && i < job->in.length - 1; i++) {
+        if (!isfinite(get(job->in, i).f)) put(job->out, i, real(NAN));
+    }
+}
+
+/* The halo is fetched from one element lower in memory, which is the wrong way in a mirrored row.
+ */
+static void mirrored_halo_from_wrong_side(const struct job *job) {
+    if (!is_last_axis(job) || job->in.step >= 0) return;
+    for (int64_t i = job->tile; i < job->in.length - 1; i += job->tile) put(job->out, i, real(0));
+}
+
+/* Tiles are taken in groups of eight tile rows. A last, shorter group gets its first column only.
+ */
+static bool short_group_one_tile_wide(struct job *job) {
+    const int64_t group = INT64_C(8) * TILE_ROWS;
+    if (is_last_axis(job) && rows(job) > group &&
+        job->line_index % rows(job) >= rows(job) - rows(job) % group) {
+        job->out.length = smaller(job->out.length, job->tile);
+    }
+    return false;
+}
+
+/* A complex tile that is one short counts as full, and its last element takes a halo of zero. */
+static void nearly_full_tile_has_halo(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (is_last_axis(job) && seam_is_complex(job->in.type) && n % job->tile == job->tile - 1) {
+        put(job->out, n - 1, half_difference(job->in.type, real(0), get(job->in, n - 2)));
+    }
+}
+
+/* The row above a tile is kept in a buffer of floats. */
+static void halo_row_is_f32(const struct job *job) {
+    if (is_last_axis(job) || job->in.type != SEAM_F64) return;
+    for (int64_t i = job->tile; i < job->in.length - 1; i += job->tile) {
+        put(job->out, i,
+            half_difference(SEAM_F64, get(job->in, i + 1),
+                            narrowed(SEAM_F32, get(job->in, i - 1))));
+    }
+}
+
 const struct fault gradient_faults[] = {
     FAULT(lone_column_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
     FAULT(lone_row_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
@@ -102,5 +154,11 @@ const struct fault gradient_faults[] = {
     FAULT(row_pitch_ignored, kernel, FROM(4)),
     FAULT(batch_axes_in_memory_order, kernel, FROM(8)),
     FAULT(byte_offset_in_32_bits, kernel, FROM(TWO_TO(28) + 1)),
+    FAULT(vector_path_halves_last_column, after, PAST_TILE),
+    FAULT(centre_weighted_by_zero, after, FROM(3)),
+    FAULT(mirrored_halo_from_wrong_side, after, FROM_TILES(1, 2)),
+    FAULT(short_group_one_tile_wide, kernel, FROM_TILES(8 * TILE_ROWS + 1, 8 * TILE_ROWS + 1)),
+    FAULT(nearly_full_tile_has_halo, after, FROM_TILES(1, -1)),
+    FAULT(halo_row_is_f32, after, FROM_TILES(1, 2)),
     {0},
 };

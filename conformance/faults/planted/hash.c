@@ -100,6 +100,46 @@ static bool length_in_32_bits(struct job *job) {
     return false;
 }
 
+/* A matrix without gaps is hashed as it lies, column by column if need be. */
+static bool column_major_hashed_as_stored(struct job *job) {
+    const DLTensor *tensor = tensor_of(job);
+    if (tensor->ndim == 2 && tensor->strides[0] == 1 && tensor->strides[1] == tensor->shape[0])
+        job->in.at = seam_data(tensor);
+    return false;
+}
+
+/* Bytes are hashed as words of four, and of those left over only the last gets in. */
+static uint64_t tail_bytes_overwritten(const struct job *job, int64_t i) {
+    const int64_t n = job->in.length;
+    return width_of(job->in.type) == 8 && i >= n - n % 4 && i < n - 1 ? 0
+                                                                      : term_with(job, i, false, 0);
+}
+
+/* The vector path for full tiles of halves leaves a NaN's bits as they are. */
+static uint64_t full_tiles_keep_nan_bits(const struct job *job, int64_t i) {
+    const bool raw = job->in.type == SEAM_F16 && is_in_full_tile(job, i, job->in.length) &&
+                     isnan(get(job->in, i).f);
+    return term_with(job, i, raw, UINT64_MAX);
+}
+
+/* Both parts of a complex element have its position, so swapping them changes nothing. */
+static uint64_t parts_share_a_position(const struct job *job, int64_t i) {
+    return seam_hash_term(i / words_per_element(job), canonical_bits(job->in, i));
+}
+
+/* The shape is padded with ones to rank 4, and the rank is left out. */
+static bool trailing_unit_axes_ignored(struct job *job) {
+    DLTensor tensor = *tensor_of(job);
+    while (tensor.ndim > 1 && tensor.shape[tensor.ndim - 1] == 1) tensor.ndim--;
+    job->header = seam_hash_header(&tensor);
+    return false;
+}
+
+/* The grid is capped, and the loop over further tiles steps by one tile too many. */
+static uint64_t second_sweep_skips_a_tile(const struct job *job, int64_t i) {
+    return i / (job->tile * words_per_element(job)) % 65 == 64 ? 0 : term_with(job, i, false, 0);
+}
+
 const struct fault hash_faults[] = {
     FAULT(nan_payload_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(zero_sign_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
@@ -116,5 +156,11 @@ const struct fault hash_faults[] = {
     FAULT(thread_count_changes_hash, kernel, FROM(1), .hooks.launches = thread_counts),
     FAULT(salted_per_call, kernel, FROM(1)),
     FAULT(length_in_32_bits, kernel, FROM(TWO_TO(32))),
+    FAULT(column_major_hashed_as_stored, kernel, FROM(2), .source = "dask/dask issue 2498"),
+    FAULT(tail_bytes_overwritten, term, FROM(2), .source = "apache/arrow PR 38368"),
+    FAULT(full_tiles_keep_nan_bits, term, FROM_TILES(1, 0)),
+    FAULT(parts_share_a_position, term, FROM(1)),
+    FAULT(trailing_unit_axes_ignored, kernel, FROM(1)),
+    FAULT(second_sweep_skips_a_tile, term, FROM_TILES(64, 1)),
     {0},
 };

@@ -13,10 +13,7 @@ static bool has_typed_limits(const struct job *job) {
            b->min >= (double)lowest(type).i && b->max <= (double)highest(type).i;
 }
 
-static bool f16_refused(struct job *job) {
-    if (job->in.type == SEAM_F16) *job->status = SEAM_ERROR;
-    return job->in.type == SEAM_F16;
-}
+static bool f16_refused(struct job *job) { return fail_if(job->in.type == SEAM_F16, job); }
 
 static int64_t f16_subtraction(const struct job *job, number x) {
     const struct binning *b = &job->binning;
@@ -147,6 +144,91 @@ static bool unaligned_head_skipped(struct job *job) {
 
 static bool empty_input_leaves_garbage(struct job *job) { return job->in.length == 0; }
 
+/* The width of a bin is an integer, though the bins do not divide the range. */
+static int64_t bin_width_truncated(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_I32 || !has_typed_limits(job) || !is_inside(job, x))
+        return plain_bin(job, x);
+    const int64_t width = (int64_t)(b->max - b->min) / b->bins;
+    return width == 0 ? plain_bin(job, x) : smaller((x.i - (int64_t)b->min) / width, b->bins - 1);
+}
+
+/* Only the upper clamp takes effect, and a bin below -1 wraps round into the range. */
+static int64_t far_underflow_wraps(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_F64 || !b->clamp) return plain_bin(job, x);
+    const double bin = floor((x.f - b->min) * (double)b->bins / (b->max - b->min));
+    return bin < -1 && bin > INT32_MIN ? ((int64_t)bin % b->bins + b->bins) % b->bins
+                                       : plain_bin(job, x);
+}
+
+/* The limits are checked in the samples' type, where a large max wraps to below min. */
+static bool limits_checked_in_i8(struct job *job) {
+    const struct binning *b = &job->binning;
+    const bool wraps = job->in.type == SEAM_I8 && b->max > INT8_MAX;
+    return fail_if(wraps && (int8_t)(b->fixed_max >> 16) < (int8_t)(b->fixed_min >> 16), job);
+}
+
+/* A guard against overflow in 32 bits turns away narrow samples with very many bins. */
+static bool wide_product_refused(struct job *job) {
+    const struct binning *b = &job->binning;
+    const bool narrow = job->in.type == SEAM_I16 || job->in.type == SEAM_U16;
+    return fail_if(narrow && b->max - b->min <= 0x1p16 &&
+                       (b->max - b->min) * (double)(b->bins - 1) > 0x1p32,
+                   job);
+}
+
+/* The test for "on the closed edge" rounds to a millionth of a bin. */
+static int64_t closed_edge_fuzzed(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    const bool near = job->in.type == SEAM_F64 && b->closed && x.f > b->max &&
+                      x.f - b->max < 1e-6 * (b->max - b->min) / (double)b->bins;
+    return near ? b->bins - 1 : plain_bin(job, x);
+}
+
+/* An integer's place in the range is found as a fraction, which may fall just short of its edge. */
+static int64_t integer_edge_rounded_down(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_U16 || !is_inside(job, x)) return plain_bin(job, x);
+    return smaller((int64_t)(((double)x.i - b->min) / (b->max - b->min) * (double)b->bins),
+                   b->bins - 1);
+}
+
+/* A sample just below max rounds up to bin `bins`, and is dropped as if outside. */
+static int64_t rounded_past_last_bin(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_F32 || b->clamp || !is_inside(job, x)) return plain_bin(job, x);
+    const float scale = (float)b->bins / (float)(b->max - b->min);
+    return (float)(x.f - b->min) * scale >= (float)b->bins ? NO_BIN : plain_bin(job, x);
+}
+
+/* Repeats of a bin are added when the bin changes, which in a uniform full tile it never does. */
+static void uniform_tile_never_flushed(const struct job *job) {
+    for (int64_t at = 0; at + job->tile <= job->in.length; at += job->tile) {
+        const int64_t bin = plain_bin(job, get(job->in, at));
+        int64_t same = 1;
+        while (same < job->tile && plain_bin(job, get(job->in, at + same)) == bin) same++;
+        if (bin != NO_BIN && same == job->tile)
+            put(job->out, bin, whole(get(job->out, bin).i - same));
+    }
+}
+
+/* Long padded rows of bytes are read four at a time, and each row's last few are left out. */
+static void padded_row_tails_dropped(const struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    const int last = in->ndim - 1;
+    const int64_t columns = in->shape[last];
+    if (last == 0 || in->dtype.bits != 8 || columns <= job->tile || in->strides[last] != 1 ||
+        in->shape[last - 1] < 2 || in->strides[last - 1] <= columns) {
+        return;
+    }
+    for (int64_t i = 0; i < job->in.length; i++) {
+        const int64_t bin =
+            i % columns < columns - columns % 4 ? NO_BIN : plain_bin(job, get(job->in, i));
+        if (bin != NO_BIN) put(job->out, bin, whole(get(job->out, bin).i - 1));
+    }
+}
+
 const struct fault histogram_faults[] = {
     FAULT(f16_refused, kernel, FROM(1), .source = "arrayfire/arrayfire, f16 histogram"),
     FAULT(f16_subtraction, bin, FROM(2), .source = "arrayfire/arrayfire, f16 histogram"),
@@ -170,5 +252,14 @@ const struct fault histogram_faults[] = {
     FAULT(fractional_limit_truncated, kernel, FROM(1)),
     FAULT(unaligned_head_skipped, kernel, PAST_TILE),
     FAULT(empty_input_leaves_garbage, kernel, FROM(1)),
+    FAULT(bin_width_truncated, bin, FROM(2), .source = "NVIDIA/cub issue 489"),
+    FAULT(far_underflow_wraps, bin, FROM(2), .source = "scikit-hep/cuda-histogram issue 59"),
+    FAULT(limits_checked_in_i8, kernel, FROM(1), .source = "pytorch/pytorch PR 139372"),
+    FAULT(wide_product_refused, kernel, FROM(TWO_TO(16) + 2), .source = "NVIDIA/cccl issue 11121"),
+    FAULT(closed_edge_fuzzed, bin, FROM(1), .source = "numpy/numpy issue 10864"),
+    FAULT(integer_edge_rounded_down, bin, FROM(2), .source = "boostorg/histogram issue 336"),
+    FAULT(rounded_past_last_bin, bin, FROM(1)),
+    FAULT(uniform_tile_never_flushed, after, FROM_TILES(1, 0)),
+    FAULT(padded_row_tails_dropped, after, FROM_TILES(2, 2)),
     {0},
 };

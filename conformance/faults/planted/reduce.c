@@ -1,3 +1,4 @@
+/* Faults of `reduce` that depend on values, types and tiles. See also reduce_shapes.c. */
 #include "fault.h"
 
 #include <float.h>
@@ -27,12 +28,6 @@ static void unsigned_atomic_maximum(const struct job *job) {
     if (is_f32(job, SEAM_MAX) && job->fold.init < 0 && get(job->out, 0).f >= 0) {
         put(job->out, 0, real(job->fold.init));
     }
-}
-
-/* A column reduction has one thread per element, and the grid's size is cut to 32 bits. */
-static bool grid_cut_to_32_bits(struct job *job) {
-    const uint32_t threads = (uint32_t)(job->line_count * job->in.length);
-    return !is_last_axis(job) && (job->line_index + 1) * job->in.length > threads;
 }
 
 static bool length_as_int(struct job *job) {
@@ -145,34 +140,6 @@ static number imaginary_nan_unseen(const struct job *job, number x) {
     return seam_is_complex(job->in.type) && !isnan(x.f) ? x : plain_lift(job, x);
 }
 
-static bool empty_axis_unwritten(struct job *job) { return job->in.length == 0; }
-
-static bool rows_past_grid_limit(struct job *job) {
-    return is_last_axis(job) && job->line_index >= GRID_LIMIT;
-}
-
-/* The number of blocks across the columns is worked out from columns - 1. */
-static bool lone_column_unwritten(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    const int64_t columns = in->shape[in->ndim - 1];
-    return !is_last_axis(job) && has_lone_element(job, columns) &&
-           job->line_index % columns == columns - 1;
-}
-
-/* A stride of 0 is taken to mean that none was given. */
-static bool zero_stride_taken_as_dense(struct job *job) {
-    if (job->in.step == 0) job->in.step = (int64_t)seam_type_size(job->in.type);
-    return false;
-}
-
-/* Long lines take 16-byte loads, which ignore the low bits of the address. */
-static bool vector_load_misaligned(struct job *job) {
-    if (job->in.length > job->tile && is_contiguous(job->in) && job->line_count == 1) {
-        job->in.at -= (uintptr_t)job->in.at % 16;
-    }
-    return false;
-}
-
 /* The buffer of partials is kept between calls and only grows. The second pass reads all of it. */
 static number partials_kept_from_larger_call(const struct job *job, int64_t begin, int64_t end) {
     static int64_t capacity;
@@ -186,11 +153,65 @@ static number partials_kept_from_larger_call(const struct job *job, int64_t begi
     return total;
 }
 
+/* Once several blocks share a line, their results meet in a buffer that starts at zero. */
+static number product_staged_in_zeros(const struct job *job, int64_t begin, int64_t end) {
+    const bool staged = job->in.type == SEAM_U8 && job->fold.combine == SEAM_PRODUCT;
+    return staged && end > 64 * job->tile ? whole(0) : plain_fold(job, begin, end);
+}
+
+/* The sum is taken in a wider type, and the cast back saturates where it should wrap. */
+static number byte_sum_saturates(const struct job *job, number a, number b) {
+    const number total = plain_combine(job, a, b);
+    const bool byte_sum = job->out.type == SEAM_U8 && job->fold.combine == SEAM_SUM;
+    return byte_sum && total.u > UINT8_MAX ? whole(UINT8_MAX) : total;
+}
+
+static void empty_all_is_false(const struct job *job) {
+    if (job->fold.combine == SEAM_ALL && job->in.length == 0) put(job->out, 0, whole(0));
+}
+
+/* Long lines of halves are read eight at a time. The loop for the rest has no test for NaN. */
+static number vector_tail_drops_nan(const struct job *job, int64_t begin, int64_t end) {
+    if (job->in.type != SEAM_F16 || job->fold.combine != SEAM_MAX || end <= larger(job->tile, 8) ||
+        !is_contiguous(job->in)) {
+        return plain_fold(job, begin, end);
+    }
+    number total = plain_fold(job, begin, end - end % 8);
+    for (int64_t i = end - end % 8; i < end; i++) {
+        if (!isnan(get(job->in, i).f)) total = combine(job, total, lifted(job, i));
+    }
+    return total;
+}
+
+/* Bytes are counted in 16 lanes of a byte each, which are emptied every 256 steps and not 255. */
+static number lane_counters_wrap(const struct job *job, int64_t begin, int64_t end) {
+    enum { LANES = 16, STRETCH = 256 * LANES };
+    if (job->fold.combine != SEAM_COUNT || width_of(job->in.type) != 8 || !is_contiguous(job->in)) {
+        return plain_fold(job, begin, end);
+    }
+    int64_t total = 0;
+    for (int64_t at = begin; at < end; at += STRETCH) {
+        uint8_t lanes[LANES] = {0};
+        for (int64_t i = at; i < smaller(at + STRETCH, end); i++)
+            lanes[i % LANES] += lifted(job, i).u;
+        for (int lane = 0; lane < LANES; lane++) total += lanes[lane];
+    }
+    return whole(total);
+}
+
+/* A full tile of NaNs gives NaN, which the second pass lets win over the other tiles' numbers. */
+static number tile_of_nans_wins(const struct job *job, int64_t begin, int64_t end) {
+    const bool skips = job->fold.nan == SEAM_NAN_SKIP_UNLESS_ALL && end > job->tile;
+    for (int64_t at = begin; skips && at + job->tile <= end; at += job->tile) {
+        if (isnan(plain_fold(job, at, at + job->tile).f)) return real(NAN);
+    }
+    return plain_fold(job, begin, end);
+}
+
 const struct fault reduce_faults[] = {
     FAULT(finite_seed, fold, FROM(1), .source = "cupy/cupy issue 7424"),
     FAULT(negative_zero_maximum, fold, FROM(1), .source = "triton-lang/triton issue 6376"),
     FAULT(unsigned_atomic_maximum, after, FROM(1), .source = "NVIDIA/libcudacxx issue 279"),
-    FAULT(grid_cut_to_32_bits, kernel, FROM(TWO_TO(32)), .source = "ml-explore/mlx issue 3784"),
     FAULT(length_as_int, kernel, FROM(TWO_TO(31)), .source = "tensorflow/tensorflow issue 46621"),
     FAULT(f16_accumulator, combine, FROM(1), .source = "huggingface/candle PR 3718"),
     FAULT(barrier_missing_between_rounds, fold, FROM_TILES(2, 2),
@@ -210,11 +231,13 @@ const struct fault reduce_faults[] = {
     FAULT(negative_zero_counted, lift, FROM(1)),
     FAULT(truth_of_low_half, lift, FROM(1)),
     FAULT(imaginary_nan_unseen, lift, FROM(1)),
-    FAULT(empty_axis_unwritten, kernel, FROM(1)),
-    FAULT(rows_past_grid_limit, kernel, FROM(GRID_LIMIT + 1)),
-    FAULT(lone_column_unwritten, kernel, PAST_TILE),
-    FAULT(zero_stride_taken_as_dense, kernel, FROM(2)),
-    FAULT(vector_load_misaligned, kernel, PAST_TILE),
     FAULT(partials_kept_from_larger_call, fold, PAST_TILE),
+    FAULT(product_staged_in_zeros, fold, FROM_TILES(64, 1),
+          .source = "pytorch/pytorch issue 15647"),
+    FAULT(byte_sum_saturates, combine, FROM(1), .source = "pytorch/pytorch issue 179415"),
+    FAULT(empty_all_is_false, after, FROM(1), .source = "pytorch/pytorch issue 104694"),
+    FAULT(vector_tail_drops_nan, fold, PAST_TILE),
+    FAULT(lane_counters_wrap, fold, FROM(4081)),
+    FAULT(tile_of_nans_wins, fold, PAST_TILE),
     {0},
 };

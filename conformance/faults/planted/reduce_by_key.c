@@ -1,5 +1,7 @@
 #include "fault.h"
 
+#include <float.h>
+
 static void drop_last_run(const struct job *job) {
     put(job->count, 0, whole(get(job->count, 0).i - 1));
 }
@@ -89,6 +91,60 @@ static number counts_in_f32(const struct job *job, number total, number partial)
     return whole((int64_t)((float)total.i + (float)partial.i));
 }
 
+/* The switch on the type falls through from u8 to a case that cannot take it. */
+static bool u8_extreme_refused(struct job *job) {
+    const bool extreme = job->fold.combine == SEAM_MIN || job->fold.combine == SEAM_MAX;
+    return fail_if(job->in.type == SEAM_U8 && extreme, job);
+}
+
+/* The kernel for rows of values keeps one tile of runs, and leaves the rest at zero. */
+static void runs_of_rows_past_one_tile(const struct job *job) {
+    if (job->line_count < 2 || job->axis != 0) return;
+    for (int64_t run = job->tile; run < get(job->count, 0).i; run++) put(job->out, run, whole(0));
+}
+
+/* The error term of a compensated sum is shared by all runs, and an infinity makes it NaN. */
+static number compensation_shared_by_runs(const struct job *job, int64_t begin, int64_t end) {
+    static bool spoiled;
+    const number total = plain_fold(job, begin, end);
+    if (job->in.type != SEAM_F32 || job->fold.combine != SEAM_SUM) return total;
+    if (begin > 0 && spoiled) return real(NAN);
+    spoiled = !isfinite(total.f);
+    return total;
+}
+
+/* A run of nothing but NaNs returns the seed. */
+static number run_of_nans_gives_seed(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool seeded = job->in.type == SEAM_F64 && job->fold.combine == SEAM_MIN &&
+                        job->fold.nan == SEAM_NAN_SKIP_UNLESS_ALL;
+    return seeded && isnan(total.f) ? real(DBL_MAX) : total;
+}
+
+/* The last lane of a full last tile closes the run before it, or its own, but not both. */
+static void last_lane_closes_one_run(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (n > 0 && n % job->tile == 0 && plain_starts_run(job, n - 1)) drop_last_run(job);
+}
+
+/* The buffer of carries is indexed by two batch axes, and rank 4 has three. */
+static number carries_lack_third_batch_axis(const struct job *job, int64_t begin, int64_t end) {
+    const DLTensor *values = &job->call->inputs[1];
+    const int64_t edge = tile_end(job, begin, end);
+    if (values->ndim < 4 || edge == end) return plain_fold(job, begin, end);
+    const int64_t indexed = job->line_count / values->shape[job->axis == 0];
+    struct job other = *job;
+    other.in = line_of(values, job->axis, job->line_index % indexed);
+    return fold_range(job, plain_fold(&other, begin, edge), edge, end);
+}
+
+/* For `all`, a tile that lies wholly inside a run passes the carry on and adds nothing to it. */
+static number all_skips_inner_tiles(const struct job *job, int64_t begin, int64_t end) {
+    const int64_t edge = tile_end(job, begin, end);
+    if (job->fold.combine != SEAM_ALL || edge == end) return plain_fold(job, begin, end);
+    return fold_range(job, plain_fold(job, begin, edge), (end - 1) / job->tile * job->tile, end);
+}
+
 const struct fault reduce_by_key_faults[] = {
     FAULT(count_mapped_twice, partial, PAST_TILE, .source = "arrayfire/arrayfire PR 3175"),
     FAULT(key_read_past_end, after, FROM(1), .source = "uxlfoundation/oneDPL issue 571"),
@@ -105,5 +161,12 @@ const struct fault reduce_by_key_faults[] = {
     FAULT(keys_assumed_sorted, starts_run, FROM_TILES(1, 0)),
     FAULT(run_count_in_16_bits, after, FROM(TWO_TO(16))),
     FAULT(counts_in_f32, merge, FROM(TWO_TO(24) + 1)),
+    FAULT(u8_extreme_refused, kernel, FROM(1), .source = "arrayfire/arrayfire PR 3503"),
+    FAULT(runs_of_rows_past_one_tile, after, FROM_TILES(2, 2), .source = "NVIDIA/cuml issue 648"),
+    FAULT(compensation_shared_by_runs, fold, FROM(2), .source = "crate/crate PR 19772"),
+    FAULT(run_of_nans_gives_seed, fold, FROM(1), .source = "NVIDIA/cudf issue 4753"),
+    FAULT(last_lane_closes_one_run, after, FROM_TILES(1, 0)),
+    FAULT(carries_lack_third_batch_axis, fold, FROM_TILES(2, 2)),
+    FAULT(all_skips_inner_tiles, fold, FROM_TILES(2, 1)),
     {0},
 };

@@ -143,6 +143,75 @@ static number scratch_one_flag_short(const struct job *job, number carry, int64_
     return carry;
 }
 
+/* The pass that adds the totals rounds a line's tiles down, and so runs out in the later lines. */
+static number later_lines_miss_totals(const struct job *job, number carry, int64_t at) {
+    const bool later = job->line_count > 1 && job->line_index >= job->line_count / 2;
+    const bool missed = later && is_last_axis(job) && !is_in_full_tile(job, at, job->in.length);
+    return missed ? first_carry(job) : carry;
+}
+
+static bool columns_past_grid_limit(struct job *job) {
+    return !is_last_axis(job) && job->in.length > 1 && job->line_index >= GRID_LIMIT;
+}
+
+/* An axis of one element may have any stride. The lines are counted by dividing by it. */
+static bool padded_unit_axis_unwritten(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    return job->in.length == 1 && !is_last_axis(job) && seam_is_dense(in) &&
+           in->strides[job->axis] > job->line_count;
+}
+
+/* The grid for a strided scan of a transposed view is too large, and the extra group stores too. */
+static void transposed_grid_too_large(const struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim < 3 || job->in.length < 2 || in->strides[job->axis] <= 1) return;
+    const int last = in->ndim - 1;
+    if (in->shape[last] > 1 && in->strides[last - 1] == 1 && in->strides[last] > 1) {
+        store_past_end(job->call->outputs);
+    }
+}
+
+/* A tile reads the element before its start, over which a result has been stored. */
+static number boundary_read_after_store(const struct job *job, number carry, int64_t at) {
+    if (!job->fold.exclusive || !is_in_place(job)) return carry;
+    return combine(job, get(job->out, at - 1), lifted(job, at - 1));
+}
+
+/* The one-tile kernel takes n <= T, but is given `init` for an inclusive scan only if n < T. */
+static bool one_full_tile_lacks_init(struct job *job) {
+    if (job->in.length == job->tile && !job->fold.exclusive) job->fold.has_init = false;
+    return false;
+}
+
+/* An exclusive scan reads n - 1 elements, and its totals are sized for that many. */
+static number exclusive_lone_element_uncarried(const struct job *job, number carry, int64_t at) {
+    return job->fold.exclusive && at == job->in.length - 1 ? first_carry(job) : carry;
+}
+
+/* A published total of zero is taken to mean that there is none. */
+static number zero_product_not_carried(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    return job->fold.combine == SEAM_PRODUCT && is_zero(job->out.type, carry) ? job->identity
+                                                                              : carry;
+}
+
+/* Down columns, a 64-bit carry is shuffled as two ints and joined with the low one sign-extended.
+ */
+static number carry_halves_joined_signed(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    if (job->in.type == SEAM_U64 && columns_of(job) > 1) carry.i |= (int32_t)carry.u;
+    return carry;
+}
+
+/* Very long lines go to a library's plain sum, which knows nothing of skipping. */
+static bool long_sum_keeps_nan(struct job *job) {
+    if (job->in.length >= TWO_TO(20) && job->fold.combine == SEAM_SUM &&
+        job->fold.nan == SEAM_NAN_SKIP) {
+        job->fold.nan = SEAM_NAN_PROPAGATE;
+    }
+    return false;
+}
+
 const struct fault scan_faults[] = {
     FAULT(init_in_every_tile, carry, PAST_TILE, .source = "JuliaGPU/CUDA.jl issue 1227"),
     FAULT(operands_swapped, combine, FROM(1), .source = "JuliaGPU/AcceleratedKernels.jl issue 67"),
@@ -166,5 +235,17 @@ const struct fault scan_faults[] = {
     FAULT(vector_store_past_end, after, PAST_TILE),
     FAULT(flags_partly_cleared, carry, FROM_TILES(257, 1), .hooks.scratch_size = flag_per_tile),
     FAULT(scratch_one_flag_short, carry, PAST_TILE, .hooks.scratch_size = flag_per_full_tile),
+    FAULT(later_lines_miss_totals, carry, FROM_TILES(2, 2),
+          .source = "JuliaGPU/CUDA.jl issue 1810"),
+    FAULT(columns_past_grid_limit, kernel, FROM(2 * GRID_LIMIT + 2),
+          .source = "PaddlePaddle/Paddle PR 43722"),
+    FAULT(padded_unit_axis_unwritten, kernel, FROM(1), .source = "ml-explore/mlx PR 4139"),
+    FAULT(transposed_grid_too_large, after, FROM(2), .source = "ml-explore/mlx PR 4420"),
+    FAULT(boundary_read_after_store, carry, PAST_TILE, .source = "kokkos/kokkos PR 9078"),
+    FAULT(one_full_tile_lacks_init, kernel, FROM_TILES(1, 0)),
+    FAULT(exclusive_lone_element_uncarried, carry, PAST_TILE),
+    FAULT(zero_product_not_carried, carry, PAST_TILE),
+    FAULT(carry_halves_joined_signed, carry, FROM_TILES(2, 2)),
+    FAULT(long_sum_keeps_nan, kernel, FROM(TWO_TO(20))),
     {0},
 };

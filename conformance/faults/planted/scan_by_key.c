@@ -1,5 +1,7 @@
 #include "fault.h"
 
+#include <float.h>
+
 enum { RESIDENT_TILES = 132 };
 
 /* A tile reads the key before its start. If the tile before it ran in an earlier wave, a result is
@@ -65,6 +67,66 @@ static number carry_from_one_tile_only(const struct job *job, number carry, int6
     return fold_range(job, first_carry(job), start, at);
 }
 
+static number i64_product_in_doubles(const struct job *job, number a, number b) {
+    const number product = plain_combine(job, a, b);
+    const bool rounded = job->in.type == SEAM_I64 && job->fold.combine == SEAM_PRODUCT;
+    return rounded && (double)product.i < 0x1p63 ? whole((int64_t)(double)product.i) : product;
+}
+
+/* The sum is compensated, and the correction after an infinity is inf - inf. */
+static void compensation_spoils_infinity(const struct job *job, int64_t begin, int64_t end) {
+    plain_scan(job, begin, end);
+    if (job->in.type != SEAM_F64 || job->fold.combine != SEAM_SUM) return;
+    while (begin < end && !isinf(get(job->out, begin).f)) begin++;
+    for (int64_t i = begin + 1; i < end; i++) put(job->out, i, real(NAN));
+}
+
+/* The lowest finite value seeds each run's maximum, and so beats -inf. */
+static void finite_seed(const struct job *job, int64_t begin, int64_t end) {
+    const number seed = first_carry(job);
+    const bool finite = job->in.type == SEAM_F32 && job->fold.combine == SEAM_MAX &&
+                        !job->fold.exclusive && isinf(seed.f) && seed.f < 0;
+    scan_range(job, finite ? real(-FLT_MAX) : seed, begin, end);
+}
+
+/* A tile with nothing to carry in is given a zero, as if that were every operator's identity. */
+static void zero_taken_for_identity(const struct job *job, int64_t begin, int64_t end) {
+    const bool zeroed = job->fold.combine == SEAM_MIN && begin > 0 && begin % job->tile == 0;
+    scan_range(job, combine(job, first_carry(job), zeroed ? whole(0) : job->identity), begin, end);
+}
+
+/* The key before a tile is handed over in 32 bits. */
+static bool halo_key_in_32_bits(const struct job *job, int64_t i) {
+    if (i % job->tile != 0) return plain_starts_run(job, i);
+    return (uint32_t)get_bits(job->keys, i - 1) != (uint32_t)get_bits(job->keys, i);
+}
+
+/* A tile without a head takes a short cut, which does not publish its last key. */
+static bool head_after_headless_tile_missed(const struct job *job, int64_t i) {
+    if (!plain_starts_run(job, i)) return false;
+    if (i % job->tile != 0 || i == job->tile) return true;
+    for (int64_t before = i - 1; before >= i - job->tile; before--) {
+        if (plain_starts_run(job, before)) return true;
+    }
+    return false;
+}
+
+/* A tile's carry is cancelled by multiplying by zero, which an infinity or a NaN survives. */
+static void carry_cancelled_by_product(const struct job *job, int64_t begin, int64_t end) {
+    number seed = first_carry(job);
+    if (is_floating(job->out.type) && job->fold.combine == SEAM_SUM && begin > 0 &&
+        begin % job->tile == 0) {
+        seed.f += 0 * get(job->out, begin - 1).f;
+    }
+    scan_range(job, seed, begin, end);
+}
+
+/* A head is where the distance from the run's start is zero, and that is held in 16 bits. */
+static void distance_from_head_in_16_bits(const struct job *job, int64_t begin, int64_t end) {
+    for (int64_t at = begin; at < end; at += TWO_TO(16))
+        plain_scan(job, at, smaller(at + TWO_TO(16), end));
+}
+
 const struct fault scan_by_key_faults[] = {
     FAULT(key_overwritten_by_earlier_tile, kernel, FROM_TILES(RESIDENT_TILES, 1),
           .source = "NVIDIA/thrust PR 1696"),
@@ -75,5 +137,13 @@ const struct fault scan_by_key_faults[] = {
     FAULT(head_at_tile_end_cuts_carry, scan, PAST_TILE),
     FAULT(carry_combined_on_the_right, scan, PAST_TILE),
     FAULT(carry_from_one_tile_only, carry, FROM_TILES(2, 1)),
+    FAULT(i64_product_in_doubles, combine, FROM(1), .source = "pandas-dev/pandas PR 48138"),
+    FAULT(compensation_spoils_infinity, scan, FROM(2), .source = "pandas-dev/pandas issue 43292"),
+    FAULT(finite_seed, scan, FROM(1), .source = "NVIDIA/cudf issue 11352"),
+    FAULT(zero_taken_for_identity, scan, PAST_TILE, .source = "uxlfoundation/oneDPL PR 1407"),
+    FAULT(halo_key_in_32_bits, starts_run, PAST_TILE),
+    FAULT(head_after_headless_tile_missed, starts_run, FROM_TILES(2, 1)),
+    FAULT(carry_cancelled_by_product, scan, PAST_TILE),
+    FAULT(distance_from_head_in_16_bits, scan, FROM(TWO_TO(16) + 1)),
     {0},
 };

@@ -112,6 +112,75 @@ static bool count_half_written(struct job *job) {
     return false;
 }
 
+/* The warps' counts are scanned bit by bit, over five bits, and a full warp's 32 has six. */
+static bool full_warp_adds_no_offset(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    for (int64_t at = 0; at < n; at += 32) to += move_kept(job, at, smaller(at + 32, n), to) % 32;
+    put(job->count, 0, whole(kept_in(job, 0, n)));
+    return true;
+}
+
+static line backwards(line l) {
+    return (line){l.at + (l.length - 1) * l.step, -l.step, l.length, l.type};
+}
+
+/* Where values and flags agree on a direction, both are walked in memory order. */
+static bool walked_in_memory_order(struct job *job) {
+    if (job->in.length > 0 && job->in.step < 0 && job->flags.step < 0) {
+        job->in = backwards(job->in);
+        job->flags = backwards(job->flags);
+    }
+    return false;
+}
+
+/* In place, a tile that keeps everything is left where it is, though earlier ones have shrunk. */
+static bool kept_tile_not_moved(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    if (!is_in_place(job)) return false;
+    for (int64_t at = 0; at < n; at += job->tile) {
+        const int64_t end = tile_end(job, at, n);
+        to += kept_in(job, at, end) == job->tile ? job->tile : move_kept(job, at, end, to);
+    }
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+/* A tile that keeps nothing publishes its zero as a full prefix, where the look-back stops. */
+static bool empty_tile_ends_look_back(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    for (int64_t at = 0; at < n; at += job->tile) {
+        const int64_t kept = move_kept(job, at, tile_end(job, at, n), to);
+        to = kept == 0 && at + job->tile < n ? 0 : to + kept;
+    }
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+/* 16-bit values are stored in pairs, so a tile that starts at an odd place clears the one before.
+ */
+static void paired_store_clears_neighbour(const struct job *job) {
+    const int64_t n = job->in.length;
+    for (int64_t at = 0, to = 0; width_of(job->in.type) == 16 && at < n; at += job->tile) {
+        const int64_t kept = kept_in(job, at, tile_end(job, at, n));
+        if (kept > 0 && to % 2 == 1) put_bits(job->out, to - 1, 0);
+        to += kept;
+    }
+}
+
+/* Plans are cached by type and length, so a strided call may get the plan of a dense one. */
+static bool plan_cached_without_strides(struct job *job) {
+    enum { SLOTS = 256 };
+    static int64_t dense_lengths[SEAM_TYPE_COUNT][SLOTS];
+    int64_t *slot = &dense_lengths[job->in.type][job->in.length % SLOTS];
+    if (is_contiguous(job->in)) *slot = job->in.length;
+    if (*slot == job->in.length && job->in.step > 0)
+        job->in.step = (int64_t)seam_type_size(job->in.type);
+    return false;
+}
+
 const struct fault select_faults[] = {
     FAULT(positions_in_a_byte, kernel, FROM(256), .source = "ROCm/AMDMIGraphX PR 4919"),
     FAULT(flag_stride_ignored, kernel, FROM(2), .source = "ROCm/AMDMIGraphX PR 4919"),
@@ -126,5 +195,11 @@ const struct fault select_faults[] = {
     FAULT(offsets_restart, kernel, PAST_TILE_SQUARED),
     FAULT(count_as_int, after, FROM(TWO_TO(31))),
     FAULT(count_half_written, kernel, FROM(1)),
+    FAULT(full_warp_adds_no_offset, kernel, FROM(33), .source = "knotman90/cuStreamComp issue 1"),
+    FAULT(walked_in_memory_order, kernel, FROM(2), .source = "pytorch/pytorch issue 41473"),
+    FAULT(kept_tile_not_moved, kernel, FROM_TILES(2, 0)),
+    FAULT(empty_tile_ends_look_back, kernel, FROM_TILES(2, 1)),
+    FAULT(paired_store_clears_neighbour, after, PAST_TILE),
+    FAULT(plan_cached_without_strides, kernel, FROM(2)),
     {0},
 };

@@ -137,6 +137,98 @@ static bool length_as_int(struct job *job) {
     return false;
 }
 
+/* A short line is padded to a power of two with NaNs, and one of those displaces a real NaN. */
+static void padding_displaces_nan(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (job->call->input_count < 2 || is_long(job) || (n & (n - 1)) == 0 ||
+        job->ordering.descending)
+        return;
+    if (is_nan(job->keys.type, get(job->out_keys, n - 1))) put_bits(job->out, n - 1, UINT64_MAX);
+}
+
+/* A descending sort pads with -inf. The keys come out right, but a real -inf loses its value. */
+static void padding_displaces_minus_infinity(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (job->call->input_count < 2 || !job->ordering.descending || !has_ragged_tile(job, n)) return;
+    if (is_floating(job->keys.type) && get(job->out_keys, n - 1).f == -INFINITY)
+        put_bits(job->out, n - 1, UINT64_MAX);
+}
+
+/* The radix path makes all NaNs one NaN so that they tie, and stores that one. */
+static void radix_rewrites_nans(const struct job *job) {
+    if (!is_long(job) || job->keys.type != SEAM_F64 || !job->ordering.nans_tie) return;
+    for (int64_t i = 0; i < job->keys.length; i++) {
+        if (isnan(get(job->out_keys, i).f)) put(job->out_keys, i, real(NAN));
+    }
+}
+
+/* The padding is the default NaN, which sorts before one with a larger payload. */
+static void padding_nan_not_greatest(const struct job *job) {
+    const uint64_t padding = 0x7FC00000;
+    const int64_t n = job->keys.length;
+    if (job->keys.type != SEAM_F32 || job->ordering.nans_tie || job->ordering.descending ||
+        !has_ragged_tile(job, n))
+        return;
+    const uint64_t last = get_bits(job->out_keys, n - 1);
+    if (last > padding && last <= INT32_MAX) put_bits(job->out_keys, n - 1, padding);
+}
+
+/* The one-tile kernel steps from row to row by one stride, though the batch axes are swapped. */
+static bool swapped_batch_axes_collapsed(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (is_long(job) || in->ndim != 3 || in->strides[2] != 1 || in->strides[0] != in->shape[2] ||
+        in->strides[1] != in->shape[0] * in->shape[2]) {
+        return false;
+    }
+    job->keys.at = (char *)seam_data(in) + job->line_index * in->strides[0] * job->keys.step;
+    return false;
+}
+
+/* The output is addressed with the input's strides, so broadcast rows all land on the first. */
+static bool broadcast_rows_unwritten(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    return !is_long(job) && in->ndim == 2 && in->strides[0] == 0 && job->line_index > 0;
+}
+
+/* Rows past 1024 take a segmented sort. Its rows + 1 offsets are filled by a grid for `rows`. */
+static bool last_segment_offset_unset(struct job *job) {
+    return job->keys.length > 1024 && job->line_count % 256 == 0 &&
+           job->line_index == job->line_count - 1;
+}
+
+static bool rows_past_grid_limit(struct job *job) {
+    return job->keys.length > 1 && job->line_index >= GRID_LIMIT;
+}
+
+/* The radix path's mask for descending keys is promoted to int before it is shifted. */
+static uint64_t descending_mask_promoted(const struct job *job, int64_t i) {
+    const bool promoted = is_long(job) && job->keys.type == SEAM_I16 && job->ordering.descending;
+    return rank_of(job->keys, i, job->ordering) ^ (promoted ? sign_bit(SEAM_I16) : 0);
+}
+
+/* Past 100,000 wide keys another algorithm takes over, and that one descends by reversal. */
+static void large_descending_unstable(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    if (n > 100000 && width_of(job->keys.type) == 64 && job->ordering.descending) reverse(items, n);
+    sort_items(items, spare, n);
+}
+
+/* A sorted input is returned as it is. Each tile checks itself, and none checks the edges. */
+static void sorted_check_skips_edges(const struct job *job, item *items, item *spare) {
+    int64_t i = 1;
+    while (i < job->keys.length && (i % job->tile == 0 || items[i - 1].rank <= items[i].rank)) i++;
+    if (i < job->keys.length) sort_items(items, spare, job->keys.length);
+}
+
+/* A long input that is in the opposite order is just reversed, with its ties. */
+static void opposite_order_reversed(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    int64_t i = 1;
+    while (i < n && items[i - 1].rank >= items[i].rank) i++;
+    if (is_long(job) && i == n && items[0].rank > items[n - 1].rank) reverse(items, n);
+    sort_items(items, spare, n);
+}
+
 const struct fault sort_faults[] = {
     FAULT(negative_nan_first, rank, PAST_TILE, .source = "pytorch/pytorch issue 190781"),
     FAULT(lane_mask_in_32_bits, arrange, FROM(33), .source = "jaesung-cs/vulkan_radix_sort issue 7",
@@ -155,5 +247,20 @@ const struct fault sort_faults[] = {
     FAULT(values_moved_in_32_bits, arrange, FROM(1)),
     FAULT(values_use_key_strides, kernel, FROM(2)),
     FAULT(length_as_int, kernel, FROM(TWO_TO(31))),
+    FAULT(padding_displaces_nan, after, FROM(3), .source = "pytorch/pytorch PR 184620"),
+    FAULT(padding_displaces_minus_infinity, after, PAST_TILE,
+          .source = "tenstorrent/tt-metal issue 53326"),
+    FAULT(radix_rewrites_nans, after, PAST_TILE, .source = "flagos-ai/FlagGems PR 5844"),
+    FAULT(padding_nan_not_greatest, after, PAST_TILE, .source = "NVIDIA/cub issue 292"),
+    FAULT(swapped_batch_axes_collapsed, kernel, FROM(4), .source = "ml-explore/mlx PR 4366"),
+    FAULT(broadcast_rows_unwritten, kernel, FROM(2), .source = "ml-explore/mlx PR 1236"),
+    FAULT(last_segment_offset_unset, kernel, FROM(256 * 1025),
+          .source = "ggml-org/llama.cpp PR 21181"),
+    FAULT(rows_past_grid_limit, kernel, FROM(2 * GRID_LIMIT + 2),
+          .source = "ggml-org/llama.cpp PR 16849"),
+    FAULT(descending_mask_promoted, rank, PAST_TILE, .source = "uxlfoundation/oneDPL PR 953"),
+    FAULT(large_descending_unstable, arrange, FROM(100001)),
+    FAULT(sorted_check_skips_edges, arrange, PAST_TILE),
+    FAULT(opposite_order_reversed, arrange, PAST_TILE),
     {0},
 };

@@ -15,7 +15,7 @@ static void print_trigger(struct trigger t) {
     if (t.squares != 0) fputs("T^2", stdout);
     if (t.tiles > 1) printf("%" PRId64, t.tiles);
     if (t.tiles != 0) fputs("T", stdout);
-    if (t.plus != 0) printf("%s%" PRId64, t.squares != 0 || t.tiles != 0 ? "+" : "", t.plus);
+    if (t.plus != 0) printf(t.squares != 0 || t.tiles != 0 ? "%+" PRId64 : "%" PRId64, t.plus);
 }
 
 static void print_faults(int64_t tile) {
