@@ -90,6 +90,12 @@ def test_the_score_counts_a_catch():
     assert "seam catches 1 of 1 faults (100%); a typical test catches 0 (0%)" in done.stdout
 
 
+def test_the_score_takes_several_matches():
+    done = score("--match", "select.flag_low_bit_only", "--match", "select.flag_as_signed")
+    assert done.returncode == 0, done.stderr
+    assert "seam catches 2 of 2 faults" in done.stdout
+
+
 def test_the_score_exits_1_on_a_miss(tmp_path):
     """A stand-in for the command passes everything, as a blind suite would."""
     (tmp_path / "bin").mkdir()
