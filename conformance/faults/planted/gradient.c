@@ -83,10 +83,34 @@ static bool batch_axes_in_memory_order(struct job *job) {
     return false;
 }
 
+/* The derivative of floats at `count` neighbouring places. `scale` is 1/2 inside and 1 at an end.
+ */
+static void subtract_floats(float *out, const float *after, const float *before, int64_t count,
+                            float scale) {
+    for (int64_t i = 0; i < count; i++) out[i] = (after[i] - before[i]) * scale;
+}
+
+/* What the plain kernel gives for a dense f32 matrix, but in memory order: at 2^30 elements, going
+ * down one column at a time takes minutes. The first column's turn serves for all of them. */
+static bool differentiate_quickly(const struct job *job) {
+    const DLTensor *matrix = job->call->inputs;
+    const int64_t n = job->in.length, pitch = is_last_axis(job) ? 1 : columns(job);
+    if (job->in.type != SEAM_F32 || matrix->ndim != 2 || !seam_is_dense(matrix) || n < 2)
+        return false;
+    if (!is_last_axis(job) && job->line_index > 0) return true;
+    const float *in = (const float *)job->in.at;
+    float *out = (float *)job->out.at;
+    const int64_t last = (n - 1) * pitch;
+    subtract_floats(out, in + pitch, in, pitch, 1);
+    subtract_floats(out + pitch, in + 2 * pitch, in, last - pitch, 0.5F);
+    subtract_floats(out + last, in + last, in + last - pitch, pitch, 1);
+    return true;
+}
+
 static bool byte_offset_in_32_bits(struct job *job) {
     char *first = seam_data(job->call->inputs);
     if (job->in.at > first) job->in.at = first + (uint32_t)(job->in.at - first);
-    return false;
+    return differentiate_quickly(job);
 }
 
 /* Long aligned rows of floats go four at a time, and that path halves the last column too. */
