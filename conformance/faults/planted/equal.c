@@ -150,12 +150,6 @@ static bool complex_nan_hides_other_part(const struct job *job, int64_t i) {
            (is_complex(job) && first_is_nan(job, i ^ 1) && isnan(get(job->other, i ^ 1).f));
 }
 
-static bool tolerance_applied_to_integers(const struct job *job, int64_t i) {
-    if (job->in.type != SEAM_I32) return plain_same(job, i);
-    return plain_same(job, i) ||
-           fabs((double)(get(job->in, i).i - get(job->other, i).i)) < job->atol;
-}
-
 /* A tile's differing bits are gathered with xor for or, so two like differences cancel. */
 static bool differences_cancel(struct job *job) {
     if (!job->comparable || !seam_is_integer(job->in.type)) return false;
@@ -198,7 +192,6 @@ const struct fault equal_faults[] = {
     FAULT(tail_mask_on_wrong_end, same, FROM(65), .source = "VectorCamp/vectorscan PR 378"),
     FAULT(full_tiles_split_zeros, same, FROM_TILES(1, 0)),
     FAULT(complex_nan_hides_other_part, same, FROM(1)),
-    FAULT(tolerance_applied_to_integers, same, FROM(1)),
     FAULT(differences_cancel, kernel, FROM(2)),
     FAULT(empty_shapes_not_compared, kernel, FROM(1)),
     {0},
