@@ -110,7 +110,7 @@ static void run(const seam_call *call, const launch *how) {
         const DLTensor *input = &call->inputs[i];
         hashing job = {.input = flat_of(input), .type = seam_type_of(input)};
         const int64_t size = job.input.size;
-        job.tile = how->tuning->tile_bytes / size;
+        job.tile = job.input.dense ? job.input.count : how->tuning->tile_bytes / size;
         run_team(threads_for(how, HASH_COST * job.input.count * size), hash_share, &job);
         hashes[i] = seam_hash_finish(seam_hash_header(input), job.sum);
     }

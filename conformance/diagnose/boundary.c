@@ -77,11 +77,14 @@ static void put_into_words(const survey *of, boundary *found) {
                                first + 2 * period);
     } else if (of->passing->len > 0 && last < extreme(of->passing, -1, INT64_MAX)) {
         found->last = last;
-        g_string_printf(words, "fails only when the %s number %lld", unit, first);
+        g_string_printf(words, "fails only at %lld", first);
         if (last > first) g_string_append_printf(words, " to %lld", last);
+        g_string_append_printf(words, " %.*s", (int)strlen(unit) - (last == 1), unit);
     } else {
         if (first > 2) {
             g_string_printf(words, "passes up to %lld %s, fails from %lld", first - 1, unit, first);
+        } else if (first == 0) {
+            g_string_printf(words, "fails with no %s, and with more", unit);
         } else {
             g_string_printf(words, "fails with %lld or more %s", first, unit);
         }

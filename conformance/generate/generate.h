@@ -22,11 +22,16 @@ static inline int64_t case_at(const test_case *of) {
     return MAX(MIN(of->settings[SET_AT], case_length(of) - 1), 0);
 }
 
-/* The bits of a value in a type that is not complex. Integers wrap. */
-static inline uint64_t bits_of(seam_type type, double value) {
+/* For a type that is not complex. */
+static inline uint64_t bits_of_number(seam_type type, number x) {
     uint64_t cell = 0;
-    number_store(type, &cell, number_from_real(type, value));
+    number_store(type, &cell, x);
     return bits_load(type, &cell);
+}
+
+/* Integers wrap. */
+static inline uint64_t bits_of(seam_type type, double value) {
+    return bits_of_number(type, number_from_real(type, value));
 }
 
 static inline uint64_t sign_bit(seam_type type) { return UINT64_C(1) << (type_bits(type) - 1); }

@@ -4,12 +4,6 @@
 /* Just outside the fills of ordinary numbers. */
 enum { BEYOND_FILL = 101 };
 
-static uint64_t bits_of_number(seam_type type, number x) {
-    uint64_t cell = 0;
-    number_store(type, &cell, x);
-    return bits_load(type, &cell);
-}
-
 static uint64_t quiet_bit(seam_type type) { return UINT64_C(1) << (type_digits(type) - 2); }
 
 uint64_t random_nan(seam_type type, uint64_t bits, bool may_signal) {

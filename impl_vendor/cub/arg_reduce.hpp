@@ -7,14 +7,12 @@
 
 namespace adapter {
 
-using ExtremumTypes = Types<int32_t, float>;
-
 inline Reason decline_extremum(const seam_call &call) {
-    return ExtremumTypes::have(call.inputs[0]) ? decline_arg_reduce(call) : not_compiled;
+    return Numbers::have(call.inputs[0]) ? decline_arg_reduce(call) : not_compiled;
 }
 
 inline void arg_reduce(Launch &launch, const seam_call &call) {
-    ExtremumTypes::with(call.inputs[0], [&](auto zero) {
+    Numbers::with(call.inputs[0], [&](auto zero) {
         using T = decltype(zero);
         const T *first = begin<const T>(call.inputs[0]);
         T *best = begin<T>(call.outputs[0]);

@@ -7,18 +7,16 @@
 
 namespace adapter {
 
-using Samples = Types<int8_t, uint8_t, int16_t, int32_t, __half, float, double>;
-
 // CUB bins in the common type of sample and level. These levels make that exact for integers, and
 // at least f32 for the rest.
 template <class T>
 using Level =
-    std::conditional_t<std::is_integral_v<T>, std::conditional_t<sizeof(T) == 4, int64_t, int32_t>,
+    std::conditional_t<std::is_integral_v<T>, std::conditional_t<sizeof(T) >= 4, int64_t, int32_t>,
                        std::conditional_t<sizeof(T) == 8, double, float>>;
 
 // Whole limits, near enough together that their distance times the bins cannot overflow.
 inline bool has_integer_levels(const seam_call &call) {
-    const double most = std::ldexp(1.0, call.inputs[0].dtype.bits == 32 ? 40 : 29);
+    const double most = std::ldexp(1.0, call.inputs[0].dtype.bits >= 32 ? 40 : 29);
     const auto fits = [most](double limit) {
         return limit == std::floor(limit) && std::abs(limit) <= most;
     };
@@ -27,7 +25,7 @@ inline bool has_integer_levels(const seam_call &call) {
 
 inline Reason decline_histogram(const seam_call &call) {
     const DLTensor &samples = call.inputs[0];
-    if (!Samples::have(samples)) return not_compiled;
+    if (!NumbersAndHalf::have(samples)) return not_compiled;
     if (samples.ndim > 2) return "the library takes one range at a time";
     const bool none_outside = Types<uint8_t>::have(samples) && seam_real(&call, "min") <= 0 &&
                               seam_real(&call, "max") > UINT8_MAX;
@@ -41,7 +39,7 @@ inline Reason decline_histogram(const seam_call &call) {
 }
 
 inline void histogram(Launch &launch, const seam_call &call) {
-    Samples::with(call.inputs[0], [&](auto zero) {
+    NumbersAndHalf::with(call.inputs[0], [&](auto zero) {
         using T = decltype(zero);
         ADAPTER_CUB(launch, DeviceHistogram::HistogramEven, begin<const T>(call.inputs[0]),
                     begin<uint32_t>(call.outputs[0]), static_cast<int>(seam_int(&call, "bins")) + 1,

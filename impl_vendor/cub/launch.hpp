@@ -7,6 +7,9 @@
 
 namespace adapter {
 
+using NumbersAndHalf =
+    Types<int8_t, uint8_t, int16_t, int32_t, uint32_t, int64_t, __half, float, double>;
+
 // Every CUB call is made twice: with no scratch memory, to learn its size, and then to run.
 struct Launch {
     void *scratch = nullptr;

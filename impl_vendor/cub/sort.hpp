@@ -6,7 +6,6 @@
 
 namespace adapter {
 
-using SortKeys = Types<int8_t, __half, uint32_t, float, int64_t>;
 using DescendingKey = float;
 using PairWord = uint32_t;
 
@@ -16,7 +15,7 @@ inline Reason decline_radix_sort(const seam_call &call) {
     if (seam_is(&call, "nan", "greatest") || seam_is(&call, "zeros", "signed")) {
         return "the library sorts NaN by its sign, and the zeros as equal";
     }
-    bool compiled = SortKeys::have(keys);
+    bool compiled = NumbersAndHalf::have(keys);
     if (seam_int(&call, "descending") != 0) compiled = Types<DescendingKey>::have(keys);
     if (call.input_count > 1) {
         compiled =
@@ -39,7 +38,7 @@ inline void sort(Launch &launch, const seam_call &call) {
         ADAPTER_CUB(launch, DeviceRadixSort::SortKeysDescending, begin<const DescendingKey>(in),
                     begin<DescendingKey>(out), count_of(in), 0, bits);
     } else {
-        SortKeys::with(in, [&](auto zero) {
+        NumbersAndHalf::with(in, [&](auto zero) {
             using T = decltype(zero);
             ADAPTER_CUB(launch, DeviceRadixSort::SortKeys, begin<const T>(in), begin<T>(out),
                         count_of(in), 0, bits);
