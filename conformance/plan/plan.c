@@ -133,10 +133,25 @@ static void plan_huge(planner *of) {
     }
 }
 
-static int compare_sizes(const void *left, const void *right) {
-    const int64_t a = form_count(request_main(&((const test_case *)left)->request));
-    const int64_t b = form_count(request_main(&((const test_case *)right)->request));
-    return (a > b) - (a < b);
+/* Sizes that agree in their first five bits. */
+static int64_t size_band(int64_t size) {
+    const int dropped = MAX((int)g_bit_storage(size) - 5, 0);
+    return size >> dropped << dropped;
+}
+
+static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+/* By size, but within a band by launch variant: a runtime may restart its threads at each change.
+ */
+static int compare_cases(const void *left, const void *right, void *variants) {
+    const test_case *a = left, *b = right;
+    const int64_t count = MAX((int64_t)json_array_size(variants), 1);
+    const int64_t a_size = form_count(request_main(&a->request));
+    const int64_t b_size = form_count(request_main(&b->request));
+    const int by_launch =
+        compare_numbers(a->settings[SET_LAUNCH] % count, b->settings[SET_LAUNCH] % count);
+    return size_band(a_size) == size_band(b_size) && by_launch ? by_launch
+                                                               : compare_numbers(a_size, b_size);
 }
 
 GArray *plan_operation(const plan_spec *spec, const signature *op) {
@@ -154,6 +169,6 @@ GArray *plan_operation(const plan_spec *spec, const signature *op) {
         .cases = g_array_new(false, false, sizeof(test_case)),
     };
     (spec->suite == SUITE_HUGE ? plan_huge : plan_drawn)(&state);
-    g_array_sort(state.cases, compare_sizes); /* stable */
+    g_array_sort_with_data(state.cases, compare_cases, (void *)spec->variants); /* stable */
     return state.cases;
 }

@@ -18,12 +18,13 @@ typedef struct plan_spec {
     int64_t round;     /* the deep suite goes on from one to the next */
     int shard, shards; /* counted from 1 */
 
-    /* What a plug-in said of itself; either may be NULL. */
+    /* What a plug-in said of itself; any may be NULL. */
     const json_t *survey;
     const json_t *tiles;
+    const json_t *variants;
 } plan_spec;
 
-/* An array of test_case, smallest first. */
+/* An array of test_case, from small to large. */
 GArray *plan_operation(const plan_spec *spec, const signature *op);
 
 #endif

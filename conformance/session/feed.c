@@ -42,6 +42,7 @@ static bool plan_next_op(feed *of) {
         op++;
     spec.survey = of->surveys[op];
     spec.tiles = of->impl ? json_object_get(of->impl->facts, "tiles") : NULL;
+    spec.variants = of->impl ? json_object_get(of->impl->facts, "variants") : NULL;
     g_clear_pointer(&of->planned, g_array_unref);
     of->planned = plan_operation(&spec, signatures[op]);
     of->next = 0;
