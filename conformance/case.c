@@ -8,15 +8,15 @@ static const examiner *const examiners[OP_COUNT] = {
 #undef SEAM_OP
 };
 
-static const char *const layouts[] = {"dense",   "stepped", "reversed", "broadcast",
-                                      "mixed",   "padded",  "pitched",  "transposed",
-                                      "flipped", "smeared", NULL};
+static const char *const layouts[] = {"dense",    "stepped",  "reversed",   "broadcast", "mixed",
+                                      "padded",   "pitched",  "transposed", "flipped",   "smeared",
+                                      "permuted", "mirrored", "sliced",     "repeated",  NULL};
 
 static const setting_spec settings[SETTING_COUNT] = {
     [SET_FILL] = {"fill",
                   WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",
-                        "falling", "ties", "scaled", "close", "byte", "wide", "rounded", "distant",
-                        "subnormal", "landmarks"),
+                        "falling", "saw", "falling_saw", "ties", "scaled", "close", "byte", "wide",
+                        "rounded", "distant", "subnormal", "landmarks"),
                   0},
     [SET_MARK] = {"mark",
                   WORDS("none", "zero", "high", "low", "highest", "lowest", "extremes", "nzero",

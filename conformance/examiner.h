@@ -24,8 +24,9 @@ typedef enum aim {
 
 typedef struct theme {
     aim aim;
-    int round;     /* of the sweeps that visit the same length */
-    int64_t swept; /* the value for `swept_param`, or 0 to draw one */
+    int round;          /* of the sweeps that visit the same length */
+    bool is_only_visit; /* to this length, so that no other round will follow */
+    int64_t swept;      /* the value for `swept_param`, or 0 to draw one */
 } theme;
 
 typedef struct examiner {

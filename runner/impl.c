@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 const builtin builtins[] = {
-    {"reference", false, "nothing", "the scalar C that defines each operation"},
+    {"reference", false, "a C compiler", "the scalar C that defines each operation"},
     {"openmp", true, "OpenMP", "threads and vector instructions"},
     {"opencl", true, "OpenCL", "OpenCL C 1.2 kernels"},
     {"cuda", true, "nvcc", "CUDA kernels"},

@@ -9,6 +9,7 @@ typedef struct filler {
     bool wraps; /* an unsigned sum or product, which cannot overflow */
     uint64_t seed;
     int64_t length;
+    int64_t period;   /* of a saw */
     double scale;     /* of a `distant` fill */
     double magnitude; /* of the terms of a sum */
     double density;   /* the share of them that is not zero */
@@ -95,6 +96,8 @@ static uint64_t free_bits(const filler *of, uint64_t bits, int64_t position) {
         return bits >> 1 & 63 ? 0 : bits_of(of->type, signed_by(of, bits, one_to(bits, 9)));
     case FILL_RAMP: return ramp_bits(of, position);
     case FILL_FALLING: return ramp_bits(of, of->length - 1 - position);
+    case FILL_SAW: return ramp_bits(of, position % of->period / 2);
+    case FILL_FALLING_SAW: return ramp_bits(of, of->length - 1 - position % of->period / 2);
     case FILL_TIES: return normal_bits(of, random_at(~of->seed, random_scale(bits, 3)));
     case FILL_SCALED: return scaled_bits(of, bits);
     case FILL_CLOSE: return close_bits(of, bits);
@@ -172,6 +175,7 @@ void fill_tensor(const test_case *of, const tensor *main) {
         .has_sign = !seam_is_integer(type) || seam_is_signed(type),
         .seed = case_stream(of, STREAM_FILL),
         .length = MAX(case_length(of), 1),
+        .period = of->settings[SET_AT] ? of->settings[SET_AT] : INT64_MAX,
         .scale = distant_scale(of),
     };
     uint64_t (*make)(const filler *, uint64_t, int64_t) = free_bits;

@@ -6,17 +6,25 @@ static layout layout_of(const test_case *of, int input) {
 }
 
 int broadcast_axis(const test_case *of, int input) {
-    if (layout_of(of, input) == LAYOUT_BROADCAST) return 0;
-    return layout_of(of, input) == LAYOUT_SMEARED ? of->request.inputs[input].rank - 1 : -1;
+    const int rank = of->request.inputs[input].rank;
+    switch (layout_of(of, input)) {
+    case LAYOUT_BROADCAST: return 0;
+    case LAYOUT_REPEATED: return rank - 2;
+    case LAYOUT_SMEARED: return rank - 1;
+    default: return -1;
+    }
 }
 
-/* The axes from the one that is innermost in memory to the outermost. */
-static void order_axes(layout kind, int rank, dice *random, int *axes) {
+/* The axes from the one that is innermost in memory to the outermost. Seeds in a row give each
+ * `permuted` order in turn. */
+static void order_axes(layout kind, int rank, int64_t seed, dice *random, int *axes) {
     for (int i = 0; i < rank; i++) axes[i] = kind == LAYOUT_TRANSPOSED ? i : rank - 1 - i;
-    for (int i = rank - 1; kind == LAYOUT_MIXED && i > 0; i--) {
-        const int other = (int)dice_below(random, i + 1), held = axes[i];
+    for (int i = rank - 1; (kind == LAYOUT_MIXED || kind == LAYOUT_PERMUTED) && i > 0; i--) {
+        const int other = (int)(kind == LAYOUT_MIXED ? dice_below(random, i + 1) : seed % (i + 1));
+        const int held = axes[i];
         axes[i] = axes[other];
         axes[other] = held;
+        seed /= i + 1;
     }
 }
 
@@ -38,13 +46,16 @@ placement place_input(const test_case *of, int input) {
     placement place = {.offset = of->settings[is_main ? SET_OFFSET : SET_OTHER_OFFSET]};
     dice random = {case_stream(of, STREAM_LAYOUT) + (uint64_t)input, 0};
     int axes[SEAM_MAX_RANK];
-    order_axes(kind, shape->rank, &random, axes);
+    order_axes(kind, shape->rank, of->settings[SET_SEED], &random, axes);
+    const int chosen_axis = (int)(of->settings[SET_SEED] % shape->rank);
     int64_t covered = 1;
     for (int depth = 0; depth < shape->rank; depth++) {
         const int axis = axes[depth];
         if (axis == broadcast_axis(of, input)) continue;
-        const int64_t stride = pad(kind, covered, depth, &random);
+        const int64_t step = kind == LAYOUT_SLICED && axis == chosen_axis ? 3 : 1;
+        const int64_t stride = step * pad(kind, covered, depth, &random);
         const bool is_backward = kind == LAYOUT_REVERSED || (kind == LAYOUT_FLIPPED && axis == 0) ||
+                                 (kind == LAYOUT_MIRRORED && axis == chosen_axis) ||
                                  (kind == LAYOUT_MIXED && dice_chance(&random, 40));
         place.strides[axis] = is_backward ? -stride : stride;
         covered = stride * MAX(shape->shape[axis], 1);

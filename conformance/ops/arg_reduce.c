@@ -5,6 +5,14 @@ static void choose(test_case *of, const theme *wanted, dice *random) {
     fold_choose(of, wanted, random);
     const bool is_tied = wanted->aim == AIM_END ? wanted->round == 2 : dice_chance(random, 30);
     if (is_tied) of->settings[SET_WHERE] = WHERE_TWICE;
+    if (wanted->aim != AIM_DEPTH || !request_is(&of->request, "ties", "first")) return;
+    /* Ties all along each line, so that every thread and every block meets some. */
+    if (case_main(of)->rank > 1) {
+        of->settings[SET_FILL] = FILL_POSITIVE;
+        of->settings[SET_MARK] = MARK_NONE;
+    } else if (dice_chance(random, 70)) {
+        of->settings[SET_WHERE] = dice_chance(random, 50) ? WHERE_TAIL : WHERE_PERIOD;
+    }
 }
 
 /* With nan=skip, no slice may be all NaN. */

@@ -56,9 +56,21 @@ static void make_decisive(test_case *of, const theme *wanted, dice *random) {
     if (wanted->aim == AIM_DEPTH && dice_chance(random, 40)) settings[SET_WHERE] = WHERE_LAST;
 }
 
+/* A mark in every line would give all lines the same result, and hide their being mixed up. */
+static void tell_lines_apart(test_case *of, dice *random) {
+    const seam_combine combine = request_fold(&of->request).combine;
+    if (combine == SEAM_ALL || combine == SEAM_ANY) of->settings[SET_WHERE] = WHERE_ONCE;
+    if (combine != SEAM_MIN && combine != SEAM_MAX) return;
+    of->settings[SET_FILL] = dice_chance(random, 80) ? FILL_WIDE : FILL_BYTE;
+    of->settings[SET_MARK] = MARK_NONE;
+}
+
 void fold_choose(test_case *of, const theme *wanted, dice *random) {
     choose_reals(of, wanted, random);
     if (wanted->aim != AIM_FREE || dice_chance(random, 15)) make_decisive(of, wanted, random);
+    if (wanted->aim == AIM_DEPTH && case_main(of)->rank > 1 && dice_chance(random, 60)) {
+        tell_lines_apart(of, random);
+    }
 }
 
 void fold_finish(const test_case *of, const tensor *inputs) { tame_fold(of, &inputs[0], NULL); }

@@ -42,29 +42,46 @@ static bool is_stable(const experiment *of, launcher *on, const uint64_t *hashes
     return true;
 }
 
-/* A plug-in may take one tensor at a time, so a lone one is set against a twin and a stranger. */
+static void change_part(line parts, int64_t at) {
+    const number one = number_from_real(parts.type, 1), two = number_from_real(parts.type, 2);
+    line_set(parts, at, number_is_same(line_get(parts, at), one) ? two : one);
+}
+
+/* A plug-in may take one tensor at a time, so a lone one is set against a twin, and then against
+ * tensors that differ from the one before in their last part and in any part. */
 static bool obeys_alone(const experiment *of, launcher *on, uint64_t hash, verdict *outcome) {
     const staging plain = staging_plain(&of->request);
     g_auto(tensor) other = {0};
-    if (!launch_is_supported(on, &of->request, &plain, NULL) ||
+    if (form_count(&of->inputs[0].form) == 0 ||
+        !launch_is_supported(on, &of->request, &plain, NULL) ||
         !tensor_allocate(&other, &of->inputs[0].form)) {
         return true;
     }
     memcpy(other.data, of->inputs[0].data, form_bytes(&other.form));
     const line parts = tensor_parts(&other);
-    for (int is_changed = 0; is_changed <= 1 && parts.length > 0; is_changed++) {
-        const int64_t at =
-            (int64_t)random_scale(random_at(of->staging.seed, 0), (uint64_t)parts.length);
-        const number one = number_from_real(parts.type, 1), two = number_from_real(parts.type, 2);
-        if (is_changed) line_set(parts, at, number_is_same(line_get(parts, at), one) ? two : one);
-        if (!is_changed && !seam_is_integer(parts.type)) pair_respell(parts, of->staging.seed);
+    const int64_t twin = -1, anywhere = (int64_t)random_scale(random_at(of->staging.seed, 0),
+                                                              (uint64_t)parts.length);
+    const int64_t changes[] = {twin, parts.length - 1, anywhere};
+    for (size_t i = seam_is_integer(parts.type); i < G_N_ELEMENTS(changes); i++) {
+        const int64_t at = changes[i];
+        if (at == twin) {
+            pair_respell(parts, of->staging.seed);
+        } else {
+            change_part(parts, at);
+        }
         launched result;
         if (!launch(on, &of->request, &other, &plain, NULL, &result, outcome)) return false;
-        if ((line_get(tensor_flat(&result.outputs[0]), 0).integer != hash) == is_changed) continue;
-        return verdict_set(outcome, STATUS_FAIL, "%s",
-                           is_changed
-                               ? "the hash stays the same when one element changes"
-                               : "the hash changes with the sign of a zero or the bits of a NaN");
+        const uint64_t before = hash;
+        hash = line_get(tensor_flat(&result.outputs[0]), 0).integer;
+        if (at == twin && hash != before) {
+            return verdict_set(outcome, STATUS_FAIL,
+                               "the hash changes with the sign of a zero or the bits of a NaN");
+        }
+        if (at != twin && hash == before) {
+            return verdict_set(outcome, STATUS_FAIL,
+                               "the hash stays the same when element %" PRId64 " changes",
+                               at / part_count(other.form.type));
+        }
     }
     return true;
 }

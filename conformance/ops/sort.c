@@ -15,11 +15,29 @@ static const char *objection(const test_case *of, setting which) {
     return which == SET_PATTERN && of->request.input_count == 1 ? "needs a second input" : NULL;
 }
 
+/* Libraries take short cuts for input that is in order, in the opposite order, or nearly so. */
+static void presort(test_case *of, const theme *wanted, dice *random) {
+    const bool is_opposite = wanted->aim != AIM_PLACE && dice_chance(random, 50);
+    const bool falls = request_number(&of->request, "descending") != is_opposite;
+    of->settings[SET_FILL] = falls ? FILL_FALLING_SAW : FILL_SAW;
+    if (wanted->aim == AIM_PLACE) return;
+    of->settings[SET_AT] = 0;
+    if (dice_chance(random, 70)) return;
+    of->settings[SET_MARK] = falls ? MARK_HIGHEST : MARK_LOWEST;
+    of->settings[SET_WHERE] = WHERE_LAST;
+}
+
 /* Ties show stability, and the largest key is what a partial tile is padded with. */
 static void choose(test_case *of, const theme *wanted, dice *random) {
     static const fill revealing[] = {FILL_WIDE, FILL_SMALL, FILL_WIDE, FILL_TIES, FILL_BYTE};
     of->settings[SET_PATTERN] = dice_chance(random, 70) ? VALUES_SCRAMBLED : VALUES_INDEX;
     if (wanted->aim == AIM_FREE) return;
+    /* Round 0 of a sweep is never presorted, so that each length is also shuffled. */
+    const bool may_presort = wanted->aim == AIM_DEPTH || wanted->round > 0;
+    if (wanted->aim == AIM_PLACE || (may_presort && dice_chance(random, 15))) {
+        presort(of, wanted, random);
+        return;
+    }
     of->settings[SET_FILL] = DICE_PICK(random, revealing);
     if (dice_chance(random, 50)) {
         const bool has_nans = !request_is(&of->request, "nan", "none");

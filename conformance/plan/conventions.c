@@ -8,13 +8,15 @@ static void add_convention(GArray *all, const request *of) {
     convention added = {
         .request = *of,
         .features = TYPE_BIT(main) | (uint64_t)TYPE_BIT(other) << SEAM_TYPE_COUNT,
+        .facets[FACET_TYPE] = TYPE_BIT(main),
         .is_rare = of->out_type != DEFAULT_TYPE || (examiner_of(op)->takes_pair && other != main),
     };
     for (int i = 0, bit = 2 * SEAM_TYPE_COUNT + 1; i < signature_param_count(op); i++) {
         if (op->params[i].words == NULL) continue;
         const uint64_t feature = UINT64_C(1) << (bit + (int)of->params[i]) % 64;
         added.features |= feature;
-        if (i == 0) added.leading = feature;
+        if (i == 0) added.facets[FACET_LEADING] = feature;
+        if (i == signature_find_param(op, "nan")) added.facets[FACET_NAN] = feature;
         bit += word_count(op->params[i].words);
     }
     g_array_append_val(all, added);

@@ -5,11 +5,14 @@
 
 #include "conformance/examiner.h"
 
+/* What most often picks a kernel: the main type, the first parameter, and the rule for NaN. */
+typedef enum facet { FACET_TYPE, FACET_LEADING, FACET_NAN, FACET_COUNT } facet;
+
 typedef struct convention {
     request request;
-    uint64_t features; /* a bit for each of its types and words */
-    uint64_t leading;  /* the bit of its first parameter, which picks the kernel */
-    bool is_rare;      /* an optional accumulator or an unlike pair, which sweeps pass over */
+    uint64_t features;            /* a bit for each of its types and words */
+    uint64_t facets[FACET_COUNT]; /* the bit of each among those, or 0 if it has none */
+    bool is_rare; /* an optional accumulator or an unlike pair, which sweeps pass over */
 } convention;
 
 /* All of an operation's, defaults first. The array is shared, and is never freed. */

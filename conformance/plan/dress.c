@@ -1,5 +1,7 @@
 #include "conformance/plan/dress.h"
 
+#include "conformance/generate/generate.h"
+
 enum { LAUNCHES = 256, DRAWS = 6 };
 
 kernel_path slot_path(const slot *of, const signature *op) {
@@ -55,12 +57,14 @@ static void draw_data(test_case *of, const slot *place, dice *random) {
 
 static void draw_strides(test_case *of, setting which, const slot *place, dice *random) {
     const bool is_flat = which == SET_LAYOUT && case_main(of)->rank == 1;
-    draw_word(of, which, LAYOUT_STEPPED, is_flat ? LAYOUT_MIXED : LAYOUT_SMEARED, random);
-    const layout drawn = of->settings[which];
+    const int main = of->request.op->main_input;
+    draw_word(of, which, LAYOUT_STEPPED, is_flat ? LAYOUT_MIXED : LAYOUT_COUNT - 1, random);
     /* Repeated elements would hide what a sweep is looking for. */
-    if (place->theme.aim != AIM_FREE && (drawn == LAYOUT_BROADCAST || drawn == LAYOUT_SMEARED)) {
+    if (place->theme.aim != AIM_FREE &&
+        broadcast_axis(of, which == SET_LAYOUT ? main : 1 - main) >= 0) {
         of->settings[which] = LAYOUT_STEPPED;
     }
+    if (which == SET_LAYOUT && place->layout) of->settings[which] = place->layout;
 }
 
 static void draw_memory(test_case *of, const slot *place, const acceptance *allowed, dice *random) {
@@ -88,6 +92,20 @@ static void draw_launch(test_case *of, const slot *place, dice *random) {
     }
 }
 
+static void plant_special(test_case *of, const slot *place, dice *random) {
+    static const mark extremes[] = {MARK_HIGHEST, MARK_LOWEST, MARK_INF, MARK_NINF};
+    of->settings[SET_MARK] = MARK_NONE;
+    if (place->special == SPECIAL_NAN) draw_word(of, SET_MARK, MARK_NAN, MARK_NANS, random);
+    for (int draw = 0; draw < DRAWS && of->settings[SET_MARK] == MARK_NONE; draw++) {
+        const mark zero = dice_chance(random, 70) ? MARK_NZERO : MARK_ZERO;
+        const mark chosen = place->special == SPECIAL_ZERO ? zero : DICE_PICK(random, extremes);
+        of->settings[SET_MARK] = chosen;
+        if (case_objection(of, SET_MARK)) of->settings[SET_MARK] = MARK_NONE;
+    }
+    of->settings[SET_WHERE] = place->special_where;
+    if (place->at) of->settings[SET_AT] = place->at;
+}
+
 bool dress(const slot *place, const convention *chosen, const acceptance *allowed, int64_t seed,
            test_case *made) {
     *made = (test_case){.request = chosen->request};
@@ -108,6 +126,7 @@ bool dress(const slot *place, const convention *chosen, const acceptance *allowe
     draw_memory(made, place, allowed, &random);
     draw_launch(made, place, &random);
     if (examiner_of(op)->choose) examiner_of(op)->choose(made, &place->theme, &random);
+    if (place->special) plant_special(made, place, &random);
     return case_repair(made);
 }
 

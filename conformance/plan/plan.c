@@ -14,15 +14,25 @@ static guint deck_card(const deck *of, int64_t position) {
     return g_array_index(of->indices, guint, position);
 }
 
+/* The first card of this kind from a random place on, or the one at that place if there is none. */
+static guint draw_card(const planner *of, const deck *from, uint64_t kind, dice *random) {
+    const int64_t count = from->indices->len, start = dice_below(random, count);
+    for (int64_t step = 0; step < count; step++) {
+        const guint index = deck_card(from, (start + step) % count);
+        if ((convention_at(of, index)->features & kind) == kind) return index;
+    }
+    return deck_card(from, start);
+}
+
 /* A greedy covering design: the best of a few candidates. */
-static guint deal_unlike(const planner *of, deck *from, dice *random) {
+static guint deal_unlike(const planner *of, deck *from, uint64_t kind, dice *random) {
     guint best = 0;
     int best_gain = -1;
     for (int i = 0; i < CANDIDATES; i++) {
-        const guint index = deck_card(from, dice_below(random, from->indices->len));
+        const guint index = draw_card(of, from, kind, random);
         const convention *each = convention_at(of, index);
         const int gain = __builtin_popcountll(each->features & ~from->covered) +
-                         (each->leading & ~from->covered ? 8 : 0);
+                         (each->facets[FACET_LEADING] & ~from->covered ? 8 : 0);
         if (gain <= best_gain) continue;
         best = index;
         best_gain = gain;
@@ -42,13 +52,13 @@ static guint deal_in_turn(deck *from, dice *random) {
     return cards[next] = card;
 }
 
-static guint deal(const planner *of, deck *from, pick how, dice *random) {
+static guint deal(const planner *of, deck *from, pick how, uint64_t kind, dice *random) {
     if (how == PICK_IN_TURN) return deal_in_turn(from, random);
     for (guint i = 0; how == PICK_STAPLE && i < of->conventions->len; i++) {
         const convention *each = convention_at(of, i);
         if (request_main(&each->request)->type == of->knows->staple && !each->is_rare) return i;
     }
-    return deal_unlike(of, from, random);
+    return deal_unlike(of, from, kind, random);
 }
 
 void planner_new_group(planner *of) {
@@ -56,8 +66,22 @@ void planner_new_group(planner *of) {
     for (int which = 0; which < PATH_COUNT; which++) of->stand_ins[which].covered = 0;
 }
 
-/* Gives the work to the shard that has least. Large cases come first, so the small even them out.
- */
+GArray *planner_kinds(const planner *of, unsigned facets) {
+    GArray *kinds = g_array_new(false, false, sizeof(uint64_t));
+    for (guint card = 0; card < of->common.indices->len; card++) {
+        const convention *each = convention_at(of, deck_card(&of->common, card));
+        uint64_t kind = 0;
+        for (int which = 0; which < FACET_COUNT; which++) {
+            if (facets >> which & 1) kind |= each->facets[which];
+        }
+        guint known = 0;
+        while (known < kinds->len && g_array_index(kinds, uint64_t, known) != kind) known++;
+        if (known == kinds->len) g_array_append_val(kinds, kind);
+    }
+    return kinds;
+}
+
+/* The shard that has least gets the work. Large cases come first, so the small even them out. */
 static bool is_ours(planner *of, int64_t elements) {
     const int shards = of->spec->shards, start = signature_index(of->op) * 3;
     int lightest = start % shards;
@@ -77,8 +101,8 @@ static bool will_be_declined(const acceptance *known, guint index, const test_ca
 void planner_add(planner *into, const slot *place, pick how) {
     static const acceptance anything = {NULL, true, true};
     const int64_t seed = into->next_seed++;
-    const guint index =
-        deal(into, how == PICK_IN_TURN ? &into->all : &into->common, how, &into->random);
+    const guint index = deal(into, how == PICK_IN_TURN ? &into->all : &into->common, how,
+                             place->kind, &into->random);
     test_case planned, stand_in;
     if (!dress(place, convention_at(into, index), &anything, seed, &planned)) return;
     const bool keeps = is_ours(into, case_size(&planned));
@@ -89,9 +113,10 @@ void planner_add(planner *into, const slot *place, pick how) {
     deck *choices = &into->stand_ins[which];
     if (choices->indices->len == 0 || !will_be_declined(known, index, &planned)) return;
     dice random = {(uint64_t)seed, 0};
-    const guint other = known->conventions[index] == '1'
-                            ? index
-                            : deal(into, choices, how == PICK_STAPLE ? PICK_UNLIKE : how, &random);
+    const guint other =
+        known->conventions[index] == '1'
+            ? index
+            : deal(into, choices, how == PICK_STAPLE ? PICK_UNLIKE : how, place->kind, &random);
     if (keeps && dress(place, convention_at(into, other), known, seed, &stand_in) &&
         !will_be_declined(known, other, &stand_in)) {
         g_autofree char *first = case_id(&planned), *second = case_id(&stand_in);

@@ -38,6 +38,11 @@ void planner_add(planner *into, const slot *place, pick how);
 /* Starts a group of slots that should between them cover every type and word. */
 void planner_new_group(planner *of);
 
+enum { BY_TYPE = 1 << FACET_TYPE, BY_LEADING = 1 << FACET_LEADING, BY_NAN = 1 << FACET_NAN };
+
+/* Every combination of these facets that the operation has, as a uint64_t for a slot's `kind`. */
+GArray *planner_kinds(const planner *of, unsigned facets);
+
 /* Lays out the slots of the quick, standard and deep suites. */
 void plan_slots(planner *into);
 

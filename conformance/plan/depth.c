@@ -1,0 +1,98 @@
+/* Long inputs: second and third passes, capped grids, and the sizes at which a library changes its
+ * algorithm. These are costly, so each size class covers only what is likely to matter there. */
+#include "conformance/plan/parts.h"
+
+enum {
+    MANY_TILES = 64 * LONGEST_TILE,
+    NEW_ALGORITHM = 1 << 20, /* the last threshold in common use */
+    THIRD_PASS = 1 << 22,    /* 2048 squared, and past 128 cubed */
+    MOST_THIRD_PASSES = 7
+};
+
+static void add_long(planner *into, int64_t length, int round, uint64_t kind) {
+    slot place = flat_slot(length, AIM_DEPTH, round);
+    place.is_strided = dice_chance(&into->random, 12);
+    place.kind = kind;
+    add_line(into, place);
+}
+
+static void add_third_passes(planner *into) {
+    if (into->knows->expense == 1) { /* where an f32 count or index stops being exact */
+        slot staple = flat_slot((1 << 24) + 1, AIM_END, 0);
+        staple.is_staple = true;
+        planner_add(into, &staple, PICK_STAPLE);
+    }
+    planner_new_group(into);
+    for (int round = 0; round < MIN(MOST_THIRD_PASSES, 2 * into->knows->sweeps + 1); round++) {
+        add_long(into, THIRD_PASS + 1 + (round % 2 ? dice_below(&into->random, 9000) : 0), round,
+                 0);
+    }
+}
+
+static void add_each_kind(planner *into, unsigned facets, int64_t least) {
+    g_autoptr(GArray) kinds = planner_kinds(into, facets);
+    planner_new_group(into);
+    for (guint i = 0; i < kinds->len; i++) {
+        add_long(into, just_past(into, least), (int)i, g_array_index(kinds, uint64_t, i));
+    }
+}
+
+/* The other algorithm may have its own rule for NaN, or none. */
+static void add_each_rule(planner *into) {
+    g_autoptr(GArray) kinds = planner_kinds(into, BY_LEADING | BY_NAN);
+    planner_new_group(into);
+    for (guint i = 0; i < kinds->len; i++) {
+        slot place = flat_slot(just_past(into, NEW_ALGORITHM), AIM_DEPTH, (int)i);
+        place.kind = g_array_index(kinds, uint64_t, i);
+        place.special = SPECIAL_NAN;
+        place.special_where = WHERE_SPARSE;
+        add_line(into, place);
+    }
+    enum { ENOUGH_FOR_EVERY_TYPE = 16 };
+    if (kinds->len < ENOUGH_FOR_EVERY_TYPE) add_each_kind(into, BY_TYPE, NEW_ALGORITHM);
+}
+
+/* Steps so small that, whatever the tile, the last element comes to lie in each of the first 65. */
+static void add_ladder(planner *into) {
+    planner_new_group(into);
+    for (int64_t length = MANY_TILES + LONGEST_TILE; length > 2 * LONGEST_TILE;) {
+        add_line(into, flat_slot(length, AIM_END, into->knows->takes_pair ? 0 : (int)(length % 5)));
+        length -= length * into->knows->expense / 66;
+    }
+}
+
+static void add_seams(planner *into, int count, int64_t least, int64_t most) {
+    planner_new_group(into);
+    for (int i = 0; i < count / into->knows->expense; i++) {
+        const int64_t length = draw_seam(&into->random, least, most);
+        const aim purpose = i % 3 == 2 ? AIM_FREE : AIM_DEPTH;
+        const slot place = random_slot(into, length, purpose, i / 3 * 2 + i % 3);
+        planner_add(into, &place, PICK_UNLIKE);
+    }
+}
+
+void add_depth(planner *into, const reach *how) {
+    if (how->is_thorough) {
+        add_third_passes(into);
+        add_each_rule(into);
+        add_each_kind(into, BY_TYPE | BY_LEADING, MANY_TILES);
+        add_ladder(into);
+    }
+    add_seams(into, how->larger, 1 << 17, 1 << 21);
+    add_seams(into, how->large, 1 << 13, 1 << 17);
+}
+
+void add_hinted(planner *into, const reach *how) {
+    const int64_t most = how->is_thorough ? 1 << 20 : 1 << 15;
+    for (size_t i = 0; i < json_array_size(into->spec->tiles); i++) {
+        const int64_t tile = json_integer_value(json_array_get(into->spec->tiles, i));
+        if (tile < 2 || tile > most) continue;
+        const int64_t edges[] = {tile, 2 * tile, 3 * tile, tile * MIN(tile, 33)};
+        for (size_t edge = 0; edge < G_N_ELEMENTS(edges); edge++) {
+            for (int side = -1; side <= 1 && edges[edge] > how->sweep && edges[edge] <= most;
+                 side++) {
+                add_line(into, flat_slot(edges[edge] + side, AIM_END, side + 1));
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+/* The parts of a suite, each of which lays out slots for one kind of bug. A vendor's tile is
+ * unknown and often no power of two, so none of them assumes one. */
+#ifndef SEAM_CONFORMANCE_PARTS_H
+#define SEAM_CONFORMANCE_PARTS_H
+
+#include "conformance/plan/planner.h"
+
+/* How far one suite takes each part. */
+typedef struct reach {
+    int64_t sweep;       /* every length up to here, on each path */
+    int64_t batch_sweep; /* every number of lines up to here */
+    int most_sweeps;
+    int small, middle, upper; /* crossing cases, of up to 64, 4200 and 13000 elements */
+    int large, larger;        /* cases of up to 2^17 and up to 2^21 elements */
+    int layout_rounds;        /* small cases of each rank, axis and layout */
+    bool is_thorough;         /* has the parts that cover every kind of something */
+} reach;
+
+enum { LONGEST_TILE = 4096 };
+
+void add_depth(planner *into, const reach *how);
+void add_shapes(planner *into, const reach *how);
+void add_sweeps(planner *into, const reach *how);
+void add_hinted(planner *into, const reach *how);
+void add_specials(planner *into);
+void add_crossing(planner *into, int count, int64_t least, int64_t most);
+
+slot flat_slot(int64_t length, aim purpose, int round);
+
+/* The flat slot's length along `swept`, and `width` along the other axis of a matrix. */
+slot matrix_slot(slot flat, int swept, int64_t width, int axis);
+
+/* Spreads about `elements` over a random rank, with one long axis or none. */
+slot random_slot(planner *of, int64_t elements, aim purpose, int round);
+
+/* Adds a flat slot, as one row or one column if the operation takes no rank 1. */
+void add_line(planner *into, slot flat);
+
+/* On, just before or just after a multiple of a likely tile, or of the product of two. */
+int64_t draw_seam(dice *random, int64_t least, int64_t most);
+
+/* Any length a little past `least`. */
+static inline int64_t just_past(planner *of, int64_t least) {
+    return least + dice_between(&of->random, 1, 250);
+}
+
+#endif
