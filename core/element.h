@@ -100,7 +100,7 @@ static inline number number_from_real(seam_type type, double value) {
     if (!seam_is_integer(type)) {
         x.real = value;
     } else {
-        x.integer = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+        x.integer = value < 0x1p63 ? (uint64_t)(int64_t)value : (uint64_t)value;
     }
     return x;
 }

@@ -29,14 +29,23 @@ uint64_t sort_rank(const ordering *order, seam_type type, const void *key) {
 
 typedef struct entry {
     uint64_t rank;
-    int64_t position;
     uint64_t bits[2]; /* of the key and its value, so that the outputs may lie over the inputs */
 } entry;
 
-static int compare_entries(const void *left, const void *right) {
-    const entry *a = left, *b = right;
-    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
-    return a->position < b->position ? -1 : 1;
+/* A tie goes to the left half, which keeps the input order. `spare` holds that half. */
+static void merge_sort(entry *entries, int64_t count, entry *spare) {
+    if (count < 2) return;
+    const int64_t half = count / 2;
+    merge_sort(entries, half, spare);
+    merge_sort(entries + half, count - half, spare);
+    memcpy(spare, entries, (size_t)half * sizeof *entries);
+    for (int64_t left = 0, right = half, to = 0; left < half; to++) {
+        const bool takes_right = right < count && entries[right].rank < spare[left].rank;
+        const entry *const heads[] = {&spare[left], &entries[right]};
+        entries[to] = *heads[takes_right];
+        right += takes_right;
+        left += !takes_right;
+    }
 }
 
 static void sort_row(const seam_call *call, const ordering *order, int64_t r, entry *entries) {
@@ -45,10 +54,9 @@ static void sort_row(const seam_call *call, const ordering *order, int64_t r, en
     for (int64_t i = 0; i < keys.length; i++) {
         const char *key = line_at(keys, i), *value = line_at(values, i);
         entries[i] = (entry){sort_rank(order, keys.type, key),
-                             i,
                              {bits_load(keys.type, key), bits_load(values.type, value)}};
     }
-    qsort(entries, (size_t)keys.length, sizeof *entries, compare_entries);
+    merge_sort(entries, keys.length, entries + keys.length);
     for (int output = 0; output < call->output_count; output++) {
         const line out = row_of(&call->outputs[output], r);
         for (int64_t i = 0; i < out.length; i++) line_set_integer(out, i, entries[i].bits[output]);
@@ -58,7 +66,8 @@ static void sort_row(const seam_call *call, const ordering *order, int64_t r, en
 seam_status reference_sort(const seam_call *call) {
     const DLTensor *keys = &call->inputs[0];
     if (seam_element_count(keys) == 0) return SEAM_OK;
-    entry *entries = malloc((size_t)keys->shape[keys->ndim - 1] * sizeof *entries);
+    const size_t length = (size_t)keys->shape[keys->ndim - 1];
+    entry *entries = malloc((length + length / 2) * sizeof *entries);
     if (entries == NULL) return SEAM_OUT_OF_MEMORY;
     const ordering order = ordering_of(call);
     for (int64_t r = 0; r < row_count(keys); r++) sort_row(call, &order, r, entries);

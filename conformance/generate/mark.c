@@ -35,42 +35,73 @@ static uint64_t mark_bits(mark kind, seam_type type, uint64_t bits, bool may_sig
     }
 }
 
-static bool is_marked(where spread, int64_t at, const walk *along, int64_t index, uint64_t seed) {
-    const int64_t position = along->position, last = along->length - 1;
-    switch (spread) {
-    case WHERE_AT: return position == MIN(at, last);
-    case WHERE_LAST: return position == last;
-    case WHERE_ALL: return true;
-    case WHERE_HEAD: return position <= at;
-    case WHERE_TAIL: return position >= MIN(at, last);
-    case WHERE_TWICE: return position == at || position == last;
-    case WHERE_PERIOD: return position % MAX(at, 1) == 0;
-    case WHERE_ONCE: return index == at;
-    case WHERE_SPARSE: return random_scale(random_at(~seed, index), 100) == 0;
-    default: return random_at(~seed, index) & 1;
+typedef struct marker {
+    mark kind;
+    where spread;
+    int64_t at, last;
+    uint64_t seed;
+    bool may_signal;
+    line parts;
+    int width;
+} marker;
+
+/* No position before this one is marked, */
+static int64_t first_position(const marker *of) {
+    if (of->spread == WHERE_LAST) return of->last;
+    const bool starts_at =
+        of->spread == WHERE_AT || of->spread == WHERE_TAIL || of->spread == WHERE_TWICE;
+    return starts_at ? MIN(of->at, of->last) : 0;
+}
+
+/* nor any after this one. */
+static int64_t last_position(const marker *of) {
+    return of->spread == WHERE_AT || of->spread == WHERE_HEAD ? MIN(of->at, of->last) : of->last;
+}
+
+/* For a position between those two. */
+static bool is_marked(const marker *of, int64_t position, int64_t index) {
+    switch (of->spread) {
+    case WHERE_TWICE: return position == of->at || position == of->last;
+    case WHERE_PERIOD: return position % MAX(of->at, 1) == 0;
+    case WHERE_ONCE: return index == of->at;
+    case WHERE_SPARSE: return random_scale(random_at(~of->seed, index), 100) == 0;
+    case WHERE_HALF: return random_at(~of->seed, index) & 1;
+    default: return true;
+    }
+}
+
+static void mark_element(const marker *of, int64_t index) {
+    const uint64_t bits = random_at(of->seed, index);
+    /* Of a complex element: the real part, the imaginary part, or both. */
+    const uint64_t which = of->width == 1 ? 1 : 1 + (bits >> 16 & 0xFFFF) % 3;
+    for (int part = 0; part < of->width; part++) {
+        if (!(which >> part & 1)) continue;
+        line_set_integer(of->parts, index * of->width + part,
+                         mark_bits(of->kind, of->parts.type, bits, of->may_signal));
     }
 }
 
 void mark_tensor(const test_case *of, const tensor *main) {
-    const mark kind = of->settings[SET_MARK];
-    if (kind == MARK_NONE) return;
-    const line parts = tensor_parts(main);
-    const int width = part_count(main->form.type);
-    const uint64_t seed = case_stream(of, STREAM_MARK);
-    /* fmin and fmax treat a signalling NaN apart, so only what moves bits is given one. */
-    const bool may_signal = domain_of(&of->request) == DOMAIN_MOVE;
-    const where spread = of->settings[SET_WHERE];
-    const int64_t at = of->settings[SET_AT], count = form_count(&main->form);
-    walk along = walk_start(of);
-    for (int64_t i = 0; i < count; i++, walk_step(&along)) {
-        if (!is_marked(spread, at, &along, i, seed)) continue;
-        const uint64_t bits = random_at(seed, i);
-        /* Of a complex element: the real part, the imaginary part, or both. */
-        const uint64_t which = width == 1 ? 1 : 1 + (bits >> 16 & 0xFFFF) % 3;
-        for (int part = 0; part < width; part++) {
-            if (!(which >> part & 1)) continue;
-            line_set_integer(parts, i * width + part,
-                             mark_bits(kind, parts.type, bits, may_signal));
+    if (of->settings[SET_MARK] == MARK_NONE) return;
+    const walk along = walk_start(of);
+    const marker pen = {
+        .kind = of->settings[SET_MARK],
+        .spread = of->settings[SET_WHERE],
+        .at = of->settings[SET_AT],
+        .last = along.length - 1,
+        .seed = case_stream(of, STREAM_MARK),
+        /* fmin and fmax treat a signalling NaN apart, so only what moves bits is given one. */
+        .may_signal = domain_of(&of->request) == DOMAIN_MOVE,
+        .parts = tensor_parts(main),
+        .width = part_count(main->form.type),
+    };
+    const int64_t count = form_count(&main->form), end = last_position(&pen) + 1;
+    for (int64_t slab = 0; slab < count; slab += along.length * along.inner) {
+        for (int64_t position = first_position(&pen); position < end; position++) {
+            const int64_t row = slab + position * along.inner;
+            for (int64_t i = row; i < row + along.inner; i++) {
+                if (is_marked(&pen, position, i)) mark_element(&pen, i);
+            }
         }
     }
 }

@@ -80,9 +80,10 @@ static void flip(line of, int64_t i, uint64_t bits) {
 }
 
 static void nudge(line of, int64_t i, double by) {
+    const number step = number_from_real(of.type, by);
     number x = line_get(of, i);
-    x.integer += (uint64_t)(int64_t)by;
-    x.real += by;
+    x.integer += step.integer;
+    x.real += step.real;
     line_set(of, i, x);
 }
 

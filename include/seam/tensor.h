@@ -120,6 +120,7 @@ static inline int64_t seam_line_offset(const DLTensor *tensor, int axis, int64_t
     int64_t offset = 0;
     for (int other = tensor->ndim - 1; other >= 0; other--) {
         if (other == axis) continue;
+        if (line < tensor->shape[other]) return offset + line * tensor->strides[other];
         offset += line % tensor->shape[other] * tensor->strides[other];
         line /= tensor->shape[other];
     }
