@@ -20,7 +20,7 @@ static void add_third_passes(planner *into) {
     if (into->knows->expense == 1) { /* where an f32 count or index stops being exact */
         slot staple = flat_slot((1 << 24) + 1, AIM_END, 0);
         staple.is_staple = true;
-        planner_add(into, &staple, PICK_STAPLE);
+        add_line(into, staple);
     }
     planner_new_group(into);
     for (int round = 0; round < MIN(MOST_THIRD_PASSES, 2 * into->knows->sweeps + 1); round++) {
@@ -61,6 +61,19 @@ static void add_ladder(planner *into) {
     }
 }
 
+/* Where a narrow counter wraps, and every round tile is full. */
+static void add_powers_of_two(planner *into) {
+    planner_new_group(into);
+    for (int64_t power = NEW_ALGORITHM; power > LONGEST_TILE; power /= 2) {
+        for (int side = -1; side <= 1; side++) {
+            slot staple = flat_slot(power + side, AIM_END, 0);
+            staple.is_staple = true;
+            add_line(into, staple);
+        }
+        add_long(into, power, 0, 0);
+    }
+}
+
 static void add_seams(planner *into, int count, int64_t least, int64_t most) {
     planner_new_group(into);
     for (int i = 0; i < count / into->knows->expense; i++) {
@@ -77,6 +90,7 @@ void add_depth(planner *into, const reach *how) {
         add_each_rule(into);
         add_each_kind(into, BY_TYPE | BY_LEADING, MANY_TILES);
         add_ladder(into);
+        add_powers_of_two(into);
     }
     add_seams(into, how->larger, 1 << 17, 1 << 21);
     add_seams(into, how->large, 1 << 13, 1 << 17);

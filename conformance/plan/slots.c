@@ -55,5 +55,5 @@ int64_t draw_seam(dice *random, int64_t least, int64_t most) {
 void add_line(planner *into, slot flat) {
     const slot place =
         path_exists(into->op, PATH_FLAT) ? flat : matrix_slot(flat, flat.theme.round % 2, 1, 0);
-    planner_add(into, &place, PICK_UNLIKE);
+    planner_add(into, &place, flat.is_staple ? PICK_STAPLE : PICK_UNLIKE);
 }

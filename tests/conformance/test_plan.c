@@ -1,4 +1,5 @@
 /* What the standard suite covers, and how it splits. */
+#include "conformance/generate/generate.h"
 #include "conformance/plan/dress.h"
 #include "conformance/plan/plan.h"
 #include "tests/unit.h"
@@ -36,6 +37,62 @@ TEST(every_path_has_every_length_and_a_third_pass) {
     }
 }
 
+static char *kind_of(const request *call, bool with_type, bool with_nan) {
+    const int nan = signature_find_param(call->op, "nan");
+    const bool has_leading = signature_param_count(call->op) > 0 && call->op->params[0].words;
+    return g_strdup_printf("%s type %d, leading %g, nan %g", call->op->name,
+                           with_type ? (int)request_main(call)->type : -1,
+                           has_leading ? call->params[0] : -1,
+                           with_nan && nan >= 0 ? call->params[nan] : -1);
+}
+
+static void require_each_kind(const signature *op, const GArray *cases, int64_t least,
+                              bool with_type, bool with_nan) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < cases->len; i++) {
+        const request *call = &g_array_index(cases, test_case, i).request;
+        if (form_count(request_main(call)) > least)
+            g_hash_table_add(seen, kind_of(call, with_type, with_nan));
+    }
+    const GArray *all = conventions_of(op);
+    for (guint i = 0; i < all->len; i++) {
+        g_autofree char *kind =
+            kind_of(&g_array_index(all, convention, i).request, with_type, with_nan);
+        if (!g_hash_table_contains(seen, kind)) fail_msg("no %s past %lld", kind, (long long)least);
+    }
+}
+
+TEST(each_kernel_meets_each_size_class) {
+    for (int op = 0; op < OP_COUNT; op++) {
+        g_autoptr(GArray) cases = standard(signatures[op], 1, 1);
+        require_each_kind(signatures[op], cases, 4096, true, true);
+        require_each_kind(signatures[op], cases, 64 * 4096, true, false);
+        require_each_kind(signatures[op], cases, 1 << 20, false, true);
+    }
+}
+
+TEST(every_order_of_axes_is_planned) {
+    g_autoptr(GArray) cases = standard(&signature_reduce, 1, 1);
+    g_autoptr(GHashTable) orders = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cases->len; i++) {
+        const test_case *each = &g_array_index(cases, test_case, i);
+        if (each->settings[SET_LAYOUT] != LAYOUT_PERMUTED ||
+            request_main(&each->request)->rank != 4)
+            continue;
+        const placement place = place_input(each, 0);
+        int order = case_axis(each);
+        bool has_tie = false;
+        for (int a = 0; a < 4; a++) {
+            for (int b = 0; b < a; b++) {
+                order = 2 * order + (place.strides[a] < place.strides[b]);
+                has_tie |= place.strides[a] == place.strides[b];
+            }
+        }
+        if (!has_tie) g_hash_table_add(orders, GINT_TO_POINTER(order));
+    }
+    assert_int_equal(g_hash_table_size(orders), 4 * 24);
+}
+
 TEST(shards_part_the_plan_evenly) {
     const signature *ops[] = {&signature_histogram, &signature_sort};
     for (size_t op = 0; op < G_N_ELEMENTS(ops); op++) {
@@ -60,6 +117,8 @@ TEST(shards_part_the_plan_evenly) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_has_every_length_and_a_third_pass),
+        cmocka_unit_test(each_kernel_meets_each_size_class),
+        cmocka_unit_test(every_order_of_axes_is_planned),
         cmocka_unit_test(shards_part_the_plan_evenly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

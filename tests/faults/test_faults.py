@@ -32,6 +32,12 @@ SAMPLE = [
     ("scan_by_key.key_overwritten_by_earlier_tile", 27),
     ("select.count_published_before_load", 1439),
     ("sort.negative_nan_first", 1001),
+    ("reduce.tile_of_nans_wins", 4090),
+    ("reduce.product_staged_in_zeros", 4096),
+    ("scan.long_sum_keeps_nan", 128),
+    ("hash.second_sweep_skips_a_tile", 3054),
+    ("sort.sorted_check_skips_edges", 998),
+    ("sort.swapped_batch_axes_collapsed", 24),
 ]
 
 
