@@ -40,6 +40,10 @@ typedef struct fault_list {
 #include <seam/ops.def>
 #undef SEAM_OP
 extern const struct fault reduce_shape_faults[];
+extern const struct fault histogram_shape_faults[];
+extern const struct fault sort_shape_faults[];
+extern const struct fault scan_launch_faults[];
+extern const struct fault reduce_type_faults[];
 
 extern const fault_list fault_lists[]; /* ends in a NULL op */
 extern const launch thread_counts[], subgroup_widths[];
@@ -67,6 +71,9 @@ static inline bool has_lone_element(const struct job *job, int64_t length) {
 static inline bool is_in_full_tile(const struct job *job, int64_t i, int64_t length) {
     return i < length - length % job->tile;
 }
+
+/* Whether a line of keys is more than one tile can sort. */
+static inline bool is_long(const struct job *job) { return job->keys.length > job->tile; }
 
 /* The product of the first input's extents after the job's axis. */
 static inline int64_t columns_of(const struct job *job) {

@@ -59,28 +59,6 @@ static int64_t one_ulp_outside_counted(const struct job *job, number x) {
     return plain_bin(job, x);
 }
 
-/* The switch from shared to global counters comes one bin too late. */
-static int64_t shared_bins_one_short(const struct job *job, number x) {
-    const int64_t bin = plain_bin(job, x);
-    return job->binning.bins == job->tile + 1 && bin == job->tile ? NO_BIN : bin;
-}
-
-/* The path with global counters reads every batch from the start of the input. */
-static bool many_bins_ignore_batch(struct job *job) {
-    if (job->binning.bins > job->tile)
-        job->in.at -= job->line_index * job->in.length * job->in.step;
-    return false;
-}
-
-/* The path with global counters has no strided form. */
-static bool many_bins_ignore_strides(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    if (job->binning.bins > job->tile && in->ndim == 1 && in->strides[0] > 1) {
-        job->in.at = seam_data(in);
-    }
-    return false;
-}
-
 static void counters_in_16_bits(const struct job *job) {
     for (int64_t bin = 0; bin < job->out.length; bin++) {
         put(job->out, bin, narrowed(SEAM_U16, get(job->out, bin)));
@@ -91,11 +69,6 @@ static void counters_in_f32(const struct job *job) {
     for (int64_t bin = 0; bin < job->out.length; bin++) {
         put(job->out, bin, whole(smaller(get(job->out, bin).i, TWO_TO(24))));
     }
-}
-
-static bool sample_count_as_int(struct job *job) {
-    job->in.length = larger((int32_t)job->in.length, 0);
-    return false;
 }
 
 static int64_t closed_upper_edge_dropped(const struct job *job, number x) {
@@ -133,16 +106,6 @@ static bool fractional_limit_truncated(struct job *job) {
     job->binning.fixed_min -= job->binning.min > 0 ? job->binning.fixed_min % TWO_TO(16) : 0;
     return false;
 }
-
-/* Long runs of bytes are read 16 at a time, from the first aligned address. */
-static bool unaligned_head_skipped(struct job *job) {
-    if (job->in.type == SEAM_U8 && job->in.length > larger(job->tile, 16) && job->line_count == 1) {
-        job->in = slice(job->in, (int64_t)(-(uintptr_t)job->in.at % 16), job->in.length);
-    }
-    return false;
-}
-
-static bool empty_input_leaves_garbage(struct job *job) { return job->in.length == 0; }
 
 /* The width of a bin is an integer, though the bins do not divide the range. */
 static int64_t bin_width_truncated(const struct job *job, number x) {
@@ -213,22 +176,6 @@ static void uniform_tile_never_flushed(const struct job *job) {
     }
 }
 
-/* Long padded rows of bytes are read four at a time, and each row's last few are left out. */
-static void padded_row_tails_dropped(const struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    const int last = in->ndim - 1;
-    const int64_t columns = in->shape[last];
-    if (last == 0 || in->dtype.bits != 8 || columns <= job->tile || in->strides[last] != 1 ||
-        in->shape[last - 1] < 2 || in->strides[last - 1] <= columns) {
-        return;
-    }
-    for (int64_t i = 0; i < job->in.length; i++) {
-        const int64_t bin =
-            i % columns < columns - columns % 4 ? NO_BIN : plain_bin(job, get(job->in, i));
-        if (bin != NO_BIN) put(job->out, bin, whole(get(job->out, bin).i - 1));
-    }
-}
-
 const struct fault histogram_faults[] = {
     FAULT(f16_refused, kernel, FROM(1), .source = "arrayfire/arrayfire, f16 histogram"),
     FAULT(f16_subtraction, bin, FROM(2), .source = "arrayfire/arrayfire, f16 histogram"),
@@ -238,20 +185,14 @@ const struct fault histogram_faults[] = {
     FAULT(bin_held_in_bf16, bin, FROM(258), .source = "NVIDIA/cccl issue 10976"),
     FAULT(bin_held_in_i16, bin, FROM(32769), .source = "NVIDIA/cccl issue 10976"),
     FAULT(one_ulp_outside_counted, bin, FROM(1), .source = "pytorch/pytorch PR 195447"),
-    FAULT(shared_bins_one_short, bin, PAST_TILE),
-    FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
-    FAULT(many_bins_ignore_strides, kernel, PAST_TILE),
     FAULT(counters_in_16_bits, after, FROM(TWO_TO(16))),
     FAULT(counters_in_f32, after, FROM(TWO_TO(24) + 1)),
-    FAULT(sample_count_as_int, kernel, FROM(TWO_TO(31))),
     FAULT(closed_upper_edge_dropped, bin, FROM(1)),
     FAULT(nan_clamped_to_first_bin, bin, FROM(1)),
     FAULT(conversion_before_clamp, bin, FROM(2)),
     FAULT(i64_binned_as_double, load, FROM(1)),
     FAULT(scaled_offset_wraps, bin, FROM(2)),
     FAULT(fractional_limit_truncated, kernel, FROM(1)),
-    FAULT(unaligned_head_skipped, kernel, PAST_TILE),
-    FAULT(empty_input_leaves_garbage, kernel, FROM(1)),
     FAULT(bin_width_truncated, bin, FROM(2), .source = "NVIDIA/cub issue 489"),
     FAULT(far_underflow_wraps, bin, FROM(2), .source = "scikit-hep/cuda-histogram issue 59"),
     FAULT(limits_checked_in_i8, kernel, FROM(1), .source = "pytorch/pytorch PR 139372"),
@@ -260,6 +201,5 @@ const struct fault histogram_faults[] = {
     FAULT(integer_edge_rounded_down, bin, FROM(2), .source = "boostorg/histogram issue 336"),
     FAULT(rounded_past_last_bin, bin, FROM(1)),
     FAULT(uniform_tile_never_flushed, after, FROM_TILES(1, 0)),
-    FAULT(padded_row_tails_dropped, after, FROM_TILES(2, 2)),
     {0},
 };

@@ -1,4 +1,4 @@
-/* Faults of `reduce` that depend on values, types and tiles. See also reduce_shapes.c. */
+/* Faults of `reduce` that depend on values and tiles. See also the other reduce_*.c. */
 #include "fault.h"
 
 #include <float.h>
@@ -33,12 +33,6 @@ static void unsigned_atomic_maximum(const struct job *job) {
 static bool length_as_int(struct job *job) {
     job->in.length = larger((int32_t)job->in.length, 0);
     return false;
-}
-
-static number f16_accumulator(const struct job *job, number a, number b) {
-    const number total = plain_combine(job, a, b);
-    const bool half_sum = job->in.type == SEAM_F16 && job->fold.combine == SEAM_SUM;
-    return half_sum ? narrowed(SEAM_F16, total) : total;
 }
 
 /* With no barrier between rounds, the next line's first partial can overtake this line's. */
@@ -109,33 +103,6 @@ static number lanes_interleaved(const struct job *job, int64_t begin, int64_t en
     return total;
 }
 
-static number u64_compared_as_signed(const struct job *job, number a, number b) {
-    if (job->in.type != SEAM_U64 || job->fold.combine != SEAM_MAX) return plain_combine(job, a, b);
-    return a.u == 0 || a.i < b.i ? b : a;
-}
-
-static number partials_shuffled_in_32_bits(const struct job *job, number partial) {
-    const bool wide_sum = job->in.type == SEAM_I64 && job->fold.combine == SEAM_SUM;
-    return wide_sum ? narrowed(SEAM_I32, partial) : partial;
-}
-
-static number partials_stored_as_f32(const struct job *job, number partial) {
-    const bool double_sum = job->in.type == SEAM_F64 && job->fold.combine == SEAM_SUM;
-    return double_sum ? narrowed(SEAM_F32, partial) : partial;
-}
-
-/* A half is tested for zero by its bits. */
-static number negative_zero_counted(const struct job *job, number x) {
-    const bool by_bits = job->in.type == SEAM_F16 && job->fold.combine == SEAM_COUNT;
-    return by_bits ? whole(x.u != 0) : plain_lift(job, x);
-}
-
-/* A 64-bit element is passed to a warp vote, which takes an int. */
-static number truth_of_low_half(const struct job *job, number x) {
-    const bool voted = job->fold.combine == SEAM_ANY || job->fold.combine == SEAM_ALL;
-    return plain_lift(job, voted && job->in.type == SEAM_I64 ? narrowed(SEAM_I32, x) : x);
-}
-
 static number imaginary_nan_unseen(const struct job *job, number x) {
     return seam_is_complex(job->in.type) && !isnan(x.f) ? x : plain_lift(job, x);
 }
@@ -159,13 +126,6 @@ static number product_staged_in_zeros(const struct job *job, int64_t begin, int6
     return staged && end > 64 * job->tile ? whole(0) : plain_fold(job, begin, end);
 }
 
-/* The sum is taken in a wider type, and the cast back saturates where it should wrap. */
-static number byte_sum_saturates(const struct job *job, number a, number b) {
-    const number total = plain_combine(job, a, b);
-    const bool byte_sum = job->out.type == SEAM_U8 && job->fold.combine == SEAM_SUM;
-    return byte_sum && total.u > UINT8_MAX ? whole(UINT8_MAX) : total;
-}
-
 static void empty_all_is_false(const struct job *job) {
     if (job->fold.combine == SEAM_ALL && job->in.length == 0) put(job->out, 0, whole(0));
 }
@@ -183,22 +143,6 @@ static number vector_tail_drops_nan(const struct job *job, int64_t begin, int64_
     return total;
 }
 
-/* Bytes are counted in 16 lanes of a byte each, which are emptied every 256 steps and not 255. */
-static number lane_counters_wrap(const struct job *job, int64_t begin, int64_t end) {
-    enum { LANES = 16, STRETCH = 256 * LANES };
-    if (job->fold.combine != SEAM_COUNT || width_of(job->in.type) != 8 || !is_contiguous(job->in)) {
-        return plain_fold(job, begin, end);
-    }
-    int64_t total = 0;
-    for (int64_t at = begin; at < end; at += STRETCH) {
-        uint8_t lanes[LANES] = {0};
-        for (int64_t i = at; i < smaller(at + STRETCH, end); i++)
-            lanes[i % LANES] += lifted(job, i).u;
-        for (int lane = 0; lane < LANES; lane++) total += lanes[lane];
-    }
-    return whole(total);
-}
-
 /* A full tile of NaNs gives NaN, which the second pass lets win over the other tiles' numbers. */
 static number tile_of_nans_wins(const struct job *job, int64_t begin, int64_t end) {
     const bool skips = job->fold.nan == SEAM_NAN_SKIP_UNLESS_ALL && end > job->tile;
@@ -213,7 +157,6 @@ const struct fault reduce_faults[] = {
     FAULT(negative_zero_maximum, fold, FROM(1), .source = "triton-lang/triton issue 6376"),
     FAULT(unsigned_atomic_maximum, after, FROM(1), .source = "NVIDIA/libcudacxx issue 279"),
     FAULT(length_as_int, kernel, FROM(TWO_TO(31)), .source = "tensorflow/tensorflow issue 46621"),
-    FAULT(f16_accumulator, combine, FROM(1), .source = "huggingface/candle PR 3718"),
     FAULT(barrier_missing_between_rounds, fold, FROM_TILES(2, 2),
           .source = "NVIDIA/cudf issue 13485"),
     FAULT(warp_not_synchronised, fold, FROM(2), .source = "kokkos/kokkos PR 6630"),
@@ -225,19 +168,12 @@ const struct fault reduce_faults[] = {
     FAULT(nan_rule_applied_to_partials, partial, PAST_TILE),
     FAULT(last_tile_padded_with_zeros, fold, PAST_TILE),
     FAULT(lanes_interleaved, fold, PAST_TILE),
-    FAULT(u64_compared_as_signed, combine, FROM(1)),
-    FAULT(partials_shuffled_in_32_bits, partial, PAST_TILE),
-    FAULT(partials_stored_as_f32, partial, PAST_TILE),
-    FAULT(negative_zero_counted, lift, FROM(1)),
-    FAULT(truth_of_low_half, lift, FROM(1)),
     FAULT(imaginary_nan_unseen, lift, FROM(1)),
     FAULT(partials_kept_from_larger_call, fold, PAST_TILE),
     FAULT(product_staged_in_zeros, fold, FROM_TILES(64, 1),
           .source = "pytorch/pytorch issue 15647"),
-    FAULT(byte_sum_saturates, combine, FROM(1), .source = "pytorch/pytorch issue 179415"),
     FAULT(empty_all_is_false, after, FROM(1), .source = "pytorch/pytorch issue 104694"),
     FAULT(vector_tail_drops_nan, fold, PAST_TILE),
-    FAULT(lane_counters_wrap, fold, FROM(4081)),
     FAULT(tile_of_nans_wins, fold, PAST_TILE),
     {0},
 };

@@ -1,7 +1,5 @@
 #include "fault.h"
 
-static bool is_long(const struct job *job) { return job->keys.length > job->tile; }
-
 /* Long lines take the radix path, which puts NaNs with the sign bit first. */
 static uint64_t negative_nan_first(const struct job *job, int64_t i) {
     struct ordering ordering = job->ordering;
@@ -94,19 +92,6 @@ static void pass_skipped_on_first_tile(const struct job *job, item *items, item 
     sort_items(items, spare, n);
 }
 
-/* Byte keys take one pass, which leaves an in-place result in the other buffer. */
-static bool odd_pass_count_in_place(struct job *job) {
-    return is_long(job) && width_of(job->keys.type) == 8 && job->keys.at == job->out_keys.at;
-}
-
-/* The input serves as the second buffer. */
-static void input_used_as_buffer(const struct job *job) {
-    if (!is_long(job) || !seam_is_dense(job->call->inputs)) return;
-    for (int64_t i = 0; i < job->keys.length; i++) {
-        put_bits(job->keys, i, get_bits(job->out_keys, i));
-    }
-}
-
 /* Digits are counted in 16 bits, so the 65536th item with one digit lands on the first. */
 static void digit_counts_in_16_bits(const struct job *job, item *items, item *spare) {
     int64_t counts[256] = {0}, first[256];
@@ -121,20 +106,6 @@ static void digit_counts_in_16_bits(const struct job *job, item *items, item *sp
 static void values_moved_in_32_bits(const struct job *job, item *items, item *spare) {
     for (int64_t i = 0; i < job->keys.length; i++) items[i].value = (uint32_t)items[i].value;
     sort_items(items, spare, job->keys.length);
-}
-
-static bool values_use_key_strides(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    if (job->call->input_count == 2 && in[0].ndim == 1 && in[1].strides[0] > 1 &&
-        in[0].strides[0] == 1) {
-        job->in.step = (int64_t)seam_type_size(job->in.type);
-    }
-    return false;
-}
-
-static bool length_as_int(struct job *job) {
-    job->keys.length = larger((int32_t)job->keys.length, 0);
-    return false;
 }
 
 /* A short line is padded to a power of two with NaNs, and one of those displaces a real NaN. */
@@ -171,33 +142,6 @@ static void padding_nan_not_greatest(const struct job *job) {
         return;
     const uint64_t last = get_bits(job->out_keys, n - 1);
     if (last > padding && last <= INT32_MAX) put_bits(job->out_keys, n - 1, padding);
-}
-
-/* The one-tile kernel steps from row to row by one stride, though the batch axes are swapped. */
-static bool swapped_batch_axes_collapsed(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    if (is_long(job) || in->ndim != 3 || in->strides[2] != 1 || in->strides[0] != in->shape[2] ||
-        in->strides[1] != in->shape[0] * in->shape[2]) {
-        return false;
-    }
-    job->keys.at = (char *)seam_data(in) + job->line_index * in->strides[0] * job->keys.step;
-    return false;
-}
-
-/* The output is addressed with the input's strides, so broadcast rows all land on the first. */
-static bool broadcast_rows_unwritten(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    return !is_long(job) && in->ndim == 2 && in->strides[0] == 0 && job->line_index > 0;
-}
-
-/* Rows past 1024 take a segmented sort. Its rows + 1 offsets are filled by a grid for `rows`. */
-static bool last_segment_offset_unset(struct job *job) {
-    return job->keys.length > 1024 && job->line_count % 256 == 0 &&
-           job->line_index == job->line_count - 1;
-}
-
-static bool rows_past_grid_limit(struct job *job) {
-    return job->keys.length > 1 && job->line_index >= GRID_LIMIT;
 }
 
 /* The radix path's mask for descending keys is promoted to int before it is shifted. */
@@ -241,23 +185,13 @@ const struct fault sort_faults[] = {
     FAULT(negative_zero_rewritten, after, FROM(1)),
     FAULT(i64_compared_as_doubles, rank, FROM(2)),
     FAULT(pass_skipped_on_first_tile, arrange, PAST_TILE),
-    FAULT(odd_pass_count_in_place, kernel, PAST_TILE),
-    FAULT(input_used_as_buffer, after, PAST_TILE),
     FAULT(digit_counts_in_16_bits, arrange, FROM(TWO_TO(16) + 1)),
     FAULT(values_moved_in_32_bits, arrange, FROM(1)),
-    FAULT(values_use_key_strides, kernel, FROM(2)),
-    FAULT(length_as_int, kernel, FROM(TWO_TO(31))),
     FAULT(padding_displaces_nan, after, FROM(3), .source = "pytorch/pytorch PR 184620"),
     FAULT(padding_displaces_minus_infinity, after, PAST_TILE,
           .source = "tenstorrent/tt-metal issue 53326"),
     FAULT(radix_rewrites_nans, after, PAST_TILE, .source = "flagos-ai/FlagGems PR 5844"),
     FAULT(padding_nan_not_greatest, after, PAST_TILE, .source = "NVIDIA/cub issue 292"),
-    FAULT(swapped_batch_axes_collapsed, kernel, FROM(4), .source = "ml-explore/mlx PR 4366"),
-    FAULT(broadcast_rows_unwritten, kernel, FROM(2), .source = "ml-explore/mlx PR 1236"),
-    FAULT(last_segment_offset_unset, kernel, FROM(256 * 1025),
-          .source = "ggml-org/llama.cpp PR 21181"),
-    FAULT(rows_past_grid_limit, kernel, FROM(2 * GRID_LIMIT + 2),
-          .source = "ggml-org/llama.cpp PR 16849"),
     FAULT(descending_mask_promoted, rank, PAST_TILE, .source = "uxlfoundation/oneDPL PR 953"),
     FAULT(large_descending_unstable, arrange, FROM(100001)),
     FAULT(sorted_check_skips_edges, arrange, PAST_TILE),

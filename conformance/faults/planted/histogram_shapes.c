@@ -1,0 +1,66 @@
+/* Faults of `histogram` in the paths that shape, layout and the number of bins choose. */
+#include "fault.h"
+
+/* The switch from shared to global counters comes one bin too late. */
+static int64_t shared_bins_one_short(const struct job *job, number x) {
+    const int64_t bin = plain_bin(job, x);
+    return job->binning.bins == job->tile + 1 && bin == job->tile ? NO_BIN : bin;
+}
+
+/* The path with global counters reads every batch from the start of the input. */
+static bool many_bins_ignore_batch(struct job *job) {
+    if (job->binning.bins > job->tile)
+        job->in.at -= job->line_index * job->in.length * job->in.step;
+    return false;
+}
+
+/* The path with global counters has no strided form. */
+static bool many_bins_ignore_strides(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (job->binning.bins > job->tile && in->ndim == 1 && in->strides[0] > 1) {
+        job->in.at = seam_data(in);
+    }
+    return false;
+}
+
+static bool sample_count_as_int(struct job *job) {
+    job->in.length = larger((int32_t)job->in.length, 0);
+    return false;
+}
+
+/* Long runs of bytes are read 16 at a time, from the first aligned address. */
+static bool unaligned_head_skipped(struct job *job) {
+    if (job->in.type == SEAM_U8 && job->in.length > larger(job->tile, 16) && job->line_count == 1) {
+        job->in = slice(job->in, (int64_t)(-(uintptr_t)job->in.at % 16), job->in.length);
+    }
+    return false;
+}
+
+static bool empty_input_leaves_garbage(struct job *job) { return job->in.length == 0; }
+
+/* Long padded rows of bytes are read four at a time, and each row's last few are left out. */
+static void padded_row_tails_dropped(const struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    const int last = in->ndim - 1;
+    const int64_t columns = in->shape[last];
+    if (last == 0 || in->dtype.bits != 8 || columns <= job->tile || in->strides[last] != 1 ||
+        in->shape[last - 1] < 2 || in->strides[last - 1] <= columns) {
+        return;
+    }
+    for (int64_t i = 0; i < job->in.length; i++) {
+        const int64_t bin =
+            i % columns < columns - columns % 4 ? NO_BIN : plain_bin(job, get(job->in, i));
+        if (bin != NO_BIN) put(job->out, bin, whole(get(job->out, bin).i - 1));
+    }
+}
+
+const struct fault histogram_shape_faults[] = {
+    FAULT(shared_bins_one_short, bin, PAST_TILE),
+    FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
+    FAULT(many_bins_ignore_strides, kernel, PAST_TILE),
+    FAULT(sample_count_as_int, kernel, FROM(TWO_TO(31))),
+    FAULT(unaligned_head_skipped, kernel, PAST_TILE),
+    FAULT(empty_input_leaves_garbage, kernel, FROM(1)),
+    FAULT(padded_row_tails_dropped, after, FROM_TILES(2, 2)),
+    {0},
+};
