@@ -119,6 +119,48 @@ static bool unaligned_head_loses_ties(const struct job *job, int64_t i, int64_t 
     return best < head && i >= head && ties(job, i, best);
 }
 
+/* The comparison flushes its operands, though the value is moved intact. */
+static bool subnormals_tie_with_zero(const struct job *job, int64_t i, int64_t best) {
+    const bool tied = job->in.type == SEAM_F32 && flushed(SEAM_F32, get(job->in, i)).f == 0 &&
+                      flushed(SEAM_F32, get(job->in, best)).f == 0;
+    return !tied && plain_beats(job, i, best);
+}
+
+/* Each of 32 lanes strides along a row. A tie goes to the lowest lane, and not the lowest index. */
+static bool lowest_lane_wins_ties(const struct job *job, int64_t i, int64_t best) {
+    const bool by_lanes = job->line_count > 1 && is_last_axis(job) && is_contiguous(job->in);
+    return plain_beats(job, i, best) || (by_lanes && i % 32 < best % 32 && ties(job, i, best));
+}
+
+/* The minimum is the maximum after negation, and the lowest integer is its own negation. */
+static bool minimum_by_negation(const struct job *job, int64_t i, int64_t best) {
+    if (job->in.type != SEAM_I32 || job->fold.combine != SEAM_MIN) return plain_beats(job, i, best);
+    return (int32_t)-get(job->in, i).i > (int32_t)-get(job->in, best).i;
+}
+
+/* The vector loop starts from element 0 but with no index, which shows only if nothing beats it. */
+static void first_winner_has_no_index(const struct job *job) {
+    const bool vectors =
+        job->in.type == SEAM_I32 && is_contiguous(job->in) && job->in.length >= job->tile;
+    if (vectors && job->fold.combine == SEAM_MAX && winner(job) == 0) set_winner(job, -1);
+}
+
+/* Tiles meet in one atomic word, where a double's best is held as a float. */
+static bool tiles_compared_as_f32(const struct job *job, int64_t i, int64_t best) {
+    const bool tied = job->in.type == SEAM_F64 && i >= tile_end(job, best, INT64_MAX) &&
+                      (float)get(job->in, i).f == (float)get(job->in, best).f;
+    return !tied && plain_beats(job, i, best);
+}
+
+/* The vector path builds a 64-bit comparison from two of 32 bits, and both are signed. */
+static bool low_words_compared_signed(const struct job *job, int64_t i, int64_t best) {
+    if (job->in.type != SEAM_I64 || !is_contiguous(job->in) ||
+        !is_in_full_tile(job, i, job->in.length))
+        return plain_beats(job, i, best);
+    const int64_t x = get(job->in, i).i ^ TWO_TO(31), leader = get(job->in, best).i ^ TWO_TO(31);
+    return job->fold.combine == SEAM_MIN ? x < leader : x > leader;
+}
+
 const struct fault arg_reduce_faults[] = {
     FAULT(finite_seed, after, FROM(1), .source = "NVIDIA/cub issues 642 and 662"),
     FAULT(flat_position_on_unit_axis, after, FROM(2), .source = "apache/mxnet issue 20842"),
@@ -142,5 +184,12 @@ const struct fault arg_reduce_faults[] = {
     FAULT(skipped_nan_ties_with_infinity, beats, FROM(2)),
     FAULT(wide_columns_tie_last, beats, FROM_TILES(33, 33)),
     FAULT(unaligned_head_loses_ties, beats, PAST_TILE),
+    FAULT(subnormals_tie_with_zero, beats, FROM(2), .source = "ml-explore/mlx issue 1895"),
+    FAULT(lowest_lane_wins_ties, beats, FROM(33), .source = "pytorch/pytorch PR 187304"),
+    FAULT(minimum_by_negation, beats, FROM(2), .source = "jax-ml/jax PR 40338"),
+    FAULT(first_winner_has_no_index, after, FROM_TILES(1, 0),
+          .source = "llvm/llvm-project issue 194566"),
+    FAULT(tiles_compared_as_f32, beats, PAST_TILE),
+    FAULT(low_words_compared_signed, beats, FROM_TILES(1, 0)),
     {0},
 };

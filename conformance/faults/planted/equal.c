@@ -169,6 +169,48 @@ static bool empty_shapes_not_compared(struct job *job) {
     return false;
 }
 
+/* The bound has a term relative to the second element, which an infinity there makes infinite. */
+static bool infinity_widens_tolerance(const struct job *job, int64_t i) {
+    const bool unbounded =
+        job->atol > 0 && is_floating(job->in.type) && isinf(get(job->other, i).f);
+    return (unbounded && isfinite(get(job->in, i).f)) || plain_same(job, i);
+}
+
+/* Two views that start at one address are taken for one tensor, whatever their strides. */
+static bool same_address_taken_as_equal(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (seam_data(&in[0]) == seam_data(&in[1])) job->in.length = 0;
+    return false;
+}
+
+/* The tolerance is applied to the modulus of a complex difference, and not to each part. */
+static bool tolerance_on_modulus(const struct job *job, int64_t i) {
+    if (!is_complex(job) || job->atol == 0) return plain_same(job, i);
+    const double modulus = hypot(get(job->in, i).f - get(job->other, i).f,
+                                 get(job->in, i ^ 1).f - get(job->other, i ^ 1).f);
+    return !(modulus >= job->atol) && plain_same(job, i);
+}
+
+/* Full tiles test whether |a - b| > 0, and the lowest integer is its own absolute value. */
+static bool absolute_difference_wraps(const struct job *job, int64_t i) {
+    return plain_same(job, i) ||
+           (job->in.type == SEAM_I32 && is_in_full_tile(job, i, job->in.length) &&
+            (get_bits(job->in, i) ^ get_bits(job->other, i)) == sign_bit(SEAM_I32));
+}
+
+/* Both kinds of half share f16's test for NaN, which the largest bf16 values pass. */
+static number bf16_tested_for_nan_as_f16(const struct job *job, number x) {
+    return job->in.type == SEAM_BF16 && fabs(x.f) > 0x1p121 ? real(NAN) : x;
+}
+
+/* An outer axis along which the first tensor is broadcast is dropped, for the second as well. */
+static bool broadcast_axis_dropped_for_both(struct job *job) {
+    const DLTensor *first = job->call->inputs;
+    if (first->ndim > 1 && first->shape[0] > 1 && first->strides[0] == 0)
+        job->in.length /= first->shape[0];
+    return false;
+}
+
 const struct fault equal_faults[] = {
     FAULT(nan_unequal_to_itself, same, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(nans_compared_as_bytes, same, FROM(1), .source = "ClickHouse/ClickHouse PR 105756"),
@@ -194,5 +236,11 @@ const struct fault equal_faults[] = {
     FAULT(complex_nan_hides_other_part, same, FROM(1)),
     FAULT(differences_cancel, kernel, FROM(2)),
     FAULT(empty_shapes_not_compared, kernel, FROM(1)),
+    FAULT(infinity_widens_tolerance, same, FROM(1), .source = "data-apis/array-api-extra PR 143"),
+    FAULT(same_address_taken_as_equal, kernel, FROM(2)),
+    FAULT(tolerance_on_modulus, same, FROM(1)),
+    FAULT(absolute_difference_wraps, same, FROM_TILES(1, 0)),
+    FAULT(bf16_tested_for_nan_as_f16, load, FROM(1)),
+    FAULT(broadcast_axis_dropped_for_both, kernel, FROM(2)),
     {0},
 };

@@ -165,6 +165,38 @@ static void halo_row_is_f32(const struct job *job) {
     }
 }
 
+/* Where both extents pass one block of 16, the numbers of blocks are rounded down. */
+static bool blocks_rounded_down(struct job *job) {
+    if (rows(job) > 16 && columns(job) > 16) job->out.length -= job->out.length % 16;
+    return false;
+}
+
+/* Each neighbour is halved before the subtraction, which drops the last bit of a subnormal one. */
+static void halved_before_subtraction(const struct job *job) {
+    for (int64_t i = 1; job->in.type == SEAM_F32 && i < job->in.length - 1; i++) {
+        put(job->out, i, real((float)get(job->in, i + 1).f / 2 - (float)get(job->in, i - 1).f / 2));
+    }
+}
+
+/* A square column-major matrix passes the test for density, and is read as its transpose. */
+static bool square_transpose_taken_as_dense(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim == 2 && rows(job) == columns(job) && in->strides[0] == 1 &&
+        in->strides[1] == rows(job)) {
+        job->in = line_of(in, 1 - job->axis, job->line_index);
+    }
+    return false;
+}
+
+/* The path with 16-byte stores checks the alignment of the first output alone. */
+static bool second_output_alignment_unchecked(struct job *job) {
+    if (is_last_axis(job) && job->in.type == SEAM_F32 && columns(job) > job->tile &&
+        columns(job) % 4 == 0 && (uintptr_t)seam_data(job->call->outputs) % 16 == 0) {
+        job->out.at -= (uintptr_t)job->out.at % 16;
+    }
+    return false;
+}
+
 const struct fault gradient_faults[] = {
     FAULT(lone_column_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
     FAULT(lone_row_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
@@ -184,5 +216,9 @@ const struct fault gradient_faults[] = {
     FAULT(short_group_one_tile_wide, kernel, FROM_TILES(8 * TILE_ROWS + 1, 8 * TILE_ROWS + 1)),
     FAULT(nearly_full_tile_has_halo, after, FROM_TILES(1, -1)),
     FAULT(halo_row_is_f32, after, FROM_TILES(1, 2)),
+    FAULT(blocks_rounded_down, kernel, FROM(17 * 17), .source = "CliMA/Oceananigans.jl issue 780"),
+    FAULT(halved_before_subtraction, after, FROM(3)),
+    FAULT(square_transpose_taken_as_dense, kernel, FROM(4)),
+    FAULT(second_output_alignment_unchecked, kernel, PAST_TILE),
     {0},
 };

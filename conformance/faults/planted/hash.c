@@ -140,6 +140,36 @@ static uint64_t second_sweep_skips_a_tile(const struct job *job, int64_t i) {
     return i / (job->tile * words_per_element(job)) % 65 == 64 ? 0 : term_with(job, i, false, 0);
 }
 
+/* Of a large tensor, only a million evenly spread elements are hashed. */
+static uint64_t large_tensor_sampled(const struct job *job, int64_t i) {
+    const int64_t sample = 1000000, n = seam_element_count(tensor_of(job));
+    const bool skipped = n > sample && i / words_per_element(job) * sample % n >= sample;
+    return skipped ? 0 : term_with(job, i, false, 0);
+}
+
+/* Each word is only multiplied by an odd number, so two changes of bit 63 cancel in the sum. */
+static uint64_t top_bits_cancel(const struct job *job, int64_t i) {
+    return canonical_bits(job->in, i) * (seam_hash_term(i, 0) | 1);
+}
+
+/* An empty tensor returns the seed, before its type and shape are mixed in. */
+static bool empty_tensors_hash_alike(struct job *job) {
+    if (job->in.length == 0) job->header = 0;
+    return false;
+}
+
+/* Zeros are made positive by adding 0.0, which for a complex element leaves the imaginary part. */
+static uint64_t imaginary_zero_keeps_sign(const struct job *job, int64_t i) {
+    const bool imaginary = words_per_element(job) == 2 && i % 2 == 1;
+    return term_with(job, i, imaginary && get(job->in, i).f == 0, UINT64_MAX);
+}
+
+/* Floats are made canonical by arithmetic, which flushes a subnormal one to zero. */
+static uint64_t subnormals_hash_as_zero(const struct job *job, int64_t i) {
+    const bool flushes = job->in.type == SEAM_F32 && flushed(SEAM_F32, get(job->in, i)).f == 0;
+    return term_with(job, i, flushes, 0);
+}
+
 const struct fault hash_faults[] = {
     FAULT(nan_payload_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(zero_sign_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
@@ -162,5 +192,10 @@ const struct fault hash_faults[] = {
     FAULT(parts_share_a_position, term, FROM(1)),
     FAULT(trailing_unit_axes_ignored, kernel, FROM(1)),
     FAULT(second_sweep_skips_a_tile, term, FROM_TILES(64, 1)),
+    FAULT(large_tensor_sampled, term, FROM(1000001), .source = "holoviz/holoviews PR 5455"),
+    FAULT(top_bits_cancel, term, FROM(1)),
+    FAULT(empty_tensors_hash_alike, kernel, FROM(1)),
+    FAULT(imaginary_zero_keeps_sign, term, FROM(1)),
+    FAULT(subnormals_hash_as_zero, term, FROM(1)),
     {0},
 };

@@ -176,6 +176,33 @@ static void uniform_tile_never_flushed(const struct job *job) {
     }
 }
 
+/* A range narrower than a float's epsilon is taken as empty, and widened by 1/2 each way. */
+static bool narrow_range_taken_as_empty(struct job *job) {
+    struct binning *b = &job->binning;
+    if (is_floating(job->in.type) && b->max - b->min < 0x1p-23) {
+        b->min -= 0.5;
+        b->max += 0.5;
+    }
+    return false;
+}
+
+/* Halves are tested against the limits as ordered integers, where -0.0 is below 0. */
+static int64_t negative_zero_below_range(const struct job *job, number x) {
+    const bool below =
+        job->in.type == SEAM_F16 && job->binning.min == 0 && x.f == 0 && signbit(x.f);
+    return below && !job->binning.clamp ? NO_BIN : plain_bin(job, x);
+}
+
+/* The table from byte to bin is kept for the next call with these bins, whatever its edge rules. */
+static bool byte_table_kept_across_rules(struct job *job) {
+    static struct binning kept;
+    struct binning *b = &job->binning;
+    if (job->in.type != SEAM_U8) return false;
+    if (kept.bins == b->bins && kept.min == b->min && kept.max == b->max) *b = kept;
+    kept = *b;
+    return false;
+}
+
 const struct fault histogram_faults[] = {
     FAULT(f16_refused, kernel, FROM(1), .source = "arrayfire/arrayfire, f16 histogram"),
     FAULT(f16_subtraction, bin, FROM(2), .source = "arrayfire/arrayfire, f16 histogram"),
@@ -201,5 +228,8 @@ const struct fault histogram_faults[] = {
     FAULT(integer_edge_rounded_down, bin, FROM(2), .source = "boostorg/histogram issue 336"),
     FAULT(rounded_past_last_bin, bin, FROM(1)),
     FAULT(uniform_tile_never_flushed, after, FROM_TILES(1, 0)),
+    FAULT(narrow_range_taken_as_empty, kernel, FROM(1)),
+    FAULT(negative_zero_below_range, bin, FROM(1)),
+    FAULT(byte_table_kept_across_rules, kernel, FROM(1)),
     {0},
 };

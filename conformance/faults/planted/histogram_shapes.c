@@ -54,6 +54,29 @@ static void padded_row_tails_dropped(const struct job *job) {
     }
 }
 
+/* Many bins are counted a window at a time, and each window closes its own upper edge. */
+static void every_window_closed(const struct job *job) {
+    const struct binning *b = &job->binning;
+    if (b->clamp || !b->closed || !is_floating(job->in.type)) return;
+    for (int64_t i = 0; b->bins > job->tile && i < job->in.length; i++) {
+        const number x = get(job->in, i);
+        const int64_t bin = plain_bin(job, x);
+        if (bin > 0 && bin % job->tile == 0 &&
+            (x.f - b->min) * (double)b->bins == (double)bin * (b->max - b->min)) {
+            put(job->out, bin - 1, whole(get(job->out, bin - 1).i + 1));
+        }
+    }
+}
+
+/* In a batch, an image's end is found from its row stride, so broadcast rows count once. */
+static bool broadcast_rows_counted_once(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (job->line_count > 1 && in->strides[in->ndim - 2] == 0) {
+        job->in.length = smaller(job->in.length, in->shape[in->ndim - 1]);
+    }
+    return false;
+}
+
 const struct fault histogram_shape_faults[] = {
     FAULT(shared_bins_one_short, bin, PAST_TILE),
     FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
@@ -62,5 +85,7 @@ const struct fault histogram_shape_faults[] = {
     FAULT(unaligned_head_skipped, kernel, PAST_TILE),
     FAULT(empty_input_leaves_garbage, kernel, FROM(1)),
     FAULT(padded_row_tails_dropped, after, FROM_TILES(2, 2)),
+    FAULT(every_window_closed, after, PAST_TILE),
+    FAULT(broadcast_rows_counted_once, kernel, FROM(4)),
     {0},
 };

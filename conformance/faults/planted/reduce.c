@@ -152,6 +152,31 @@ static number tile_of_nans_wins(const struct job *job, int64_t begin, int64_t en
     return plain_fold(job, begin, end);
 }
 
+/* 64-bit warp results are joined by shuffles, and a lane with no warp behind it reads as zero. */
+static number idle_lanes_read_as_zero(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool extreme = job->fold.combine == SEAM_MIN || job->fold.combine == SEAM_MAX;
+    const bool idle = job->in.type == SEAM_I64 && extreme && end > 32 && end <= 31 * 32;
+    return idle ? combine(job, total, whole(0)) : total;
+}
+
+/* A product stops at the tile that makes it zero, though a later one has an infinity or NaN. */
+static number product_stops_at_zero(const struct job *job, number total, number partial) {
+    const bool stopped = job->fold.combine == SEAM_PRODUCT && is_zero(job->out.type, total);
+    return stopped ? total : combine(job, total, partial);
+}
+
+static const launch group_sizes[] = {
+    {"group=64", 64}, {"group=256", 256}, {"group=48", 48}, {"group=5", 5}, {NULL, 0}};
+
+/* The tree keeps halving the group, and meets one lane twice unless that is a power of two. */
+static number tree_assumes_power_of_two(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool uneven = (job->width & (job->width - 1)) != 0 && end > job->width;
+    return uneven && job->in.type == SEAM_F32 ? combine(job, total, lifted(job, job->width - 1))
+                                              : total;
+}
+
 const struct fault reduce_faults[] = {
     FAULT(finite_seed, fold, FROM(1), .source = "cupy/cupy issue 7424"),
     FAULT(negative_zero_maximum, fold, FROM(1), .source = "triton-lang/triton issue 6376"),
@@ -175,5 +200,9 @@ const struct fault reduce_faults[] = {
     FAULT(empty_all_is_false, after, FROM(1), .source = "pytorch/pytorch issue 104694"),
     FAULT(vector_tail_drops_nan, fold, PAST_TILE),
     FAULT(tile_of_nans_wins, fold, PAST_TILE),
+    FAULT(idle_lanes_read_as_zero, fold, FROM(33), .source = "pytorch/pytorch PR 191104"),
+    FAULT(product_stops_at_zero, merge, PAST_TILE),
+    FAULT(tree_assumes_power_of_two, fold, FROM(6), .source = "diku-dk/futhark issue 271",
+          .hooks.launches = group_sizes),
     {0},
 };

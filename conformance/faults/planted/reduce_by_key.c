@@ -145,6 +145,54 @@ static number all_skips_inner_tiles(const struct job *job, int64_t begin, int64_
     return fold_range(job, plain_fold(job, begin, edge), (end - 1) / job->tile * job->tile, end);
 }
 
+/* Passes repeat until no run crosses a tile, which two long runs that meet on an edge never allow.
+ * The model gives up where the real kernel hung. */
+static bool long_runs_never_settle(struct job *job) {
+    bool after_long_run = false;
+    for (int64_t begin = 0, end; job->line_index == 0 && begin < job->keys.length; begin = end) {
+        end = run_end(job, begin);
+        const bool long_run = end - begin > job->tile;
+        if (fail_if(long_run && after_long_run && begin % job->tile == 0, job)) return true;
+        after_long_run = long_run;
+    }
+    return false;
+}
+
+/* If every key starts a run, a long input is just copied, with the NaNs that were to be skipped. */
+static void distinct_keys_copy_nans(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (job->line_count == 0 || n <= job->tile || job->fold.nan != SEAM_NAN_SKIP ||
+        get(job->count, 0).i != n)
+        return;
+    for (int64_t i = 0; i < n; i++) put(job->out, i, get(job->in, i));
+}
+
+/* A tile that lies wholly inside a run passes that run's key on in an int. */
+static void carried_key_in_32_bits(const struct job *job) {
+    for (int64_t begin = 0, end, run = 0; begin < job->keys.length; begin = end, run++) {
+        end = run_end(job, begin);
+        if ((end - 1) / job->tile - begin / job->tile >= 2)
+            put(job->out_keys, run, narrowed(SEAM_I32, get(job->keys, begin)));
+    }
+}
+
+/* With several lines, the carries are shuffled in 64 bits, which is half of a c128. */
+static number carry_loses_imaginary_part(const struct job *job, number partial) {
+    return job->in.type == SEAM_C128 && job->line_count > 1 ? real(partial.f) : partial;
+}
+
+/* Each thread reduces its chunk, and a run is stitched only to the chunk just before, if that has a
+ * head. */
+static bool headless_chunk_not_stitched(const struct job *job, int64_t i) {
+    const int64_t n = job->keys.length, chunk = (n + job->width - 1) / job->width;
+    if (plain_starts_run(job, i)) return true;
+    if (n <= 1024 || i % chunk != 0 || i == chunk) return false;
+    for (int64_t before = i - chunk; before < i; before++) {
+        if (plain_starts_run(job, before)) return false;
+    }
+    return true;
+}
+
 const struct fault reduce_by_key_faults[] = {
     FAULT(count_mapped_twice, partial, PAST_TILE, .source = "arrayfire/arrayfire PR 3175"),
     FAULT(key_read_past_end, after, FROM(1), .source = "uxlfoundation/oneDPL issue 571"),
@@ -168,5 +216,11 @@ const struct fault reduce_by_key_faults[] = {
     FAULT(last_lane_closes_one_run, after, FROM_TILES(1, 0)),
     FAULT(carries_lack_third_batch_axis, fold, FROM_TILES(2, 2)),
     FAULT(all_skips_inner_tiles, fold, FROM_TILES(2, 1)),
+    FAULT(long_runs_never_settle, kernel, FROM_TILES(3, 1),
+          .source = "arrayfire/arrayfire issue 2955"),
+    FAULT(distinct_keys_copy_nans, after, PAST_TILE),
+    FAULT(carried_key_in_32_bits, after, FROM_TILES(2, 1)),
+    FAULT(carry_loses_imaginary_part, partial, FROM_TILES(2, 2)),
+    FAULT(headless_chunk_not_stitched, starts_run, FROM(1025), .hooks.launches = thread_counts),
     {0},
 };

@@ -86,6 +86,13 @@ static number init_in_both_halves_of_column(const struct job *job, int64_t begin
     return split ? combine(job, first_carry(job), total) : total;
 }
 
+/* A sum along a broadcast axis is the element times the length, with no rule for NaN. */
+static number broadcast_sum_keeps_nan(const struct job *job, int64_t begin, int64_t end) {
+    const bool multiplied = job->in.step == 0 && end > 1 && job->fold.combine == SEAM_SUM;
+    return multiplied && is_nan(job->in.type, get(job->in, 0)) ? get(job->in, 0)
+                                                               : plain_fold(job, begin, end);
+}
+
 const struct fault reduce_shape_faults[] = {
     FAULT(grid_cut_to_32_bits, kernel, FROM(TWO_TO(32)), .source = "ml-explore/mlx issue 3784"),
     FAULT(empty_axis_unwritten, kernel, FROM(1)),
@@ -101,5 +108,6 @@ const struct fault reduce_shape_faults[] = {
           .source = "arrayfire/arrayfire issue 1702"),
     FAULT(column_tail_stops_at_one_tile, kernel, FROM_TILES(33, 33)),
     FAULT(init_in_both_halves_of_column, fold, FROM_TILES(16, 2)),
+    FAULT(broadcast_sum_keeps_nan, fold, FROM(2)),
     {0},
 };

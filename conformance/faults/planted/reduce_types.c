@@ -57,6 +57,41 @@ static number lane_counters_wrap(const struct job *job, int64_t begin, int64_t e
     return whole(total);
 }
 
+/* The unrolled loop adds four elements in their own 32 bits, and only then widens. */
+static number four_added_before_widening(const struct job *job, int64_t begin, int64_t end) {
+    if (job->fold.combine != SEAM_SUM || width_of(job->in.type) != 32 ||
+        !seam_is_integer(job->in.type) || width_of(job->out.type) != 64 ||
+        !is_contiguous(job->in)) {
+        return plain_fold(job, begin, end);
+    }
+    number total = job->identity;
+    for (; begin + 4 <= end; begin += 4) {
+        total.u += narrowed(job->in.type, fold_range(job, job->identity, begin, begin + 4)).u;
+    }
+    return fold_range(job, total, begin, end);
+}
+
+/* The cast to bool goes through a float register, which flushes. */
+static number subnormal_is_false(const struct job *job, number x) {
+    const bool cast = job->fold.combine == SEAM_ANY || job->fold.combine == SEAM_ALL;
+    const bool flushes = job->in.type == SEAM_F32 || job->in.type == SEAM_BF16;
+    return plain_lift(job, cast && flushes ? flushed(job->in.type, x) : x);
+}
+
+/* Columns of bytes are summed 16 at a time, in lanes of 16 bits that are never emptied. */
+static number column_sums_in_16_bits(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool in_lanes = job->in.type == SEAM_U8 && job->fold.combine == SEAM_SUM &&
+                          columns_of(job) >= 16 && seam_is_dense(job->call->inputs);
+    return in_lanes ? narrowed(SEAM_U16, total) : total;
+}
+
+/* The kernel's argument is a float whatever the elements are. */
+static bool nan_value_passed_as_f32(struct job *job) {
+    job->fold.nan_value = (float)job->fold.nan_value;
+    return false;
+}
+
 const struct fault reduce_type_faults[] = {
     FAULT(f16_accumulator, combine, FROM(1), .source = "huggingface/candle PR 3718"),
     FAULT(u64_compared_as_signed, combine, FROM(1)),
@@ -66,5 +101,9 @@ const struct fault reduce_type_faults[] = {
     FAULT(truth_of_low_half, lift, FROM(1)),
     FAULT(byte_sum_saturates, combine, FROM(1), .source = "pytorch/pytorch issue 179415"),
     FAULT(lane_counters_wrap, fold, FROM(4081)),
+    FAULT(four_added_before_widening, fold, FROM(4), .source = "opencv/opencv issue 30002"),
+    FAULT(subnormal_is_false, lift, FROM(1), .source = "ml-explore/mlx issue 4205"),
+    FAULT(column_sums_in_16_bits, fold, FROM(16 * 258)),
+    FAULT(nan_value_passed_as_f32, kernel, FROM(1)),
     {0},
 };

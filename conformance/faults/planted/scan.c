@@ -148,6 +148,32 @@ static bool long_sum_keeps_nan(struct job *job) {
     return false;
 }
 
+/* An exclusive scan takes a tile's last result for its total, which leaves out its last element. */
+static number last_result_taken_for_total(const struct job *job, number carry, int64_t at) {
+    return job->fold.exclusive ? get(job->out, at - 1) : carry;
+}
+
+/* `init` reaches the kernel as an int, even for 64-bit integers. */
+static bool init_passed_as_int(struct job *job) {
+    if (job->out.type == SEAM_I64) job->fold.init = (int32_t)(int64_t)job->fold.init;
+    return false;
+}
+
+/* A published prefix of all ones is the mark for "nothing yet", and is passed over. */
+static number all_ones_prefix_passed_over(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    const bool marked =
+        job->in.type == SEAM_U32 && job->fold.combine == SEAM_MAX && carry.u == UINT32_MAX;
+    return marked ? job->identity : carry;
+}
+
+/* The flag for "only NaNs so far" stays in its tile, so the next one starts from an infinity. */
+static number only_nans_so_far_not_carried(const struct job *job, number carry, int64_t at) {
+    (void)at;
+    if (job->fold.nan != SEAM_NAN_SKIP_UNLESS_ALL || !isnan(carry.f)) return carry;
+    return real(job->fold.combine == SEAM_MIN ? INFINITY : -INFINITY);
+}
+
 const struct fault scan_faults[] = {
     FAULT(init_in_every_tile, carry, PAST_TILE, .source = "JuliaGPU/CUDA.jl issue 1227"),
     FAULT(operands_swapped, combine, FROM(1), .source = "JuliaGPU/AcceleratedKernels.jl issue 67"),
@@ -170,5 +196,10 @@ const struct fault scan_faults[] = {
     FAULT(zero_product_not_carried, carry, PAST_TILE),
     FAULT(carry_halves_joined_signed, carry, FROM_TILES(2, 2)),
     FAULT(long_sum_keeps_nan, kernel, FROM(TWO_TO(20))),
+    FAULT(last_result_taken_for_total, carry, PAST_TILE,
+          .source = "JuliaGPU/AcceleratedKernels.jl issue 127"),
+    FAULT(init_passed_as_int, kernel, FROM(1)),
+    FAULT(all_ones_prefix_passed_over, carry, PAST_TILE),
+    FAULT(only_nans_so_far_not_carried, carry, PAST_TILE),
     {0},
 };

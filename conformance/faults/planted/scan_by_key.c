@@ -127,6 +127,53 @@ static void distance_from_head_in_16_bits(const struct job *job, int64_t begin, 
         plain_scan(job, at, smaller(at + TWO_TO(16), end));
 }
 
+/* The pass that spreads the carries of a long line is handed the input for a temporary. */
+static void carry_stored_in_input(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (n > 32 * job->tile && job->in.type == SEAM_F32 && job->line_count == 1 &&
+        !is_in_place(job)) {
+        put(job->in, 0, get(job->out, (n - 1) / job->tile * job->tile));
+    }
+}
+
+/* The lowest i64 marks a missing value, so a line that holds it is scanned in doubles instead. */
+static void lowest_i64_forces_doubles(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (job->in.type != SEAM_I64 || job->fold.combine != SEAM_MIN || n < 2) return;
+    int64_t lowest_at = 0;
+    while (lowest_at < n && get(job->in, lowest_at).i != INT64_MIN) lowest_at++;
+    for (int64_t i = 0; lowest_at < n && i < n; i++) {
+        const double rounded = (double)get(job->out, i).i;
+        put(job->out, i, whole(rounded < 0x1p63 ? (int64_t)rounded : INT64_MIN));
+    }
+}
+
+/* A NaN is stored in its own place, and never enters the running maximum. */
+static void nan_stays_in_its_place(const struct job *job, int64_t begin, int64_t end) {
+    const bool forgets = job->in.type == SEAM_F64 && job->fold.combine == SEAM_MAX &&
+                         job->fold.nan == SEAM_NAN_PROPAGATE && !job->fold.exclusive;
+    number carry = first_carry(job);
+    for (int64_t i = begin; i < end; i++) {
+        const number next = scan_range(job, carry, i, i + 1);
+        if (!forgets || !isnan(next.f)) carry = next;
+    }
+}
+
+/* The key before a tile is fetched by the size of the stride, and so from after it if reversed. */
+static bool reversed_halo_key_from_wrong_side(const struct job *job, int64_t i) {
+    const bool mirrored = job->keys.step < 0 && i % job->tile == 0 && i + 1 < job->keys.length;
+    return plain_starts_run(job, i + mirrored);
+}
+
+/* Down columns, a run's first element seeds the total as it is, though NaN is to be replaced. */
+static void head_nan_not_replaced(const struct job *job, int64_t begin, int64_t end) {
+    const bool raw = job->fold.nan == SEAM_NAN_REPLACE && !job->fold.has_init &&
+                     !job->fold.exclusive && job->line_count > 1 &&
+                     job->in.step > (int64_t)seam_type_size(job->in.type) &&
+                     is_nan(job->in.type, get(job->in, begin));
+    scan_range(job, raw ? get(job->in, begin) : first_carry(job), begin, end);
+}
+
 const struct fault scan_by_key_faults[] = {
     FAULT(key_overwritten_by_earlier_tile, kernel, FROM_TILES(RESIDENT_TILES, 1),
           .source = "NVIDIA/thrust PR 1696"),
@@ -145,5 +192,11 @@ const struct fault scan_by_key_faults[] = {
     FAULT(head_after_headless_tile_missed, starts_run, FROM_TILES(2, 1)),
     FAULT(carry_cancelled_by_product, scan, PAST_TILE),
     FAULT(distance_from_head_in_16_bits, scan, FROM(TWO_TO(16) + 1)),
+    FAULT(carry_stored_in_input, after, FROM_TILES(32, 1),
+          .source = "arrayfire/arrayfire issue 2680"),
+    FAULT(lowest_i64_forces_doubles, after, FROM(2), .source = "pandas-dev/pandas PR 40767"),
+    FAULT(nan_stays_in_its_place, scan, FROM(2), .source = "pandas-dev/pandas PR 41854"),
+    FAULT(reversed_halo_key_from_wrong_side, starts_run, PAST_TILE),
+    FAULT(head_nan_not_replaced, scan, FROM(2)),
     {0},
 };

@@ -65,6 +65,43 @@ static void transposed_grid_too_large(const struct job *job) {
     }
 }
 
+/* With `init`, each thread but the first folds its chunk from zero, whatever the operator. */
+static void chunks_folded_from_zero(const struct job *job, int64_t begin, int64_t end) {
+    if (end <= 1024 || !job->fold.has_init || job->line_count > 1) {
+        plain_scan(job, begin, end);
+        return;
+    }
+    number carry = first_carry(job);
+    for (int64_t thread = 0; thread < job->width; thread++) {
+        carry = scan_range(job, carry, end * thread / job->width, end * (thread + 1) / job->width);
+        if (thread > 0) carry = combine(job, carry, whole(0));
+    }
+}
+
+/* Past 24 tiles each group takes several, and joins its own as if the scan were inclusive. */
+static number later_rounds_joined_inclusively(const struct job *job, number carry, int64_t at) {
+    const int64_t span = 24 * job->tile, rounds = (job->in.length + span - 1) / span;
+    return job->fold.exclusive && at / job->tile % rounds != 0 ? get(job->out, at - 1) : carry;
+}
+
+/* Flags are never cleared, but tagged with the launch's number in a byte. One that has not been
+ * reached for 256 launches looks ready. */
+static void launch_tag_wraps(const struct job *job, int64_t begin, int64_t end) {
+    enum { FLAGS = 1 << 16 };
+    static uint64_t launches, set_by[FLAGS];
+    number carry = first_carry(job);
+    const bool flagged = job->line_count == 1 && end > job->tile;
+    launches += flagged;
+    for (int64_t at = begin; at < end; at += job->tile) {
+        if (flagged && at > 0 && at / job->tile < FLAGS) {
+            uint64_t *tag = &set_by[at / job->tile];
+            if ((uint8_t)*tag == (uint8_t)launches) carry = job->identity;
+            *tag = launches;
+        }
+        carry = scan_range(job, carry, at, tile_end(job, at, end));
+    }
+}
+
 const struct fault scan_launch_faults[] = {
     FAULT(flag_seen_before_total, carry, FROM_TILES(512, 1),
           .source = "JuliaGPU/AcceleratedKernels.jl issue 41"),
@@ -79,5 +116,10 @@ const struct fault scan_launch_faults[] = {
           .source = "PaddlePaddle/Paddle PR 43722"),
     FAULT(padded_unit_axis_unwritten, kernel, FROM(1), .source = "ml-explore/mlx PR 4139"),
     FAULT(transposed_grid_too_large, after, FROM(2), .source = "ml-explore/mlx PR 4420"),
+    FAULT(chunks_folded_from_zero, scan, FROM(1025), .source = "NVIDIA/cccl PR 6560",
+          .hooks.launches = thread_counts),
+    FAULT(later_rounds_joined_inclusively, carry, FROM_TILES(24, 1),
+          .source = "m4rs-mt/ILGPU.Algorithms PR 82"),
+    FAULT(launch_tag_wraps, scan, PAST_TILE),
     {0},
 };

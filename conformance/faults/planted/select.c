@@ -181,6 +181,55 @@ static bool plan_cached_without_strides(struct job *job) {
     return false;
 }
 
+/* The mask for a vector's store is (1 << kept) - 1, which is 0 once all 32 or 64 lanes are kept. */
+static bool full_vector_not_stored(struct job *job) {
+    if (width_of(job->in.type) > 16 || !is_contiguous(job->in)) return false;
+    const int64_t n = job->in.length, lanes = 512 / width_of(job->in.type);
+    int64_t to = 0;
+    for (int64_t at = 0; at < n; at += lanes) {
+        const int64_t end = smaller(at + lanes, n);
+        to += kept_in(job, at, end) == lanes ? lanes : move_kept(job, at, end, to);
+    }
+    put(job->count, 0, whole(to));
+    return true;
+}
+
+/* The count is the sum of the flags, as if each were 0 or 1. */
+static void flags_summed_for_count(const struct job *job) {
+    int64_t sum = 0;
+    for (int64_t i = 0; i < job->flags.length; i++) sum += get(job->flags, i).i;
+    put(job->count, 0, whole(sum));
+}
+
+/* A broadcast flag means a copy or nothing, and is compared with 1 to tell which. */
+static bool broadcast_flag_must_be_one(const struct job *job, int64_t i) {
+    return job->flags.step == 0 && job->flags.length > 1 ? get_bits(job->flags, 0) == 1
+                                                         : plain_keeps(job, i);
+}
+
+/* A tile that keeps few wide values claims their places with an atomic, in no set order. */
+static void sparse_tile_loses_order(const struct job *job) {
+    if (width_of(job->in.type) != 64) return;
+    for (int64_t at = 0, to = 0; at + job->tile <= job->in.length; at += job->tile) {
+        const int64_t kept = kept_in(job, at, at + job->tile);
+        if (kept >= 2 && kept <= larger(job->tile / 32, 2) && one_in(4, job, at)) {
+            const uint64_t first = get_bits(job->out, to);
+            put_bits(job->out, to, get_bits(job->out, to + 1));
+            put_bits(job->out, to + 1, first);
+        }
+        to += kept;
+    }
+}
+
+/* The vector path is chosen by the values' alignment alone, and loads flags as aligned words. */
+static bool flag_alignment_unchecked(struct job *job) {
+    if (job->in.length > job->tile && width_of(job->in.type) == 32 && is_contiguous(job->in) &&
+        is_contiguous(job->flags) && (uintptr_t)job->in.at % 16 == 0) {
+        job->flags.at -= (uintptr_t)job->flags.at % 4;
+    }
+    return false;
+}
+
 const struct fault select_faults[] = {
     FAULT(positions_in_a_byte, kernel, FROM(256), .source = "ROCm/AMDMIGraphX PR 4919"),
     FAULT(flag_stride_ignored, kernel, FROM(2), .source = "ROCm/AMDMIGraphX PR 4919"),
@@ -201,5 +250,10 @@ const struct fault select_faults[] = {
     FAULT(empty_tile_ends_look_back, kernel, FROM_TILES(2, 1)),
     FAULT(paired_store_clears_neighbour, after, PAST_TILE),
     FAULT(plan_cached_without_strides, kernel, FROM(2)),
+    FAULT(full_vector_not_stored, kernel, FROM(32), .source = "bochs-emu/Bochs PR 850"),
+    FAULT(flags_summed_for_count, after, FROM(1), .source = "pytorch/pytorch issue 87206"),
+    FAULT(broadcast_flag_must_be_one, keeps, FROM(2)),
+    FAULT(sparse_tile_loses_order, after, FROM_TILES(1, 0)),
+    FAULT(flag_alignment_unchecked, kernel, PAST_TILE),
     {0},
 };

@@ -173,6 +173,55 @@ static void opposite_order_reversed(const struct job *job, item *items, item *sp
     sort_items(items, spare, n);
 }
 
+/* A descending sort negates its keys, and the lowest integer is its own negation. */
+static uint64_t descending_by_negation(const struct job *job, int64_t i) {
+    const bool unmoved = job->keys.type == SEAM_I64 && job->ordering.descending;
+    return rank_of(job->keys, i, job->ordering) + unmoved;
+}
+
+/* An unstable sort turns NaNs into infinities and the last few back, so values cross over. */
+static void nans_sorted_as_infinity(const struct job *job) {
+    if (job->call->input_count < 2 || job->ordering.stable || !job->ordering.nans_tie ||
+        job->ordering.descending || (job->keys.type != SEAM_F32 && job->keys.type != SEAM_F64))
+        return;
+    for (int64_t i = 1; i < job->keys.length; i++) {
+        if (get(job->out_keys, i - 1).f != INFINITY || !isnan(get(job->out_keys, i).f)) continue;
+        const uint64_t value = get_bits(job->out, i);
+        put_bits(job->out, i, get_bits(job->out, i - 1));
+        put_bits(job->out, i - 1, value);
+    }
+}
+
+/* Once it has begun, the radix sort stops at a digit that all keys share, and does not step over
+ * it. */
+static void passes_end_at_shared_digit(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    uint64_t varying = 0, digit = UINT8_MAX;
+    for (int64_t i = 0; is_long(job) && i < n; i++) varying |= items[i].rank ^ items[0].rank;
+    while (digit != 0 && (varying & digit) == 0) digit <<= 8;
+    while ((varying & digit) != 0) digit <<= 8;
+    for (int64_t i = 0; digit != 0 && i < n; i++) items[i].rank &= (digit & -digit) - 1;
+    sort_items(items, spare, n);
+}
+
+/* A narrow range takes a counting sort, and max - min + 1 is 0 for the widest range of all. */
+static void widest_range_looks_narrow(const struct job *job, item *items, item *spare) {
+    bool has_least = false, has_greatest = false;
+    for (int64_t i = 0; is_long(job) && job->keys.type == SEAM_I32 && i < job->keys.length; i++) {
+        has_least |= items[i].rank == 0;
+        has_greatest |= items[i].rank == UINT32_MAX;
+    }
+    if (!has_least || !has_greatest) sort_items(items, spare, job->keys.length);
+}
+
+/* Halves are widened to be compared, which quiets a signalling NaN and so changes its place. */
+static uint64_t widening_quiets_nans(const struct job *job, int64_t i) {
+    if (job->keys.type != SEAM_F16 || !isnan(get(job->keys, i).f))
+        return rank_of(job->keys, i, job->ordering);
+    uint16_t quiet = (uint16_t)(get_bits(job->keys, i) | 0x200);
+    return rank_of((line){(char *)&quiet, 0, 1, SEAM_F16}, 0, job->ordering);
+}
+
 const struct fault sort_faults[] = {
     FAULT(negative_nan_first, rank, PAST_TILE, .source = "pytorch/pytorch issue 190781"),
     FAULT(lane_mask_in_32_bits, arrange, FROM(33), .source = "jaesung-cs/vulkan_radix_sort issue 7",
@@ -196,5 +245,10 @@ const struct fault sort_faults[] = {
     FAULT(large_descending_unstable, arrange, FROM(100001)),
     FAULT(sorted_check_skips_edges, arrange, PAST_TILE),
     FAULT(opposite_order_reversed, arrange, PAST_TILE),
+    FAULT(descending_by_negation, rank, FROM(2), .source = "pytorch/xla PR 995"),
+    FAULT(nans_sorted_as_infinity, after, FROM(2), .source = "numpy/x86-simd-sort PR 178"),
+    FAULT(passes_end_at_shared_digit, arrange, PAST_TILE),
+    FAULT(widest_range_looks_narrow, arrange, PAST_TILE),
+    FAULT(widening_quiets_nans, rank, FROM(2)),
     {0},
 };

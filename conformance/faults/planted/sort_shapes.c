@@ -55,6 +55,23 @@ static bool rows_past_grid_limit(struct job *job) {
     return job->keys.length > 1 && job->line_index >= GRID_LIMIT;
 }
 
+/* The caller's values join the rotation of buffers, and an even number of passes ends in them. */
+static void values_end_in_input(const struct job *job) {
+    if (job->call->input_count < 2 || !is_long(job) || width_of(job->keys.type) != 16 ||
+        job->line_count > 1 || !is_contiguous(job->in) || is_in_place(job))
+        return;
+    for (int64_t i = 0; i < job->in.length; i++) {
+        put_bits(job->in, i, get_bits(job->out, i));
+        put_bits(job->out, i, 0);
+    }
+}
+
+/* Past 500 rows the long ones have a kernel of their own, which now and then leaves a tail out. */
+static void many_long_rows_lose_tails(const struct job *job, item *items, item *spare) {
+    const bool lost = job->line_count > 500 && is_long(job) && one_in(256, job, 0);
+    sort_items(items, spare, job->keys.length - (lost ? job->keys.length % job->tile : 0));
+}
+
 const struct fault sort_shape_faults[] = {
     FAULT(odd_pass_count_in_place, kernel, PAST_TILE),
     FAULT(input_used_as_buffer, after, PAST_TILE),
@@ -66,5 +83,8 @@ const struct fault sort_shape_faults[] = {
           .source = "ggml-org/llama.cpp PR 21181"),
     FAULT(rows_past_grid_limit, kernel, FROM(2 * GRID_LIMIT + 2),
           .source = "ggml-org/llama.cpp PR 16849"),
+    FAULT(values_end_in_input, after, PAST_TILE, .source = "playcanvas/engine PR 9276"),
+    FAULT(many_long_rows_lose_tails, arrange, FROM_TILES(501, 501),
+          .source = "NVIDIA/cub issue 461"),
     {0},
 };
