@@ -15,8 +15,8 @@ static const char *const layouts[] = {"dense",    "stepped",  "reversed",   "bro
 static const setting_spec settings[SETTING_COUNT] = {
     [SET_FILL] = {"fill",
                   WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",
-                        "falling", "saw", "falling_saw", "ties", "scaled", "close", "byte", "wide",
-                        "rounded", "distant", "subnormal", "landmarks"),
+                        "falling", "saw", "falling_saw", "ties", "scaled", "close", "low_half",
+                        "byte", "wide", "rounded", "distant", "subnormal", "landmarks"),
                   0},
     [SET_MARK] = {"mark",
                   WORDS("none", "zero", "high", "low", "highest", "lowest", "extremes", "nzero",
@@ -32,8 +32,10 @@ static const setting_spec settings[SETTING_COUNT] = {
     [SET_OTHER_LAYOUT] = {"other_layout", layouts, 0},
     [SET_OTHER_OFFSET] = {"other_offset", NULL, MOST_OFFSET},
     [SET_OUT_OFFSET] = {"out_offset", NULL, MOST_OFFSET},
+    [SET_OTHER_OUT_OFFSET] = {"other_out_offset", NULL, MOST_OFFSET},
     [SET_GUARD] = {"guard", guard_names, 0},
-    [SET_STATE] = {"state", WORDS("fresh", "twice", "after_other", "after_large"), 0},
+    [SET_STATE] = {"state", WORDS("fresh", "twice", "after_other", "after_large", "after_sibling"),
+                   0},
     [SET_LAUNCH] = {"launch", NULL, UINT32_MAX},
     [SET_SEED] = {"seed", NULL, INT64_MAX - 1},
 };
@@ -79,6 +81,13 @@ int64_t case_size(const test_case *of) {
         size = MAX(size, form_count(&outputs[i].form));
     }
     return size;
+}
+
+bool case_has_any(const test_case *of, bool (*is_of_sort)(setting which)) {
+    for (setting which = 0; which < SETTING_COUNT; which++) {
+        if (of->settings[which] && is_of_sort(which)) return true;
+    }
+    return false;
 }
 
 /* Rounded cases need n * n * u <= 1/16, so that the bound still sees a dropped element. */
@@ -138,6 +147,11 @@ static const char *layout_objection(const test_case *of, int input, layout chose
                : NULL;
 }
 
+static bool has_second_output(const test_case *of) {
+    output_spec outputs[MAX_OUTPUTS];
+    return request_outputs(&of->request, outputs) > 1;
+}
+
 static const char *common_objection(const test_case *of, setting which) {
     const int main = of->request.op->main_input;
     switch (which) {
@@ -147,6 +161,7 @@ static const char *common_objection(const test_case *of, setting which) {
     case SET_LAYOUT: return layout_objection(of, main, of->settings[which]);
     case SET_OTHER_LAYOUT: return layout_objection(of, 1 - main, of->settings[which]);
     case SET_OTHER_OFFSET: return layout_objection(of, 1 - main, LAYOUT_DENSE);
+    case SET_OTHER_OUT_OFFSET: return has_second_output(of) ? NULL : "has no output to apply to";
     default: return NULL;
     }
 }

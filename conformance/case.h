@@ -19,12 +19,21 @@ typedef enum setting {
     SET_OTHER_LAYOUT,
     SET_OTHER_OFFSET,
     SET_OUT_OFFSET,
+    SET_OTHER_OUT_OFFSET,
     SET_GUARD,
     SET_STATE,
     SET_LAUNCH,
     SET_SEED,
     SETTING_COUNT
 } setting;
+
+static inline bool setting_is_offset(setting which) {
+    return which == SET_OFFSET || (which >= SET_OTHER_OFFSET && which <= SET_OTHER_OUT_OFFSET);
+}
+
+static inline bool setting_is_layout(setting which) {
+    return which == SET_LAYOUT || which == SET_OTHER_LAYOUT;
+}
 
 typedef enum fill {
     FILL_ONES,
@@ -40,6 +49,7 @@ typedef enum fill {
     FILL_TIES,
     FILL_SCALED,
     FILL_CLOSE,
+    FILL_LOW_HALF,
     FILL_BYTE,
     FILL_WIDE,
     FILL_ROUNDED,
@@ -97,7 +107,13 @@ typedef enum layout {
     LAYOUT_COUNT
 } layout;
 
-typedef enum history { STATE_FRESH, STATE_TWICE, STATE_AFTER_OTHER, STATE_AFTER_LARGE } history;
+typedef enum history {
+    STATE_FRESH,
+    STATE_TWICE,
+    STATE_AFTER_OTHER,
+    STATE_AFTER_LARGE,
+    STATE_AFTER_SIBLING
+} history;
 
 /* How far from its aligned start a tensor may be placed, in elements. */
 enum { MOST_OFFSET = 4096 };
@@ -136,6 +152,9 @@ int64_t case_length(const test_case *of);
 
 /* The number of elements in its largest tensor. */
 int64_t case_size(const test_case *of);
+
+/* Whether any setting of that sort differs from its default. */
+bool case_has_any(const test_case *of, bool (*is_of_sort)(setting which));
 
 char *case_id(const test_case *of);
 bool case_parse(const char *id, test_case *parsed, GError **error);

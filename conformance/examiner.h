@@ -24,9 +24,8 @@ typedef enum aim {
 
 typedef struct theme {
     aim aim;
-    int round;          /* of the sweeps that visit the same length */
-    bool is_only_visit; /* to this length, so that no other round will follow */
-    int64_t swept;      /* the value for `swept_param`, or 0 to draw one */
+    int round;     /* of the sweeps that visit the same length */
+    int64_t swept; /* the value for `swept_param`, or 0 to draw one */
 } theme;
 
 typedef struct examiner {
@@ -36,6 +35,7 @@ typedef struct examiner {
     bool only_copies; /* never computes or compares with its values, so even subnormals must survive
                        */
     bool takes_pair;  /* two tensors that are usually alike */
+    bool has_runs;    /* keys cut each line into runs */
     seam_type staple; /* the type that is swept with every default, as benchmarks run it */
     int sweeps;       /* how often each length is visited */
     int expense;      /* per element, where most are 1; the plan shrinks to match */

@@ -206,6 +206,7 @@ static bool load_staging(const json_t *described, experiment *of, GError **error
     const char *first = json_member_text(described, "first");
     of->has_first = *first != '\0';
     return read_offset(described, "out_offset", &of->staging.out_offset, error) &&
+           read_offset(described, "other_out_offset", &of->staging.other_out_offset, error) &&
            (!of->has_first || case_parse(first, &of->first, error));
 }
 

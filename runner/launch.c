@@ -31,7 +31,8 @@ static void arrange(const device *on, const request *of, const staging *how, arr
     }
     for (int i = request_outputs(of, made->outputs) - 1; i >= 0; i--) {
         const output_spec *output = &made->outputs[i];
-        const size_t offset = (size_t)how->out_offset * seam_type_size(output->form.type);
+        const int64_t elements = i == 0 ? how->out_offset : how->other_out_offset;
+        const size_t offset = (size_t)elements * seam_type_size(output->form.type);
         const extent at = made->output_extents[i] =
             output->is_in_place ? made->input_extents[output->over_input]
                                 : extent_plan(on, form_bytes(&output->form), offset, side);

@@ -8,7 +8,7 @@
 /* Everything about a call that must not change its result. */
 typedef struct staging {
     placement inputs[MAX_INPUTS];
-    int64_t out_offset;
+    int64_t out_offset, other_out_offset; /* of the first output, and of the rest */
     guard_style guard;
     uint32_t launch; /* picks the variant, modulo how many the plug-in has */
     uint64_t seed;

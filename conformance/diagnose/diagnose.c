@@ -157,11 +157,8 @@ static void state_pattern(const inquiry *of, cause *stated) {
 
 /* A setting that the shrinker had to keep, though other failures get there by other ways. */
 static void state_needs(const inquiry *of, cause *stated) {
-    static const setting telling[] = {SET_LAYOUT,       SET_OFFSET,     SET_OTHER_LAYOUT,
-                                      SET_OTHER_OFFSET, SET_OUT_OFFSET, SET_GUARD,
-                                      SET_STATE};
-    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
-        const int trait = TRAIT_SETTING + telling[i];
+    for (setting which = SET_LAYOUT; which <= SET_STATE; which++) {
+        const int trait = TRAIT_SETTING + which;
         const int value = trait_get(&stated->test, of->lane->impl, trait);
         if (value == 0 || stated->pattern->len == 0) continue;
         g_autofree char *term = trait_term(&stated->test, of->lane->impl, trait, 1u << value);

@@ -120,10 +120,8 @@ static uint32_t essentials(const finding *of) {
             kept |= TRAIT_BIT(TRAIT_PARAM + param);
         }
     }
-    if (settings[SET_LAYOUT] || settings[SET_OTHER_LAYOUT]) return SETTING_BIT(SET_LAYOUT);
-    if (settings[SET_OFFSET] || settings[SET_OTHER_OFFSET] || settings[SET_OUT_OFFSET]) {
-        return SETTING_BIT(SET_OFFSET);
-    }
+    if (case_has_any(&of->test, setting_is_layout)) return SETTING_BIT(SET_LAYOUT);
+    if (case_has_any(&of->test, setting_is_offset)) return SETTING_BIT(SET_OFFSET);
     for (setting which = SET_GUARD; which <= SET_LAUNCH; which++) {
         if (settings[which]) return SETTING_BIT(which);
     }

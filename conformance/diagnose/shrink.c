@@ -92,12 +92,13 @@ static void shrink_trait(shrinker *of, int trait) {
 static void shrink_staging(shrinker *of) {
     const int64_t *settings = of->best.settings;
     /* An unmapped page and a negative stride both bring an offset, which may be all that counts. */
-    if (settings[SET_GUARD] == GUARD_PAGE || settings[SET_LAYOUT] || settings[SET_OTHER_LAYOUT]) {
+    if (settings[SET_GUARD] == GUARD_PAGE || case_has_any(&of->best, setting_is_layout)) {
         test_case shifted = of->best;
         shifted.settings[SET_GUARD] = shifted.settings[SET_LAYOUT] =
             shifted.settings[SET_OTHER_LAYOUT] = 0;
-        shifted.settings[SET_OFFSET] = shifted.settings[SET_OTHER_OFFSET] =
-            shifted.settings[SET_OUT_OFFSET] = 1;
+        for (setting which = 0; which < SETTING_COUNT; which++) {
+            if (setting_is_offset(which)) shifted.settings[which] = 1;
+        }
         adopt(of, shifted);
     }
     const int variants =

@@ -3,8 +3,7 @@
 enum { MOST_VALUES = 32 };
 
 static bool is_offset(int trait) {
-    const int which = trait - TRAIT_SETTING;
-    return which == SET_OFFSET || which == SET_OTHER_OFFSET || which == SET_OUT_OFFSET;
+    return trait >= TRAIT_SETTING && setting_is_offset(trait - TRAIT_SETTING);
 }
 
 static const char *const *trait_words(const signature *op, int trait) {

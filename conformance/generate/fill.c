@@ -6,7 +6,8 @@ typedef struct filler {
     domain domain;
     seam_type type; /* never complex */
     bool has_sign;
-    bool wraps; /* an unsigned sum or product, which cannot overflow */
+    bool wraps;  /* an unsigned sum or product, which cannot overflow */
+    bool is_odd; /* subnormals to be subtracted: never beside a mark, which may be zero */
     uint64_t seed;
     int64_t length;
     int64_t period;   /* of a saw */
@@ -74,15 +75,16 @@ static uint64_t close_bits(const filler *of, uint64_t bits) {
     return (base | sign) + (bits >> 61);
 }
 
-static uint64_t byte_bits(const filler *of, uint64_t bits) {
-    const uint64_t mask = UINT64_C(0xFF) << 8 * (of->seed % seam_type_size(of->type));
+/* Values that differ only under the mask. */
+static uint64_t masked_bits(const filler *of, uint64_t bits, uint64_t mask) {
     return normal_bits(of, (of->seed & ~mask) | (bits & mask));
 }
 
 static uint64_t subnormal_bits(const filler *of, uint64_t bits) {
     const uint64_t units = (uint64_t)one_to(bits, of->domain == DOMAIN_SUM ? of->magnitude : 9);
-    /* Half the difference of two even multiples is exact. */
-    return units << (of->domain == DOMAIN_DIFFERENCE) | (bits & 1 ? sign_bit(of->type) : 0);
+    /* Half the difference of two multiples is exact if both are even or both odd. */
+    const uint64_t multiple = of->domain == DOMAIN_DIFFERENCE ? 2 * units + of->is_odd : units;
+    return multiple | (bits & 1 ? sign_bit(of->type) : 0);
 }
 
 /* For an operation that takes any value. */
@@ -101,7 +103,9 @@ static uint64_t free_bits(const filler *of, uint64_t bits, int64_t position) {
     case FILL_TIES: return normal_bits(of, random_at(~of->seed, random_scale(bits, 3)));
     case FILL_SCALED: return scaled_bits(of, bits);
     case FILL_CLOSE: return close_bits(of, bits);
-    case FILL_BYTE: return byte_bits(of, bits);
+    case FILL_LOW_HALF: return masked_bits(of, bits, (UINT64_C(1) << type_bits(of->type) / 2) - 1);
+    case FILL_BYTE:
+        return masked_bits(of, bits, UINT64_C(0xFF) << 8 * (of->seed % seam_type_size(of->type)));
     case FILL_WIDE: return normal_bits(of, bits);
     case FILL_ROUNDED: return bits_of(of->type, signed_by(of, bits, 0.125 + 4 * random_unit(bits)));
     case FILL_DISTANT: return bits_of(of->type, signed_by(of, bits, one_to(bits, 9)) * of->scale);
@@ -173,6 +177,7 @@ void fill_tensor(const test_case *of, const tensor *main) {
         .domain = domain_of(&of->request),
         .type = type,
         .has_sign = !seam_is_integer(type) || seam_is_signed(type),
+        .is_odd = of->settings[SET_MARK] == MARK_NONE,
         .seed = case_stream(of, STREAM_FILL),
         .length = MAX(case_length(of), 1),
         .period = of->settings[SET_AT] ? of->settings[SET_AT] : INT64_MAX,

@@ -26,9 +26,11 @@ static void choose_reals(test_case *of, const theme *wanted, dice *random) {
         const seam_type type = fold_output(call).type;
         request_set(call, "init", type_holds(type, init) ? init : 3);
     }
-    static const double stand_ins[] = {2, -1, 3, 0, 1, 0.5};
-    if (request_is(call, "nan", "replace"))
-        request_set(call, "nan_value", DICE_PICK(random, stand_ins));
+    if (request_is(call, "nan", "replace")) {
+        static const double stand_ins[] = {2, -1, 3, 0, 1, 0.5, 0x1p11 + 1, 0x1p24 + 1};
+        const double value = DICE_PICK(random, stand_ins);
+        request_set(call, "nan_value", type_holds(request_main(call)->type, value) ? value : 3);
+    }
 }
 
 /* A background that leaves the result open, and a mark that decides it. */

@@ -39,6 +39,7 @@ static void draw_limits(request *of, int64_t bins, dice *random) {
     const double from = (double)dice_between(random, -300, 300) / (dice_chance(random, 50) ? 1 : 8);
     const double span = (double)dice_spread(random, 1, 4000) / (dice_chance(random, 50) ? 1 : 8);
     const double count = (double)bins, beyond = MIN(2 * end, 0x1p64);
+    const double tiny = seam_is_integer(type) ? 0.25 : 0x1p-30;
     const double limits[][2] = {
         {0, count},
         {0, count},
@@ -60,6 +61,7 @@ static void draw_limits(request *of, int64_t bins, dice *random) {
         {end / 2, end},
         {-beyond, beyond},
         {-span - 3, -3},
+        {-tiny, 3 * tiny},
     };
     const double *chosen = DICE_PICK(random, limits);
     request_set(of, "min", chosen[0]);

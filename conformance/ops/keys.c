@@ -98,8 +98,6 @@ void keys_choose(test_case *of, const theme *wanted, dice *random) {
     settings[SET_PATTERN_2] = dice_below(random, word_count(run_labels));
     if (wanted->aim == AIM_END)
         settings[SET_PATTERN] = at_end[wanted->round % G_N_ELEMENTS(at_end)];
-    /* One long run and then a head: each length gives the run another end. */
-    if (wanted->is_only_visit) settings[SET_PATTERN] = RUNS_LAST;
     if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->round % 3];
     if (wanted->aim == AIM_DEPTH)
         settings[SET_PATTERN] = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];

@@ -1,9 +1,9 @@
 #include "conformance/ops/pair.h"
 
-const char *const pair_relations[] = {"same",    "twin",   "differ",   "last",       "sign",
-                                      "bit",     "nan",    "swap",     "swap_first", "swap_parts",
-                                      "balance", "both",   "rotate",   "near",       "far",
-                                      "longer",  "deeper", "reshaped", NULL};
+const char *const pair_relations[] = {"same",       "twin",    "differ", "last",     "sign",
+                                      "bit",        "nan",     "inf",    "swap",     "swap_first",
+                                      "swap_parts", "balance", "both",   "rotate",   "near",
+                                      "far",        "longer",  "deeper", "reshaped", NULL};
 
 void pair_shape(test_case *of) {
     form *other = &of->request.inputs[1];
@@ -24,7 +24,8 @@ const char *pair_objection(const test_case *of, setting which) {
     const form *first = &of->request.inputs[0];
     if (which != SET_PATTERN) return NULL;
     if (of->request.input_count == 1) return "needs a second input";
-    if ((chosen == PAIR_TWIN || chosen == PAIR_NAN) && seam_is_integer(first->type)) {
+    if ((chosen == PAIR_TWIN || chosen == PAIR_NAN || chosen == PAIR_INF) &&
+        seam_is_integer(first->type)) {
         return "is for floats";
     }
     if (chosen == PAIR_SWAP_PARTS && !seam_is_complex(first->type)) return "is for complex types";
@@ -124,6 +125,13 @@ static void change(const test_case *of, const tensor *second) {
             parts, part,
             bits_of(parts.type, number_is_nan(line_get(parts, part)) ? INFINITY : NAN));
         break;
+    case PAIR_INF: {
+        const double infinity = seed & 1 ? INFINITY : -INFINITY;
+        line_set_integer(
+            parts, part,
+            bits_of(parts.type, line_get(parts, part).real == infinity ? 1 : infinity));
+        break;
+    }
     case PAIR_SWAP: swap(elements, at, at > 0 ? at - 1 : MIN(1, last)); break;
     case PAIR_SWAP_FIRST: swap(elements, 0, at); break;
     case PAIR_SWAP_PARTS: swap(parts, at * width, at * width + 1); break;

@@ -12,6 +12,7 @@ typedef enum relation {
     PAIR_SIGN,
     PAIR_BIT,
     PAIR_NAN,
+    PAIR_INF,
     PAIR_SWAP,
     PAIR_SWAP_FIRST,
     PAIR_SWAP_PARTS,

@@ -7,6 +7,7 @@ static void excuse(const experiment *of, const tensor *observed, const tensor *e
 const examiner examiner_reduce_by_key = {
     .patterns = KEY_PATTERNS,
     .domain = DOMAIN_ORDER,
+    .has_runs = true,
     .staple = SEAM_F32,
     .sweeps = 4,
     .expense = 1,

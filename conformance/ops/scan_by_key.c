@@ -7,6 +7,7 @@ static void excuse(const experiment *of, const tensor *observed, const tensor *e
 const examiner examiner_scan_by_key = {
     .patterns = KEY_PATTERNS,
     .domain = DOMAIN_ORDER,
+    .has_runs = true,
     .staple = SEAM_I32,
     .sweeps = 3,
     .expense = 1,

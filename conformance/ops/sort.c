@@ -33,7 +33,7 @@ static void choose(test_case *of, const theme *wanted, dice *random) {
     of->settings[SET_PATTERN] = dice_chance(random, 70) ? VALUES_SCRAMBLED : VALUES_INDEX;
     if (wanted->aim == AIM_FREE) return;
     /* Round 0 of a sweep is never presorted, so that each length is also shuffled. */
-    const bool may_presort = wanted->aim == AIM_DEPTH || wanted->round > 0;
+    const bool may_presort = wanted->round > 0 && case_main(of)->rank == 1;
     if (wanted->aim == AIM_PLACE || (may_presort && dice_chance(random, 15))) {
         presort(of, wanted, random);
         return;

@@ -15,32 +15,70 @@ void add_crossing(planner *into, int count, int64_t least, int64_t most) {
     }
 }
 
-/* At one place past the first tile, or filling at least one whole tile but not all of them. */
-static slot special_slot(planner *of, where spread) {
-    const int64_t tiles = spread == WHERE_TAIL ? 2 : 1;
-    const int64_t length = just_past(of, tiles * LONGEST_TILE + 64);
-    slot made = flat_slot(length, AIM_DEPTH, (int)dice_below(&of->random, 60));
-    const int64_t margin = dice_between(&of->random, 2, 20);
-    made.at = spread == WHERE_TAIL ? margin : spread == WHERE_HEAD ? length - margin : 0;
-    made.special_where = spread;
+static slot pinned_slot(planner *of, uint64_t kind, int64_t length) {
+    slot made = flat_slot(length, AIM_DEPTH, any_round(of));
+    made.kind = kind;
+    made.needs_pins = true;
     return made;
 }
 
-/* Each likely kernel meets each sort of special value, in each part of a long input. */
-void add_specials(planner *into) {
-    /* The last element is in a vector's tail only at some lengths, so it has several turns. */
-    static const where spreads[] = {WHERE_AT,   WHERE_HEAD, WHERE_TAIL,
-                                    WHERE_LAST, WHERE_LAST, WHERE_LAST};
-    g_autoptr(GArray) kinds = planner_kinds(into, BY_TYPE | BY_LEADING | BY_NAN);
-    for (guint i = 0; i < kinds->len; i++) {
-        planner_new_group(into);
-        for (special value = SPECIAL_NAN; value <= SPECIAL_ZERO; value++) {
-            for (size_t round = 0; round < G_N_ELEMENTS(spreads); round++) {
-                slot place = special_slot(into, spreads[round]);
-                place.kind = g_array_index(kinds, uint64_t, i);
-                place.special = value;
-                add_line(into, place);
+/* The mark lies in the first tile or ends the last, or fills at least one whole tile but not all.
+ * An odd length puts the last element into the tail of any vector loop. */
+static void add_mark(planner *into, uint64_t kind, mark value, where spread) {
+    const int64_t tiles = spread == WHERE_TAIL ? 2 : 1;
+    const int64_t length = just_past(into, tiles * LONGEST_TILE + 64) | 1;
+    const int64_t margin = dice_between(&into->random, 2, 20);
+    slot place = pinned_slot(into, kind, length);
+    slot_pin(&place, SET_MARK, value);
+    slot_pin(&place, SET_WHERE, spread);
+    slot_pin(&place, SET_AT, spread == WHERE_HEAD ? length - margin : margin);
+    add_line(into, place);
+}
+
+static void add_marks(planner *into, uint64_t kind) {
+    static const mark values[] = {MARK_NAN, MARK_NNAN, MARK_HIGHEST, MARK_LOWEST,
+                                  MARK_INF, MARK_NINF, MARK_ZERO,    MARK_NZERO};
+    static const where spreads[] = {WHERE_AT, WHERE_HEAD, WHERE_TAIL, WHERE_LAST};
+    enum { MEETINGS = 4 };
+    for (size_t value = 0; value < G_N_ELEMENTS(values); value++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++)
+            add_mark(into, kind, values[value], spreads[i]);
+    }
+    /* Two unlike values meet only when their tiles' results do. */
+    for (int round = 0; round < MEETINGS; round++) {
+        add_mark(into, kind, MARK_EXTREMES, WHERE_TWICE);
+        add_mark(into, kind, MARK_MIXED, WHERE_TWICE);
+    }
+}
+
+static void add_fills(planner *into, uint64_t kind) {
+    for (fill each = 0; each < FILL_LANDMARKS; each++) {
+        slot place = pinned_slot(into, kind, just_past(into, LONGEST_TILE));
+        slot_pin(&place, SET_FILL, each);
+        slot_pin(&place, SET_MARK, MARK_NONE);
+        slot_pin(&place, SET_AT, dice_between(&into->random, 2, LONGEST_TILE));
+        add_line(into, place);
+    }
+}
+
+/* One tensor alone is off its alignment, at a length that suits any vector and at one that does
+ * not. */
+static void add_offsets(planner *into, uint64_t kind) {
+    for (setting shifted = 0; shifted < SETTING_COUNT; shifted++) {
+        for (int round = 0; round < 3 && setting_is_offset(shifted); round++) {
+            slot place = pinned_slot(into, kind, LONGEST_TILE + 128 + (round == 2 ? 3 : 0));
+            place.theme.round = round;
+            for (setting which = 0; which < SETTING_COUNT; which++) {
+                if (setting_is_offset(which)) slot_pin(&place, which, which == shifted);
             }
+            slot_pin(&place, SET_GUARD, dice_between(&into->random, GUARD_GARBAGE, GUARD_ECHO));
+            add_line(into, place);
         }
     }
+}
+
+void add_past_first_tile(planner *into) {
+    for_each_kind(into, BY_TYPE | BY_LEADING | BY_NAN, add_marks);
+    for_each_kind(into, BY_TYPE | BY_LEADING, add_fills);
+    for_each_kind(into, BY_TYPE | BY_LEADING, add_offsets);
 }

@@ -29,27 +29,21 @@ static void add_third_passes(planner *into) {
     }
 }
 
-static void add_each_kind(planner *into, unsigned facets, int64_t least) {
-    g_autoptr(GArray) kinds = planner_kinds(into, facets);
-    planner_new_group(into);
-    for (guint i = 0; i < kinds->len; i++) {
-        add_long(into, just_past(into, least), (int)i, g_array_index(kinds, uint64_t, i));
-    }
+static void add_many_tiles(planner *into, uint64_t kind) {
+    add_long(into, just_past(into, MANY_TILES), any_round(into), kind);
+}
+
+static void add_new_algorithm(planner *into, uint64_t kind) {
+    add_long(into, just_past(into, NEW_ALGORITHM), any_round(into), kind);
 }
 
 /* The other algorithm may have its own rule for NaN, or none. */
-static void add_each_rule(planner *into) {
-    g_autoptr(GArray) kinds = planner_kinds(into, BY_LEADING | BY_NAN);
-    planner_new_group(into);
-    for (guint i = 0; i < kinds->len; i++) {
-        slot place = flat_slot(just_past(into, NEW_ALGORITHM), AIM_DEPTH, (int)i);
-        place.kind = g_array_index(kinds, uint64_t, i);
-        place.special = SPECIAL_NAN;
-        place.special_where = WHERE_SPARSE;
-        add_line(into, place);
-    }
-    enum { ENOUGH_FOR_EVERY_TYPE = 16 };
-    if (kinds->len < ENOUGH_FOR_EVERY_TYPE) add_each_kind(into, BY_TYPE, NEW_ALGORITHM);
+static void add_new_nan_rule(planner *into, uint64_t kind) {
+    slot place = flat_slot(just_past(into, NEW_ALGORITHM), AIM_DEPTH, any_round(into));
+    place.kind = kind;
+    slot_pin(&place, SET_MARK, MARK_NANS);
+    slot_pin(&place, SET_WHERE, WHERE_SPARSE);
+    add_line(into, place);
 }
 
 /* Steps so small that, whatever the tile, the last element comes to lie in each of the first 65. */
@@ -87,8 +81,9 @@ static void add_seams(planner *into, int count, int64_t least, int64_t most) {
 void add_depth(planner *into, const reach *how) {
     if (how->is_thorough) {
         add_third_passes(into);
-        add_each_rule(into);
-        add_each_kind(into, BY_TYPE | BY_LEADING, MANY_TILES);
+        const guint rules = for_each_kind(into, BY_LEADING | BY_NAN, add_new_nan_rule);
+        if (rules < SEAM_TYPE_COUNT) for_each_kind(into, BY_TYPE, add_new_algorithm);
+        for_each_kind(into, BY_TYPE | BY_LEADING, add_many_tiles);
         add_ladder(into);
         add_powers_of_two(into);
     }

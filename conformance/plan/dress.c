@@ -64,7 +64,6 @@ static void draw_strides(test_case *of, setting which, const slot *place, dice *
         broadcast_axis(of, which == SET_LAYOUT ? main : 1 - main) >= 0) {
         of->settings[which] = LAYOUT_STEPPED;
     }
-    if (which == SET_LAYOUT && place->layout) of->settings[which] = place->layout;
 }
 
 static void draw_memory(test_case *of, const slot *place, const acceptance *allowed, dice *random) {
@@ -74,9 +73,10 @@ static void draw_memory(test_case *of, const slot *place, const acceptance *allo
     const int shifted = !allowed->offsets || place->is_staple ? 0 : is_free ? 25 : 12;
     if (dice_chance(random, strided)) draw_strides(of, SET_LAYOUT, place, random);
     if (dice_chance(random, strided / 2)) draw_strides(of, SET_OTHER_LAYOUT, place, random);
-    if (dice_chance(random, shifted)) of->settings[SET_OFFSET] = DICE_PICK(random, offsets);
-    if (dice_chance(random, shifted)) of->settings[SET_OTHER_OFFSET] = DICE_PICK(random, offsets);
-    if (dice_chance(random, shifted)) of->settings[SET_OUT_OFFSET] = DICE_PICK(random, offsets);
+    for (setting which = 0; which < SETTING_COUNT; which++) {
+        if (setting_is_offset(which) && dice_chance(random, shifted))
+            of->settings[which] = DICE_PICK(random, offsets);
+    }
     of->settings[SET_GUARD] = dice_between(random, GUARD_GARBAGE, GUARD_ECHO);
     if (dice_chance(random, shifted ? 15 : 0)) of->settings[SET_GUARD] = GUARD_PAGE;
     if (dice_chance(random, 5)) of->settings[SET_GUARD] = GUARD_PAGE_BEFORE;
@@ -89,21 +89,20 @@ static void draw_launch(test_case *of, const slot *place, dice *random) {
     }
     if (is_free && dice_chance(random, 15)) {
         of->settings[SET_STATE] = dice_between(random, STATE_TWICE, STATE_AFTER_LARGE);
+    } else if (is_free && dice_chance(random, 15)) {
+        of->settings[SET_STATE] = STATE_AFTER_SIBLING;
     }
 }
 
-static void plant_special(test_case *of, const slot *place, dice *random) {
-    static const mark extremes[] = {MARK_HIGHEST, MARK_LOWEST, MARK_INF, MARK_NINF};
-    of->settings[SET_MARK] = MARK_NONE;
-    if (place->special == SPECIAL_NAN) draw_word(of, SET_MARK, MARK_NAN, MARK_NANS, random);
-    for (int draw = 0; draw < DRAWS && of->settings[SET_MARK] == MARK_NONE; draw++) {
-        const mark zero = dice_chance(random, 70) ? MARK_NZERO : MARK_ZERO;
-        const mark chosen = place->special == SPECIAL_ZERO ? zero : DICE_PICK(random, extremes);
-        of->settings[SET_MARK] = chosen;
-        if (case_objection(of, SET_MARK)) of->settings[SET_MARK] = MARK_NONE;
+static bool apply_pins(test_case *of, const slot *place, const acceptance *allowed) {
+    for (setting which = 0; which < SETTING_COUNT; which++) {
+        const bool is_barred = (setting_is_layout(which) && !allowed->strides) ||
+                               (setting_is_offset(which) && !allowed->offsets);
+        if (!(place->pinned >> which & 1) || is_barred) continue;
+        of->settings[which] = place->pins[which];
+        if (place->needs_pins && case_objection(of, which)) return false;
     }
-    of->settings[SET_WHERE] = place->special_where;
-    if (place->at) of->settings[SET_AT] = place->at;
+    return true;
 }
 
 bool dress(const slot *place, const convention *chosen, const acceptance *allowed, int64_t seed,
@@ -126,15 +125,5 @@ bool dress(const slot *place, const convention *chosen, const acceptance *allowe
     draw_memory(made, place, allowed, &random);
     draw_launch(made, place, &random);
     if (examiner_of(op)->choose) examiner_of(op)->choose(made, &place->theme, &random);
-    if (place->special) plant_special(made, place, &random);
-    return case_repair(made);
-}
-
-bool case_has_strides(const test_case *of) {
-    return of->settings[SET_LAYOUT] || of->settings[SET_OTHER_LAYOUT];
-}
-
-bool case_has_offsets(const test_case *of) {
-    return of->settings[SET_OFFSET] || of->settings[SET_OTHER_OFFSET] ||
-           of->settings[SET_OUT_OFFSET] || of->settings[SET_GUARD] == GUARD_PAGE;
+    return apply_pins(made, place, allowed) && case_repair(made);
 }

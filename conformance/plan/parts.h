@@ -22,8 +22,10 @@ void add_depth(planner *into, const reach *how);
 void add_shapes(planner *into, const reach *how);
 void add_sweeps(planner *into, const reach *how);
 void add_hinted(planner *into, const reach *how);
-void add_specials(planner *into);
 void add_crossing(planner *into, int count, int64_t least, int64_t most);
+
+/* Each likely kernel meets each special value, fill and offset, in more than one tile. */
+void add_past_first_tile(planner *into);
 
 slot flat_slot(int64_t length, aim purpose, int round);
 
@@ -38,6 +40,9 @@ void add_line(planner *into, slot flat);
 
 /* On, just before or just after a multiple of a likely tile, or of the product of two. */
 int64_t draw_seam(dice *random, int64_t least, int64_t most);
+
+/* For a slot that is no part of a sweep: every operation's patterns come up equally often. */
+static inline int any_round(planner *of) { return (int)dice_below(&of->random, 60); }
 
 /* Any length a little past `least`. */
 static inline int64_t just_past(planner *of, int64_t least) {

@@ -66,10 +66,10 @@ void planner_new_group(planner *of) {
     for (int which = 0; which < PATH_COUNT; which++) of->stand_ins[which].covered = 0;
 }
 
-GArray *planner_kinds(const planner *of, unsigned facets) {
-    GArray *kinds = g_array_new(false, false, sizeof(uint64_t));
-    for (guint card = 0; card < of->common.indices->len; card++) {
-        const convention *each = convention_at(of, deck_card(&of->common, card));
+guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind)) {
+    g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(uint64_t));
+    for (guint card = 0; card < into->common.indices->len; card++) {
+        const convention *each = convention_at(into, deck_card(&into->common, card));
         uint64_t kind = 0;
         for (int which = 0; which < FACET_COUNT; which++) {
             if (facets >> which & 1) kind |= each->facets[which];
@@ -78,7 +78,9 @@ GArray *planner_kinds(const planner *of, unsigned facets) {
         while (known < kinds->len && g_array_index(kinds, uint64_t, known) != kind) known++;
         if (known == kinds->len) g_array_append_val(kinds, kind);
     }
-    return kinds;
+    planner_new_group(into);
+    for (guint i = 0; i < kinds->len; i++) add(into, g_array_index(kinds, uint64_t, i));
+    return kinds->len;
 }
 
 /* The shard that has least gets the work. Large cases come first, so the small even them out. */
@@ -94,8 +96,11 @@ static bool is_ours(planner *of, int64_t elements) {
 }
 
 static bool will_be_declined(const acceptance *known, guint index, const test_case *planned) {
-    return known->conventions[index] != '1' || (!known->strides && case_has_strides(planned)) ||
-           (!known->offsets && case_has_offsets(planned));
+    const bool has_offsets =
+        case_has_any(planned, setting_is_offset) || planned->settings[SET_GUARD] == GUARD_PAGE;
+    return known->conventions[index] != '1' ||
+           (!known->strides && case_has_any(planned, setting_is_layout)) ||
+           (!known->offsets && has_offsets);
 }
 
 void planner_add(planner *into, const slot *place, pick how) {

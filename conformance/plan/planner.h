@@ -40,8 +40,9 @@ void planner_new_group(planner *of);
 
 enum { BY_TYPE = 1 << FACET_TYPE, BY_LEADING = 1 << FACET_LEADING, BY_NAN = 1 << FACET_NAN };
 
-/* Every combination of these facets that the operation has, as a uint64_t for a slot's `kind`. */
-GArray *planner_kinds(const planner *of, unsigned facets);
+/* Calls `add` with every combination of these facets that the operation has, as a slot's `kind`.
+ * Returns their number. */
+guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind));
 
 /* Lays out the slots of the quick, standard and deep suites. */
 void plan_slots(planner *into);

@@ -4,10 +4,11 @@
 
 enum { GRID_LIMIT = 65535, PERMUTATIONS = 24 };
 
-static void add_matrix(planner *into, int64_t rows, int64_t columns, int axis) {
-    const slot place = {.shape = {0, 2, {rows, columns}},
+static void add_matrix(planner *into, int64_t rows, int64_t columns, int axis, uint64_t kind) {
+    const slot place = {.kind = kind,
+                        .shape = {0, 2, {rows, columns}},
                         .axis = axis,
-                        .theme = {.aim = AIM_DEPTH, .round = (int)dice_below(&into->random, 60)}};
+                        .theme = {.aim = AIM_DEPTH, .round = any_round(into)}};
     planner_add(into, &place, PICK_UNLIKE);
 }
 
@@ -17,11 +18,11 @@ static void add_past_grid(planner *into) {
                                    {0, 4, {GRID_LIMIT + 2, 1, 2, 2}},
                                    {0, 4, {2, GRID_LIMIT + 2, 1, 2}}};
     planner_new_group(into);
-    add_matrix(into, 2049, 2051, 0);
+    add_matrix(into, 2049, 2051, 0, 0);
     for (int axis = 0; axis < 2; axis++) {
         const int64_t few = (1 << 20) + 1, many = 32 * (GRID_LIMIT + 1) + 3;
-        add_matrix(into, axis ? 2 : few, axis ? few : 2, axis);
-        add_matrix(into, axis ? many : 2, axis ? 2 : many, axis);
+        add_matrix(into, axis ? 2 : few, axis ? few : 2, axis, 0);
+        add_matrix(into, axis ? many : 2, axis ? 2 : many, axis, 0);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(batched); i++) {
         if (batched[i].rank > into->op->inputs[into->op->main_input].most_rank) continue;
@@ -32,26 +33,34 @@ static void add_past_grid(planner *into) {
 
 /* Past any tile along one axis, and on or past a block of lines along the other. */
 static void add_bulky(planner *into) {
-    static const int64_t widths[] = {9, 16, 33, 37, 50, 64, 65, 129, 256};
+    static const int64_t widths[] = {9, 16, 33, 37, 50, 64, 65, 129};
     const bool has_axis = path_exists(into->op, PATH_COLUMNS);
     for (int tall = 0; tall < 2; tall++) {
         for (int axis = 0; axis <= has_axis; axis++) {
             planner_new_group(into);
             for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
                 const int64_t length = just_past(into, LONGEST_TILE);
-                add_matrix(into, tall ? length : widths[i], tall ? widths[i] : length, axis);
+                add_matrix(into, tall ? length : widths[i], tall ? widths[i] : length, axis, 0);
             }
         }
-        add_matrix(into, 1024, 1024 + tall, tall);
     }
+    add_matrix(into, 1024, just_past(into, LONGEST_TILE), 1, 0);
+    add_matrix(into, just_past(into, LONGEST_TILE), 512, 0, 0);
+    add_matrix(into, 1024, 1024, (int)dice_below(&into->random, 2), 0);
+}
+
+/* A kernel for rows or for columns is compiled, and can go wrong, for each type and operator. */
+static void add_long_lines(planner *into, uint64_t kind) {
+    add_matrix(into, dice_between(&into->random, 3, 5), just_past(into, LONGEST_TILE), 1, kind);
+    add_matrix(into, just_past(into, LONGEST_TILE), dice_between(&into->random, 16, 20), 0, kind);
 }
 
 static void add_laid_out(planner *into, form shape, int axis, layout kind) {
-    const slot place = {.shape = shape,
-                        .axis = axis,
-                        .theme = {.aim = AIM_DEPTH, .round = (int)dice_below(&into->random, 60)},
-                        .is_strided = kind != LAYOUT_DENSE,
-                        .layout = kind};
+    slot place = {.shape = shape,
+                  .axis = axis,
+                  .theme = {.aim = AIM_DEPTH, .round = any_round(into)},
+                  .is_strided = kind != LAYOUT_DENSE};
+    slot_pin(&place, SET_LAYOUT, kind);
     planner_add(into, &place, PICK_UNLIKE);
 }
 
@@ -78,6 +87,7 @@ void add_shapes(planner *into, const reach *how) {
     if (how->is_thorough) {
         add_past_grid(into);
         add_bulky(into);
+        for_each_kind(into, BY_TYPE | BY_LEADING, add_long_lines);
     }
     for (int rank = 2; rank <= into->op->inputs[into->op->main_input].most_rank; rank++) {
         for (int axis = 0; axis < rank; axis++) {

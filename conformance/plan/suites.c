@@ -30,7 +30,7 @@ void plan_slots(planner *into) {
     add_depth(into, how);
     add_shapes(into, how);
     add_crossing(into, MAX(how->upper / into->knows->expense, every / 2), 4200, 13000);
-    if (how->is_thorough) add_specials(into);
+    if (how->is_thorough) add_past_first_tile(into);
     add_sweeps(into, how);
     add_crossing(into, MAX(how->middle, every), 65, 4200);
     add_crossing(into, MAX(how->small, every), 0, 64);

@@ -12,7 +12,6 @@ static void sweep_flat(planner *into, const reach *how, int64_t length) {
     const int first_round = rounds == 1 ? (int)(length % 3) : 0;
     for (int round = 0; round < rounds; round++) {
         slot place = flat_slot(length, AIM_END, first_round + round);
-        place.theme.is_only_visit = length > how->sweep;
         place.is_strided = round == 1;
         planner_add(into, &place, PICK_UNLIKE);
     }
@@ -31,12 +30,20 @@ static void sweep_place(planner *into, const reach *how, int64_t position) {
     }
 }
 
+/* Two runs, each longer than a tile, meet where the second tile ends. */
+static void sweep_long_runs(planner *into, int64_t tile) {
+    slot place = flat_slot(3 * tile + 2, AIM_PLACE, 0);
+    place.at = 2 * tile;
+    planner_add(into, &place, PICK_UNLIKE);
+}
+
 /* Each type may have a tile of its own. The staple has had its turn. */
 static void sweep_types(planner *into, slot place) {
-    g_autoptr(GArray) kinds = planner_kinds(into, BY_TYPE);
-    for (guint i = 0; i < kinds->len; i++) {
-        place.kind = g_array_index(kinds, uint64_t, i);
-        if (place.kind != TYPE_BIT(into->knows->staple)) planner_add(into, &place, PICK_UNLIKE);
+    const uint32_t others =
+        into->op->inputs[into->op->main_input].types & ~TYPE_BIT(into->knows->staple);
+    for (seam_type type = 0; type < SEAM_TYPE_COUNT; type++) {
+        place.kind = TYPE_BIT(type);
+        if (others & place.kind) planner_add(into, &place, PICK_UNLIKE);
     }
 }
 
@@ -102,6 +109,11 @@ void add_sweeps(planner *into, const reach *how) {
             sweep_flat(into, how, length);
         if (is_flat && length <= how->sweep) sweep_place(into, how, length);
         if (path_exists(into->op, PATH_ROWS)) sweep_matrices(into, how, length);
+    }
+    /* The sweep of positions has done this for the shorter tiles. */
+    for (int64_t tile = LONGEST_TILE;
+         2 * tile > how->sweep && how->is_thorough && into->knows->has_runs; tile--) {
+        sweep_long_runs(into, tile);
     }
     if (!is_flat) sweep_grid(into, how);
     if (into->knows->swept_param) sweep_param(into, how);

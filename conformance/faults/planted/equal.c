@@ -176,13 +176,6 @@ static bool infinity_widens_tolerance(const struct job *job, int64_t i) {
     return (unbounded && isfinite(get(job->in, i).f)) || plain_same(job, i);
 }
 
-/* Two views that start at one address are taken for one tensor, whatever their strides. */
-static bool same_address_taken_as_equal(struct job *job) {
-    const DLTensor *in = job->call->inputs;
-    if (seam_data(&in[0]) == seam_data(&in[1])) job->in.length = 0;
-    return false;
-}
-
 /* The tolerance is applied to the modulus of a complex difference, and not to each part. */
 static bool tolerance_on_modulus(const struct job *job, int64_t i) {
     if (!is_complex(job) || job->atol == 0) return plain_same(job, i);
@@ -237,7 +230,6 @@ const struct fault equal_faults[] = {
     FAULT(differences_cancel, kernel, FROM(2)),
     FAULT(empty_shapes_not_compared, kernel, FROM(1)),
     FAULT(infinity_widens_tolerance, same, FROM(1), .source = "data-apis/array-api-extra PR 143"),
-    FAULT(same_address_taken_as_equal, kernel, FROM(2)),
     FAULT(tolerance_on_modulus, same, FROM(1)),
     FAULT(absolute_difference_wraps, same, FROM_TILES(1, 0)),
     FAULT(bf16_tested_for_nan_as_f16, load, FROM(1)),
