@@ -84,7 +84,7 @@ static bool same_chunk(const comparison *job, int64_t begin, int64_t end) {
 static void compare_share(void *shared, member self) {
     comparison *job = shared;
     const span mine = share_of(self, job->a.count, CACHE_LINE);
-    const int64_t chunk = job->tile * (CHUNK_BYTES / TILE_BYTES);
+    const int64_t chunk = job->tile * EQUAL_CHUNK_TILES;
     for (int64_t first = mine.begin; first < mine.end && !job->differs; first += chunk) {
         if (!same_chunk(job, first, least(first + chunk, mine.end))) job->differs = true;
     }

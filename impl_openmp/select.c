@@ -9,8 +9,6 @@
 #include "blocks/team.h"
 #include "operation.h"
 
-enum { PACKED_BYTES = CHUNK_BYTES / 2 };
-
 typedef struct selection {
     flat values;
     flat flags;
@@ -27,7 +25,7 @@ typedef struct selector {
     int threads;
     int64_t kept;
     int64_t position;
-    _Alignas(CACHE_LINE) char packed[PACKED_BYTES];
+    _Alignas(CACHE_LINE) char packed[CHUNK_BYTES];
 } selector;
 
 static void pack_chunk(void *worker, int64_t index) {
@@ -77,7 +75,7 @@ static void run(const seam_call *call, const launch *how) {
     const int64_t bytes = job.values.count * job.values.size;
     const int threads = threads_for(how, bytes);
     job.tile = how->tuning->tile_bytes / job.values.size;
-    job.chunk = relay_piece_length(how, threads, job.values.count, PACKED_BYTES / job.values.size);
+    job.chunk = relay_piece_length(how, threads, job.values.count, CHUNK_BYTES / job.values.size);
     job.stream = should_stream(how, bytes);
     run_team(threads, select_chunks, &job);
     *(int64_t *)seam_data(&call->outputs[1]) = job.kept;

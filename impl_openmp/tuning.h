@@ -6,10 +6,12 @@
 
 enum {
     CACHE_LINE = 64,
-    TILE_BYTES = 4096,        /* the unit of work: a few tiles fit in the first-level cache */
-    CHUNK_BYTES = 256 << 10,  /* what a thread reads twice: two chunks fit in the second level */
-    PREFETCH_BYTES = 8192,    /* how far a streaming loop asks ahead */
-    READ_STREAMS = 8,         /* prefetchers run only so far ahead of one, so several read faster */
+    TILE_BYTES = 4096,       /* the unit of work: a few tiles fit in the first-level cache */
+    CHUNK_BYTES = 128 << 10, /* what a thread reads twice: two chunks fit in the second level */
+    EQUAL_CHUNK_TILES = 1024, /* between looks at whether another thread has found a difference */
+    PREFETCH_BYTES = 8192,   /* how far a streaming loop asks ahead */
+    READ_STREAMS = 8,        /* prefetchers run only so far ahead of one, so several read faster */
+    RELAY_SPINS = 4000, /* about a microsecond of waiting, before the core is offered to others */
     STREAM_LEAST_BYTES = 512, /* shorter writes go through the cache */
 
     LONG_LINE = 32,  /* shorter lines are folded side by side, one in each lane */

@@ -1,6 +1,7 @@
 #include "blocks/team.h"
 
 #include <omp.h>
+#include <sched.h>
 
 /* Streaming stores are weakly ordered until a fence. */
 static void finish_stores(void) {
@@ -11,13 +12,14 @@ static void finish_stores(void) {
 
 void run_team(int threads, void (*work)(void *job, member self), void *job) {
     if (threads == 1) {
-        work(job, (member){0, 1});
+        work(job, (member){0, 1, NULL});
         finish_stores();
         return;
     }
+    _Alignas(CACHE_LINE) atomic_int_least64_t turn = 0;
 #pragma omp parallel num_threads(threads)
     {
-        work(job, (member){omp_get_thread_num(), omp_get_num_threads()});
+        work(job, (member){omp_get_thread_num(), omp_get_num_threads(), &turn});
         finish_stores();
     }
 }
@@ -34,24 +36,28 @@ span share_of(member self, int64_t count, int64_t grain) {
                   least(count, grains * (self.index + 1) / self.count * grain)};
 }
 
-static void relay_in_order(int64_t pieces, const relay_steps *steps, void *worker) {
-    /* GCC's runtime ends an ordered section only with its iteration, so a piece is finished at the
-     * start of the thread's next one, where the others need not wait for it. */
-    bool pending = false;
-#pragma omp for ordered schedule(static, 1) nowait
-    for (int64_t piece = 0; piece < pieces; piece++) {
-        if (pending) steps->finish(worker);
-        steps->prepare(worker, piece);
-        pending = true;
-#pragma omp ordered
-        steps->link(worker);
+/* The piece before is nearly always linked already, or about to be. If not, its thread may be
+ * waiting for this one's core. */
+static void wait_for_turn(member self, int64_t piece) {
+    for (int spins = 0; atomic_load_explicit(self.turn, memory_order_acquire) != piece; spins++) {
+        if (spins > RELAY_SPINS) sched_yield();
     }
-    if (pending) steps->finish(worker);
+}
+
+/* This is `omp ordered`, which costs a microsecond or more a piece. */
+static void relay_in_order(member self, int64_t pieces, const relay_steps *steps, void *worker) {
+    for (int64_t piece = self.index; piece < pieces; piece += self.count) {
+        steps->prepare(worker, piece);
+        wait_for_turn(self, piece);
+        steps->link(worker);
+        atomic_store_explicit(self.turn, piece + 1, memory_order_release);
+        steps->finish(worker);
+    }
 }
 
 void relay(member self, int64_t pieces, bool linked, const relay_steps *steps, void *worker) {
     if (linked && self.count > 1) {
-        relay_in_order(pieces, steps, worker);
+        relay_in_order(self, pieces, steps, worker);
         return;
     }
     const span mine = share_of(self, pieces, 1);

@@ -4,10 +4,13 @@
 
 #include "launch.h"
 
+#include <stdatomic.h>
+
 /* One thread's place in a team, whose size may be less than was asked for. */
 typedef struct member {
     int index;
     int count;
+    atomic_int_least64_t *turn; /* the next piece of the relay to be linked */
 } member;
 
 typedef struct span {
@@ -30,9 +33,9 @@ typedef struct relay_steps {
     void (*finish)(void *worker);
 } relay_steps;
 
-/* Every member calls this. If `linked`, pieces are dealt round the team and their `link` steps run
- * one at a time, in order: that is where a carry changes hands. A piece is still in its thread's
- * cache when it is finished, so memory is read once. Otherwise `link` is never called. */
+/* Every member calls this, once. If `linked`, pieces are dealt round the team and their `link`
+ * steps run one at a time, in order: that is where a carry changes hands. A piece is still in its
+ * thread's cache when it is finished, so memory is read once. Otherwise `link` is never called. */
 void relay(member self, int64_t pieces, bool linked, const relay_steps *steps, void *worker);
 
 /* How many of `count` items make a linked piece, given that at most `limit` fit in the cache. */
