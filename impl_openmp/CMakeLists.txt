@@ -37,7 +37,8 @@ function(seam_openmp_per_level target)
 endfunction()
 
 add_library(openmp-operations STATIC
-  variants.c blocks/binning.c blocks/lines.c blocks/pack_order.c blocks/strided.c blocks/team.c)
+  variants.c blocks/binning.c blocks/lines.c blocks/pack_order.c blocks/run_masks.c
+  blocks/strided.c blocks/team.c)
 target_link_libraries(openmp-operations PUBLIC seam_openmp_settings PRIVATE seam_warnings)
 target_compile_definitions(openmp-operations INTERFACE VERSION="${PROJECT_VERSION}")
 
@@ -47,7 +48,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/seam/ops.def)
 seam_openmp_per_level(openmp-operations ${operations} copy.c operations.c
   blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/sorter.c
-  blocks/stream.c blocks/sweep.c blocks/widen.c)
+  blocks/stream.c blocks/sum_runs.c blocks/sweep.c blocks/widen.c)
 
 seam_builtin_plugin(openmp plugin.c)
 target_link_libraries(impl-openmp PRIVATE openmp-operations)

@@ -2,9 +2,11 @@
  *
  * Keys become one bit each, and memory is read once (blocks/sweep.h). A tile of long runs is folded
  * run by run with masked vectors. Any other is scanned by key in the cache, and the rows that end a
- * run are packed together by shuffles, with no branch that depends on the keys. */
+ * run are packed together by shuffles, with no branch that depends on the keys. 32-bit sums
+ * and counts have a single loop of their own (blocks/sum_runs.h). */
 #include "blocks/bits.h"
 #include "blocks/stream.h"
+#include "blocks/sum_runs.h"
 #include "blocks/sweep.h"
 #include "operation.h"
 
@@ -97,7 +99,7 @@ static void write_keys_alone(const seam_call *call) {
 static void run(const seam_call *call, const launch *how) {
     if (seam_element_count(&call->inputs[VALUES]) == 0) {
         write_keys_alone(call);
-    } else {
+    } else if (!try_sum_runs(call, how)) {
         run_sweep(call, how, &call->inputs[KEYS], &call->inputs[VALUES], &call->outputs[VALUES],
                   write_runs);
     }

@@ -6,18 +6,19 @@
 
 enum {
     CACHE_LINE = 64,
-    TILE_BYTES = 4096,       /* the unit of work: a few tiles fit in the first-level cache */
-    CHUNK_BYTES = 128 << 10, /* what a thread reads twice: two chunks fit in the second level */
+    TILE_BYTES = 4096,        /* the unit of work: a few tiles fit in the first-level cache */
+    CHUNK_BYTES = 128 << 10,  /* what a thread reads twice: two chunks fit in the second level */
     EQUAL_CHUNK_TILES = 1024, /* between looks at whether another thread has found a difference */
-    PREFETCH_BYTES = 8192,   /* how far a streaming loop asks ahead */
-    READ_STREAMS = 8,        /* prefetchers run only so far ahead of one, so several read faster */
+    PREFETCH_BYTES = 8192,    /* how far a streaming loop asks ahead */
+    READ_STREAMS = 8,         /* prefetchers run only so far ahead of one, so several read faster */
     RELAY_SPINS = 4000, /* about a microsecond of waiting, before the core is offered to others */
     STREAM_LEAST_BYTES = 512, /* shorter writes go through the cache */
 
-    LONG_LINE = 32,  /* shorter lines are folded side by side, one in each lane */
-    WIDE_PANEL = 8,  /* fewer lines than this make a poor set of lanes */
-    LONG_RUN = 5,    /* from this mean length, runs are folded one by one */
-    EVEN_SHARES = 4, /* with this many jobs per thread, none need be split */
+    LONG_LINE = 32,      /* shorter lines are folded side by side, one in each lane */
+    WIDE_PANEL = 8,      /* fewer lines than this make a poor set of lanes */
+    LONG_RUN = 5,        /* from this mean length, runs are folded one by one */
+    SUM_RUNS_LEAST = 16, /* a shorter line would be all padding in the loop for 32-bit sums */
+    EVEN_SHARES = 4,     /* with this many jobs per thread, none need be split */
 
     GRADIENT_BAND_ROWS = 30,   /* with its two neighbours, two cache lines of a transposed image */
     GRADIENT_BAND_TILES = 256, /* wider rows are gathered tile by tile instead */
