@@ -11,7 +11,7 @@ enum {
 
 static void add_long(planner *into, int64_t length, int round, uint64_t kind) {
     slot place = flat_slot(length, AIM_DEPTH, round);
-    place.is_strided = dice_chance(&into->random, 12);
+    place.is_strided = kind == 0 && dice_chance(&into->random, 12);
     place.kind = kind;
     add_line(into, place);
 }
