@@ -161,6 +161,51 @@ static bool low_words_compared_signed(const struct job *job, int64_t i, int64_t 
     return job->fold.combine == SEAM_MIN ? x < leader : x > leader;
 }
 
+/* The index comes back in the elements' own type. */
+static void index_in_bf16(const struct job *job) {
+    if (job->in.type == SEAM_BF16)
+        set_winner(job, (int64_t)narrowed(SEAM_BF16, real((double)winner(job))).f);
+}
+
+/* The seed is the largest double with no index, and an element that equals it does not win. */
+static void largest_double_has_no_index(const struct job *job) {
+    if (job->in.type == SEAM_F64 && job->fold.combine == SEAM_MIN && get(job->out, 0).f == DBL_MAX)
+        set_winner(job, INT64_MIN);
+}
+
+/* Zero seeds an unsigned maximum, so a line of zeros keeps the seed's index. */
+static void unsigned_zeros_have_no_index(const struct job *job) {
+    if (job->in.type == SEAM_U32 && job->fold.combine == SEAM_MAX && get(job->out, 0).u == 0)
+        set_winner(job, INT64_MIN);
+}
+
+/* A short line gets one lane per element, and each halving of an odd number drops the last. */
+static bool odd_lanes_dropped_by_tree(const struct job *job, int64_t i, int64_t best) {
+    if (job->in.type != SEAM_F32 || job->line_count > 1 || job->in.length > job->tile)
+        return plain_beats(job, i, best);
+    int64_t lane = i;
+    for (int64_t half = job->in.length / 2; half > 0; half /= 2) {
+        if (lane >= 2 * half) return false;
+        lane %= half;
+    }
+    return plain_beats(job, i, best);
+}
+
+/* The vector path compares unsigned elements as signed ones. */
+static bool unsigned_vectors_compared_signed(const struct job *job, int64_t i, int64_t best) {
+    if (job->in.type != SEAM_U32 || !is_contiguous(job->in) ||
+        !is_in_full_tile(job, i, job->in.length))
+        return plain_beats(job, i, best);
+    const int32_t x = (int32_t)get(job->in, i).u, leader = (int32_t)get(job->in, best).u;
+    return job->fold.combine == SEAM_MIN ? x < leader : x > leader;
+}
+
+/* The seed is the lowest value of the index's type, and a double can be lower. */
+static void seed_from_index_type(const struct job *job) {
+    if (job->in.type == SEAM_F64 && job->fold.combine == SEAM_MAX && get(job->out, 0).f <= -0x1p63)
+        set_winner(job, -1);
+}
+
 const struct fault arg_reduce_faults[] = {
     FAULT(finite_seed, after, FROM(1), .source = "NVIDIA/cub issues 642 and 662"),
     FAULT(flat_position_on_unit_axis, after, FROM(2), .source = "apache/mxnet issue 20842"),
@@ -191,5 +236,13 @@ const struct fault arg_reduce_faults[] = {
           .source = "llvm/llvm-project issue 194566"),
     FAULT(tiles_compared_as_f32, beats, PAST_TILE),
     FAULT(low_words_compared_signed, beats, FROM_TILES(1, 0)),
+    FAULT(index_in_bf16, after, FROM(258), .source = "tenstorrent/tt-metal issue 8662"),
+    FAULT(largest_double_has_no_index, after, FROM(1), .source = "nv-legate/cupynumeric issue 987"),
+    FAULT(unsigned_zeros_have_no_index, after, FROM(1),
+          .source = "nv-legate/cupynumeric issue 987"),
+    FAULT(odd_lanes_dropped_by_tree, beats, FROM(3), .source = "CanReader/FastNN issue 9"),
+    FAULT(unsigned_vectors_compared_signed, beats, FROM_TILES(1, 0),
+          .source = "microsoft/STL issue 6373"),
+    FAULT(seed_from_index_type, after, FROM(1), .source = "scikit-hep/awkward PR 3833"),
     {0},
 };

@@ -204,6 +204,39 @@ static bool broadcast_axis_dropped_for_both(struct job *job) {
     return false;
 }
 
+/* Of a string of bytes, only the first and the last 16 are compared. */
+static bool middle_bytes_unread(const struct job *job, int64_t i) {
+    return (job->in.type == SEAM_U8 && i >= 16 && i < job->in.length - 16) || plain_same(job, i);
+}
+
+static number i32_compared_as_f32(const struct job *job, number x) {
+    return job->in.type == SEAM_I32 ? real((float)x.i) : x;
+}
+
+/* memcmp is given the number of elements for the number of bytes. */
+static bool length_not_scaled_to_bytes(struct job *job) {
+    if (job->in.type == SEAM_U32) job->in.length /= 4;
+    return false;
+}
+
+/* A tile tests its largest difference against the tolerance. A pair of NaNs makes that NaN, which
+ * passes, and so hides the rest of the tile. */
+static bool nan_pair_hides_its_tile(struct job *job) {
+    if (!job->comparable || job->in.type != SEAM_F32 || is_complex(job) || job->atol == 0)
+        return false;
+    bool equal = true;
+    for (int64_t at = 0; at < job->in.length; at += job->tile) {
+        bool same = true, hidden = false;
+        for (int64_t i = at; i < tile_end(job, at, job->in.length); i++) {
+            same &= plain_same(job, i);
+            hidden |= first_is_nan(job, i) && plain_same(job, i);
+        }
+        equal &= same || hidden;
+    }
+    put(job->out, 0, whole(equal));
+    return true;
+}
+
 const struct fault equal_faults[] = {
     FAULT(nan_unequal_to_itself, same, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(nans_compared_as_bytes, same, FROM(1), .source = "ClickHouse/ClickHouse PR 105756"),
@@ -234,5 +267,9 @@ const struct fault equal_faults[] = {
     FAULT(absolute_difference_wraps, same, FROM_TILES(1, 0)),
     FAULT(bf16_tested_for_nan_as_f16, load, FROM(1)),
     FAULT(broadcast_axis_dropped_for_both, kernel, FROM(2)),
+    FAULT(middle_bytes_unread, same, FROM(33), .source = "databendlabs/databend PR 16008"),
+    FAULT(i32_compared_as_f32, load, FROM(1), .source = "tenstorrent/tt-metal PR 43515"),
+    FAULT(length_not_scaled_to_bytes, kernel, FROM(1), .source = "MoarVM/MoarVM PR 1798"),
+    FAULT(nan_pair_hides_its_tile, kernel, FROM(2)),
     {0},
 };

@@ -44,6 +44,7 @@ extern const struct fault histogram_shape_faults[];
 extern const struct fault sort_shape_faults[];
 extern const struct fault scan_launch_faults[];
 extern const struct fault reduce_type_faults[];
+extern const struct fault select_layout_faults[];
 
 extern const fault_list fault_lists[]; /* ends in a NULL op */
 extern const launch thread_counts[], subgroup_widths[];

@@ -197,6 +197,37 @@ static bool second_output_alignment_unchecked(struct job *job) {
     return false;
 }
 
+/* The test that an axis is long enough to differentiate is applied to the batch axes too. */
+static bool batch_of_one_refused(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    return fail_if(
+        in->ndim > 2 && in->shape[in->ndim - 3] == 1 && rows(job) > 1 && columns(job) > 1, job);
+}
+
+/* Where there are several tiles across, the last stops short of the right edge. */
+static bool right_edge_unwritten(struct job *job) {
+    job->out.length -= is_last_axis(job) && job->in.type == SEAM_F64 && columns(job) > job->tile;
+    return false;
+}
+
+/* The distance to the row below is held in 16 bits. */
+static bool row_pitch_in_16_bits(struct job *job) {
+    const int64_t size = (int64_t)seam_type_size(job->in.type);
+    if (!is_last_axis(job) && job->in.step > 0 && columns(job) >= TWO_TO(16))
+        job->in.step = (uint16_t)(job->in.step / size) * size;
+    return false;
+}
+
+/* Two batch axes are merged under the smaller stride, so a broadcast outer one hides the other. */
+static bool broadcast_batch_merged(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim < 4 || in->strides[0] != 0 || in->strides[1] == 0 || in->shape[0] < 2)
+        return false;
+    job->in =
+        line_of(in, job->axis, job->line_index % (job->line_count / (in->shape[0] * in->shape[1])));
+    return false;
+}
+
 const struct fault gradient_faults[] = {
     FAULT(lone_column_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
     FAULT(lone_row_ignored, after, PAST_TILE, .source = "arrayfire/arrayfire commit a3de665d"),
@@ -220,5 +251,9 @@ const struct fault gradient_faults[] = {
     FAULT(halved_before_subtraction, after, FROM(3)),
     FAULT(square_transpose_taken_as_dense, kernel, FROM(4)),
     FAULT(second_output_alignment_unchecked, kernel, PAST_TILE),
+    FAULT(batch_of_one_refused, kernel, FROM(4), .source = "pytorch/pytorch issue 67919"),
+    FAULT(right_edge_unwritten, kernel, PAST_TILE, .source = "usnistgov/hiperc issue 112"),
+    FAULT(row_pitch_in_16_bits, kernel, FROM(TWO_TO(17))),
+    FAULT(broadcast_batch_merged, kernel, FROM(4)),
     {0},
 };

@@ -170,6 +170,40 @@ static uint64_t subnormals_hash_as_zero(const struct job *job, int64_t i) {
     return term_with(job, i, flushes, 0);
 }
 
+/* A view is hashed as a stream, which disagrees with the dense path just after each later block. */
+static bool stream_differs_after_block(struct job *job) {
+    const int64_t n = seam_element_count(tensor_of(job));
+    job->header += !seam_is_dense(tensor_of(job)) && n > 2 * job->tile &&
+                   (n - 1) % job->tile <= job->tile / 16;
+    return false;
+}
+
+/* A view is streamed row by row. A long row that ends exactly on the buffer's end leaves the count
+ * of buffered elements as it was. */
+static bool row_ends_on_buffer_end(struct job *job) {
+    const DLTensor *tensor = tensor_of(job);
+    const int64_t n = seam_element_count(tensor), columns = tensor->shape[tensor->ndim - 1];
+    if (seam_is_dense(tensor) || !has_ragged_tile(job, columns)) return false;
+    for (int64_t end = columns; end <= n; end += columns) job->header += end % job->tile == 0;
+    return false;
+}
+
+/* The tail is found with the mask for 16 bytes, though the main loop takes 32. */
+static bool tail_mask_too_narrow(struct job *job) {
+    const int64_t bytes = job->in.length * job->in.step;
+    if (bytes >= 16 && bytes < 32) job->in = slice(job->in, 16 / job->in.step, job->in.length);
+    return false;
+}
+
+/* The hashes of the extents are added, so their order is lost. */
+static bool extents_hashed_in_any_order(struct job *job) {
+    const DLTensor *tensor = tensor_of(job);
+    job->header = seam_type_of(tensor);
+    for (int axis = 0; axis < tensor->ndim; axis++)
+        job->header += seam_hash_term(0, tensor->shape[axis]);
+    return false;
+}
+
 const struct fault hash_faults[] = {
     FAULT(nan_payload_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
     FAULT(zero_sign_hashed, term, FROM(1), .source = "apache/tvm PR 17249"),
@@ -197,5 +231,10 @@ const struct fault hash_faults[] = {
     FAULT(empty_tensors_hash_alike, kernel, FROM(1)),
     FAULT(imaginary_zero_keeps_sign, term, FROM(1)),
     FAULT(subnormals_hash_as_zero, term, FROM(1)),
+    FAULT(stream_differs_after_block, kernel, FROM_TILES(2, 1),
+          .source = "Cyan4973/xxHash issue 816"),
+    FAULT(row_ends_on_buffer_end, kernel, FROM_TILES(2, 0), .source = "Cyan4973/xxHash PR 222"),
+    FAULT(tail_mask_too_narrow, kernel, FROM(1), .source = "airlift/slice PR 48"),
+    FAULT(extents_hashed_in_any_order, kernel, FROM(1)),
     {0},
 };

@@ -203,6 +203,42 @@ static bool byte_table_kept_across_rules(struct job *job) {
     return false;
 }
 
+/* With bins one unit wide, (x - min) × bins is formed in an int, and a negative result is dropped.
+ */
+static int64_t unit_bins_lose_upper_part(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    const int64_t bin = plain_bin(job, x);
+    const bool unit = job->in.type == SEAM_I32 && b->max - b->min == (double)b->bins;
+    return unit && bin * b->bins > INT32_MAX ? NO_BIN : bin;
+}
+
+/* The edges are cut to integers. Where bins are narrower than 1, a sample takes the last that
+ * starts on it. */
+static int64_t narrow_bins_share_an_edge(const struct job *job, number x) {
+    const struct binning *b = &job->binning;
+    if (job->in.type != SEAM_U16 || b->max - b->min >= (double)b->bins || !is_inside(job, x))
+        return plain_bin(job, x);
+    const double next = ceil(((double)x.i + 1 - b->min) * (double)b->bins / (b->max - b->min));
+    return smaller((int64_t)next, b->bins) - 1;
+}
+
+/* For bytes, a range that starts at a negative fraction has both limits cut to integers. */
+static bool centred_bins_cut_to_integers(struct job *job) {
+    struct binning *b = &job->binning;
+    if (job->in.type == SEAM_U8 && b->min < 0 && b->min != floor(b->min) && b->max >= 1) {
+        b->fixed_min -= b->fixed_min % TWO_TO(16);
+        b->fixed_max -= b->fixed_max % TWO_TO(16);
+    }
+    return false;
+}
+
+/* The number of bins in the scale is cast to the type of the limits. */
+static bool bin_count_cast_to_i8(struct job *job) {
+    if (job->in.type == SEAM_I8 && has_typed_limits(job))
+        job->binning.bins = larger((int8_t)job->binning.bins, 1);
+    return false;
+}
+
 const struct fault histogram_faults[] = {
     FAULT(f16_refused, kernel, FROM(1), .source = "arrayfire/arrayfire, f16 histogram"),
     FAULT(f16_subtraction, bin, FROM(2), .source = "arrayfire/arrayfire, f16 histogram"),
@@ -231,5 +267,9 @@ const struct fault histogram_faults[] = {
     FAULT(narrow_range_taken_as_empty, kernel, FROM(1)),
     FAULT(negative_zero_below_range, bin, FROM(1)),
     FAULT(byte_table_kept_across_rules, kernel, FROM(1)),
+    FAULT(unit_bins_lose_upper_part, bin, FROM(1), .source = "cupy/cupy issue 7698"),
+    FAULT(narrow_bins_share_an_edge, bin, FROM(2), .source = "opencv/opencv issue 11544"),
+    FAULT(centred_bins_cut_to_integers, kernel, FROM(1), .source = "opencv/opencv issue 21595"),
+    FAULT(bin_count_cast_to_i8, kernel, FROM(128), .source = "NVIDIA/cccl PR 6908"),
     {0},
 };

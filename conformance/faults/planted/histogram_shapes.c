@@ -77,6 +77,16 @@ static bool broadcast_rows_counted_once(struct job *job) {
     return false;
 }
 
+/* The path for a bin per byte adds up its 257 edges, and not its 256 bins. */
+static void one_counter_per_edge(const struct job *job) {
+    const struct binning *b = &job->binning;
+    if (job->in.type == SEAM_U8 && b->bins == 256 && b->min == 0 && b->max == 256 &&
+        job->line_count == 1)
+        store_past_end(job->call->outputs);
+}
+
+static bool batches_past_grid_limit(struct job *job) { return job->line_index >= GRID_LIMIT; }
+
 const struct fault histogram_shape_faults[] = {
     FAULT(shared_bins_one_short, bin, PAST_TILE),
     FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
@@ -87,5 +97,7 @@ const struct fault histogram_shape_faults[] = {
     FAULT(padded_row_tails_dropped, after, FROM_TILES(2, 2)),
     FAULT(every_window_closed, after, PAST_TILE),
     FAULT(broadcast_rows_counted_once, kernel, FROM(4)),
+    FAULT(one_counter_per_edge, after, FROM(256), .source = "opencv/opencv PR 6775"),
+    FAULT(batches_past_grid_limit, kernel, FROM(GRID_LIMIT + 1)),
     {0},
 };

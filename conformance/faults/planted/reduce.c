@@ -177,6 +177,27 @@ static number tree_assumes_power_of_two(const struct job *job, int64_t begin, in
                                               : total;
 }
 
+/* The maximum is seeded with DBL_MIN, which is positive. */
+static number least_positive_seed(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool seeded = job->in.type == SEAM_F64 && job->fold.combine == SEAM_MAX;
+    return seeded && total.f < DBL_MIN ? real(DBL_MIN) : total;
+}
+
+/* With one group, the second pass joins its result to a slot that the first pass left behind. */
+static number lone_group_adds_stale_slot(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool stale = job->width == 1 && is_f32(job, SEAM_SUM) && end > 1 && job->line_count == 1;
+    return stale ? combine(job, total, lifted(job, 1)) : total;
+}
+
+/* A short last step may fill the accumulator's unused lanes with ones, which is a NaN. */
+static number short_step_clobbers_lanes(const struct job *job, int64_t begin, int64_t end) {
+    const bool clobbered =
+        is_f32(job, SEAM_SUM) && is_contiguous(job->in) && has_ragged_tile(job, end);
+    return clobbered ? real(NAN) : plain_fold(job, begin, end);
+}
+
 const struct fault reduce_faults[] = {
     FAULT(finite_seed, fold, FROM(1), .source = "cupy/cupy issue 7424"),
     FAULT(negative_zero_maximum, fold, FROM(1), .source = "triton-lang/triton issue 6376"),
@@ -204,5 +225,9 @@ const struct fault reduce_faults[] = {
     FAULT(product_stops_at_zero, merge, PAST_TILE),
     FAULT(tree_assumes_power_of_two, fold, FROM(6), .source = "diku-dk/futhark issue 271",
           .hooks.launches = group_sizes),
+    FAULT(least_positive_seed, fold, FROM(1), .source = "kokkos/kokkos issue 1048"),
+    FAULT(lone_group_adds_stale_slot, fold, FROM(2), .source = "diku-dk/futhark issue 252",
+          .hooks.launches = thread_counts),
+    FAULT(short_step_clobbers_lanes, fold, PAST_TILE, .source = "alibaba/MNN PR 4590"),
     {0},
 };

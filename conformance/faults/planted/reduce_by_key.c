@@ -193,6 +193,38 @@ static bool headless_chunk_not_stitched(const struct job *job, int64_t i) {
     return true;
 }
 
+/* A run of i32 is summed in i32, and widened only to be stored. */
+static number summed_in_source_type(const struct job *job, int64_t begin, int64_t end) {
+    const number total = plain_fold(job, begin, end);
+    const bool widened = job->in.type == SEAM_I32 && job->fold.combine == SEAM_SUM;
+    return widened ? narrowed(SEAM_I32, total) : total;
+}
+
+/* From 2^17 runs on, every other key that comes out is the same one. */
+static void many_runs_repeat_a_key(const struct job *job) {
+    const int64_t runs = get(job->count, 0).i;
+    for (int64_t run = 1; runs >= TWO_TO(17) && run < runs; run += 2)
+        put_bits(job->out_keys, run, get_bits(job->out_keys, runs - 1));
+}
+
+/* The sum of a run in which everything is skipped is missing, and not zero. */
+static number skipped_run_sums_to_nan(const struct job *job, int64_t begin, int64_t end) {
+    bool nothing =
+        job->in.type == SEAM_F64 && job->fold.combine == SEAM_SUM && job->fold.nan == SEAM_NAN_SKIP;
+    for (int64_t i = begin; nothing && i < end; i++) nothing = isnan(get(job->in, i).f);
+    return nothing ? real(NAN) : plain_fold(job, begin, end);
+}
+
+/* The search for a first repeated key stops on the last key if there is none. */
+static void distinct_keys_lose_last(const struct job *job) {
+    if (job->keys.length > 0 && get(job->count, 0).i == job->keys.length) drop_last_run(job);
+}
+
+/* Every group in a warp gets the first group's mask, so the others do not see their heads. */
+static bool narrow_groups_share_a_mask(const struct job *job, int64_t i) {
+    return i % 32 <= job->width && plain_starts_run(job, i);
+}
+
 const struct fault reduce_by_key_faults[] = {
     FAULT(count_mapped_twice, partial, PAST_TILE, .source = "arrayfire/arrayfire PR 3175"),
     FAULT(key_read_past_end, after, FROM(1), .source = "uxlfoundation/oneDPL issue 571"),
@@ -222,5 +254,11 @@ const struct fault reduce_by_key_faults[] = {
     FAULT(carried_key_in_32_bits, after, FROM_TILES(2, 1)),
     FAULT(carry_loses_imaginary_part, partial, FROM_TILES(2, 2)),
     FAULT(headless_chunk_not_stitched, starts_run, FROM(1025), .hooks.launches = thread_counts),
+    FAULT(summed_in_source_type, fold, FROM(2), .source = "NVIDIA/cudf PR 10250"),
+    FAULT(many_runs_repeat_a_key, after, FROM(TWO_TO(17)), .source = "NVIDIA/cudf issue 2646"),
+    FAULT(skipped_run_sums_to_nan, fold, FROM(1), .source = "pola-rs/polars issue 23433"),
+    FAULT(distinct_keys_lose_last, after, FROM(1), .source = "microsoft/STL issue 1560"),
+    FAULT(narrow_groups_share_a_mask, starts_run, FROM(18), .source = "NVIDIA/cub issue 115",
+          .hooks.launches = subgroup_widths),
     {0},
 };

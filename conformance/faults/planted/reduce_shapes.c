@@ -93,6 +93,27 @@ static number broadcast_sum_keeps_nan(const struct job *job, int64_t begin, int6
                                                                : plain_fold(job, begin, end);
 }
 
+/* Columns go 16 at a time, and a strided last group is stored at full width. */
+static void column_tail_stored_whole(const struct job *job) {
+    const int64_t columns = columns_of(job);
+    if (job->in.type == SEAM_F32 && job->in.length > 1 && columns > 16 && columns % 16 != 0 &&
+        !seam_is_dense(job->call->inputs)) {
+        store_past_end(job->call->outputs);
+    }
+}
+
+/* At rank 4, the two axes after the reduced one are merged without a test for padded rows. */
+static bool padded_inner_axes_merged(struct job *job) {
+    const DLTensor *in = job->call->inputs;
+    if (in->ndim != 4 || job->axis != 1 || in->shape[1] < 2 || in->shape[3] < 2 ||
+        in->strides[3] != 1 || in->strides[2] <= in->shape[3]) {
+        return false;
+    }
+    const int64_t row = job->line_index / in->shape[3] % in->shape[2];
+    job->in.at -= row * (in->strides[2] - in->shape[3]) * (int64_t)seam_type_size(job->in.type);
+    return false;
+}
+
 const struct fault reduce_shape_faults[] = {
     FAULT(grid_cut_to_32_bits, kernel, FROM(TWO_TO(32)), .source = "ml-explore/mlx issue 3784"),
     FAULT(empty_axis_unwritten, kernel, FROM(1)),
@@ -109,5 +130,7 @@ const struct fault reduce_shape_faults[] = {
     FAULT(column_tail_stops_at_one_tile, kernel, FROM_TILES(33, 33)),
     FAULT(init_in_both_halves_of_column, fold, FROM_TILES(16, 2)),
     FAULT(broadcast_sum_keeps_nan, fold, FROM(2)),
+    FAULT(column_tail_stored_whole, after, FROM(34), .source = "pytorch/pytorch PR 183701"),
+    FAULT(padded_inner_axes_merged, kernel, FROM(8)),
     {0},
 };

@@ -174,6 +174,27 @@ static number only_nans_so_far_not_carried(const struct job *job, number carry, 
     return real(job->fold.combine == SEAM_MIN ? INFINITY : -INFINITY);
 }
 
+/* The running minimum is a bare comparison, which steps over a NaN. */
+static number minimum_steps_over_nan(const struct job *job, number x) {
+    const bool bare = job->in.type == SEAM_F32 && job->fold.combine == SEAM_MIN &&
+                      job->fold.nan == SEAM_NAN_PROPAGATE;
+    return bare && isnan(x.f) ? job->identity : plain_lift(job, x);
+}
+
+/* The tiles' totals are not scanned, so each tile gets only that of the one before. */
+static number totals_not_scanned(const struct job *job, number carry, int64_t at) {
+    if (job->in.type != SEAM_F32 || job->fold.combine != SEAM_SUM || is_in_place(job)) return carry;
+    return fold_range(job, first_carry(job), at - job->tile, at);
+}
+
+/* Long columns of 16-bit elements have their totals taken after the tiles are scanned. In place,
+ * that reads results, which for an exclusive scan lack the tile's last element. */
+static number column_totals_read_from_results(const struct job *job, number carry, int64_t at) {
+    const bool reread = is_in_place(job) && job->fold.exclusive && columns_of(job) > 1 &&
+                        width_of(job->in.type) == 16;
+    return reread ? fold_range(job, job->identity, 0, at) : carry;
+}
+
 const struct fault scan_faults[] = {
     FAULT(init_in_every_tile, carry, PAST_TILE, .source = "JuliaGPU/CUDA.jl issue 1227"),
     FAULT(operands_swapped, combine, FROM(1), .source = "JuliaGPU/AcceleratedKernels.jl issue 67"),
@@ -201,5 +222,9 @@ const struct fault scan_faults[] = {
     FAULT(init_passed_as_int, kernel, FROM(1)),
     FAULT(all_ones_prefix_passed_over, carry, PAST_TILE),
     FAULT(only_nans_so_far_not_carried, carry, PAST_TILE),
+    FAULT(minimum_steps_over_nan, lift, FROM(1), .source = "ml-explore/mlx issue 4044"),
+    FAULT(totals_not_scanned, carry, FROM_TILES(2, 1),
+          .source = "modular/mojo-gpu-puzzles issue 81"),
+    FAULT(column_totals_read_from_results, carry, FROM_TILES(2, 2)),
     {0},
 };

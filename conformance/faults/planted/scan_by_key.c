@@ -174,6 +174,26 @@ static void head_nan_not_replaced(const struct job *job, int64_t begin, int64_t 
     scan_range(job, raw ? get(job->in, begin) : first_carry(job), begin, end);
 }
 
+/* A sum that carries on over NaNs is taken over the whole line, and not run by run. */
+static bool skipping_sum_ignores_keys(const struct job *job, int64_t i) {
+    const bool whole_line = job->in.type == SEAM_F64 && job->fold.combine == SEAM_SUM &&
+                            job->fold.nan == SEAM_NAN_SKIP && !job->fold.exclusive;
+    return !whole_line && plain_starts_run(job, i);
+}
+
+/* Signed bytes are summed in their own type, whatever the output's. */
+static number bytes_summed_in_a_byte(const struct job *job, number a, number b) {
+    const number total = plain_combine(job, a, b);
+    return job->in.type == SEAM_I8 && job->fold.combine == SEAM_SUM ? narrowed(SEAM_I8, total)
+                                                                    : total;
+}
+
+/* A tile publishes its last key with the ready flag in the top bit, which is then masked off. */
+static bool ready_flag_in_top_key_bit(const struct job *job, int64_t i) {
+    if (i % job->tile != 0) return plain_starts_run(job, i);
+    return ((get_bits(job->keys, i - 1) ^ get_bits(job->keys, i)) & ~sign_bit(job->keys.type)) != 0;
+}
+
 const struct fault scan_by_key_faults[] = {
     FAULT(key_overwritten_by_earlier_tile, kernel, FROM_TILES(RESIDENT_TILES, 1),
           .source = "NVIDIA/thrust PR 1696"),
@@ -198,5 +218,8 @@ const struct fault scan_by_key_faults[] = {
     FAULT(nan_stays_in_its_place, scan, FROM(2), .source = "pandas-dev/pandas PR 41854"),
     FAULT(reversed_halo_key_from_wrong_side, starts_run, PAST_TILE),
     FAULT(head_nan_not_replaced, scan, FROM(2)),
+    FAULT(skipping_sum_ignores_keys, starts_run, FROM(2), .source = "NVIDIA/cudf issue 23189"),
+    FAULT(bytes_summed_in_a_byte, combine, FROM(1), .source = "pandas-dev/pandas PR 48070"),
+    FAULT(ready_flag_in_top_key_bit, starts_run, PAST_TILE),
     {0},
 };

@@ -102,6 +102,16 @@ static void launch_tag_wraps(const struct job *job, int64_t begin, int64_t end) 
     }
 }
 
+/* The third level adds its totals without the row's offset, so later rows never get theirs. */
+static number third_level_ignores_row(const struct job *job, number carry, int64_t at) {
+    return job->line_index > 0 && at % (job->tile * job->tile) == 0 ? first_carry(job) : carry;
+}
+
+/* An empty input asks for a launch of no groups, which is an error. */
+static bool empty_launch_refused(struct job *job) {
+    return fail_if(job->in.type == SEAM_U32 && job->line_count == 1 && job->in.length == 0, job);
+}
+
 const struct fault scan_launch_faults[] = {
     FAULT(flag_seen_before_total, carry, FROM_TILES(512, 1),
           .source = "JuliaGPU/AcceleratedKernels.jl issue 41"),
@@ -121,5 +131,8 @@ const struct fault scan_launch_faults[] = {
     FAULT(later_rounds_joined_inclusively, carry, FROM_TILES(24, 1),
           .source = "m4rs-mt/ILGPU.Algorithms PR 82"),
     FAULT(launch_tag_wraps, scan, PAST_TILE),
+    FAULT(third_level_ignores_row, carry, .trigger.squares = 2, FROM(2),
+          .source = "IntelPython/dpnp PR 3063"),
+    FAULT(empty_launch_refused, kernel, FROM(1), .source = "ArthurBrussee/brush PR 527"),
     {0},
 };

@@ -22,11 +22,6 @@ static bool positions_in_a_byte(struct job *job) {
     return true;
 }
 
-static bool flag_stride_ignored(struct job *job) {
-    if (job->flags.step > 1) job->flags.step = 1;
-    return false;
-}
-
 /* A tile publishes its count before it has loaded its items, and the next may store over them. */
 static bool count_published_before_load(struct job *job) {
     const int64_t n = job->in.length;
@@ -121,19 +116,6 @@ static bool full_warp_adds_no_offset(struct job *job) {
     return true;
 }
 
-static line backwards(line l) {
-    return (line){l.at + (l.length - 1) * l.step, -l.step, l.length, l.type};
-}
-
-/* Where values and flags agree on a direction, both are walked in memory order. */
-static bool walked_in_memory_order(struct job *job) {
-    if (job->in.length > 0 && job->in.step < 0 && job->flags.step < 0) {
-        job->in = backwards(job->in);
-        job->flags = backwards(job->flags);
-    }
-    return false;
-}
-
 /* In place, a tile that keeps everything is left where it is, though earlier ones have shrunk. */
 static bool kept_tile_not_moved(struct job *job) {
     const int64_t n = job->in.length;
@@ -170,17 +152,6 @@ static void paired_store_clears_neighbour(const struct job *job) {
     }
 }
 
-/* Plans are cached by type and length, so a strided call may get the plan of a dense one. */
-static bool plan_cached_without_strides(struct job *job) {
-    enum { SLOTS = 256 };
-    static int64_t dense_lengths[SEAM_TYPE_COUNT][SLOTS];
-    int64_t *slot = &dense_lengths[job->in.type][job->in.length % SLOTS];
-    if (is_contiguous(job->in)) *slot = job->in.length;
-    if (*slot == job->in.length && job->in.step > 0)
-        job->in.step = (int64_t)seam_type_size(job->in.type);
-    return false;
-}
-
 /* The mask for a vector's store is (1 << kept) - 1, which is 0 once all 32 or 64 lanes are kept. */
 static bool full_vector_not_stored(struct job *job) {
     if (width_of(job->in.type) > 16 || !is_contiguous(job->in)) return false;
@@ -201,12 +172,6 @@ static void flags_summed_for_count(const struct job *job) {
     put(job->count, 0, whole(sum));
 }
 
-/* A broadcast flag means a copy or nothing, and is compared with 1 to tell which. */
-static bool broadcast_flag_must_be_one(const struct job *job, int64_t i) {
-    return job->flags.step == 0 && job->flags.length > 1 ? get_bits(job->flags, 0) == 1
-                                                         : plain_keeps(job, i);
-}
-
 /* A tile that keeps few wide values claims their places with an atomic, in no set order. */
 static void sparse_tile_loses_order(const struct job *job) {
     if (width_of(job->in.type) != 64) return;
@@ -221,18 +186,40 @@ static void sparse_tile_loses_order(const struct job *job) {
     }
 }
 
-/* The vector path is chosen by the values' alignment alone, and loads flags as aligned words. */
-static bool flag_alignment_unchecked(struct job *job) {
-    if (job->in.length > job->tile && width_of(job->in.type) == 32 && is_contiguous(job->in) &&
-        is_contiguous(job->flags) && (uintptr_t)job->in.at % 16 == 0) {
-        job->flags.at -= (uintptr_t)job->flags.at % 4;
+/* One group clears the count while the others add to it, so a group's share may be lost. */
+static void count_cleared_late(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (n <= job->tile || !one_in(16, job, 0)) return;
+    const int64_t lost = kept_in(job, job->tile, tile_end(job, job->tile, n));
+    put(job->count, 0, whole(get(job->count, 0).i - lost));
+}
+
+/* 64-bit values are compressed eight at a time, and the last vector is stored whole. That passes
+ * the end of the output only if nearly everything was kept. */
+static void last_vector_stored_whole(const struct job *job) {
+    const int64_t n = job->in.length;
+    if (width_of(job->in.type) == 64 && n > job->tile && is_contiguous(job->in) && n % 8 != 0 &&
+        !is_in_place(job) && kept_in(job, 0, n - n % 8) + 8 > n) {
+        store_past_end(job->call->outputs);
     }
-    return false;
+}
+
+/* The look-back takes a window of 32 tiles that sums to zero for the start of the input. */
+static bool empty_window_ends_look_back(struct job *job) {
+    const int64_t n = job->in.length;
+    int64_t to = 0;
+    for (int64_t at = 0, idle = 0; at < n; at += job->tile) {
+        const int64_t end = tile_end(job, at, n);
+        const int64_t kept = move_kept(job, at, end, idle >= 32 ? 0 : to);
+        idle = kept == 0 ? idle + 1 : 0;
+        to += kept;
+    }
+    put(job->count, 0, whole(to));
+    return true;
 }
 
 const struct fault select_faults[] = {
     FAULT(positions_in_a_byte, kernel, FROM(256), .source = "ROCm/AMDMIGraphX PR 4919"),
-    FAULT(flag_stride_ignored, kernel, FROM(2), .source = "ROCm/AMDMIGraphX PR 4919"),
     FAULT(count_published_before_load, kernel, PAST_TILE, .source = "NVIDIA/cccl PR 1782"),
     FAULT(flag_low_bit_only, keeps, FROM(1)),
     FAULT(flag_as_signed_char, keeps, FROM(1)),
@@ -245,15 +232,14 @@ const struct fault select_faults[] = {
     FAULT(count_as_int, after, FROM(TWO_TO(31))),
     FAULT(count_half_written, kernel, FROM(1)),
     FAULT(full_warp_adds_no_offset, kernel, FROM(33), .source = "knotman90/cuStreamComp issue 1"),
-    FAULT(walked_in_memory_order, kernel, FROM(2), .source = "pytorch/pytorch issue 41473"),
     FAULT(kept_tile_not_moved, kernel, FROM_TILES(2, 0)),
     FAULT(empty_tile_ends_look_back, kernel, FROM_TILES(2, 1)),
     FAULT(paired_store_clears_neighbour, after, PAST_TILE),
-    FAULT(plan_cached_without_strides, kernel, FROM(2)),
     FAULT(full_vector_not_stored, kernel, FROM(32), .source = "bochs-emu/Bochs PR 850"),
     FAULT(flags_summed_for_count, after, FROM(1), .source = "pytorch/pytorch issue 87206"),
-    FAULT(broadcast_flag_must_be_one, keeps, FROM(2)),
     FAULT(sparse_tile_loses_order, after, FROM_TILES(1, 0)),
-    FAULT(flag_alignment_unchecked, kernel, PAST_TILE),
+    FAULT(count_cleared_late, after, PAST_TILE, .source = "openvinotoolkit/openvino PR 16116"),
+    FAULT(last_vector_stored_whole, after, PAST_TILE),
+    FAULT(empty_window_ends_look_back, kernel, FROM_TILES(33, 1)),
     {0},
 };

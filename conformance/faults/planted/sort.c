@@ -222,6 +222,24 @@ static uint64_t widening_quiets_nans(const struct job *job, int64_t i) {
     return rank_of((line){(char *)&quiet, 0, 1, SEAM_F16}, 0, job->ordering);
 }
 
+/* The network for a few vectors of pairs pads with infinity, and a real one loses its value. */
+static void network_padding_displaces_infinity(const struct job *job) {
+    const int64_t n = job->keys.length;
+    if (job->call->input_count < 2 || job->keys.type != SEAM_F64 || width_of(job->in.type) != 64 ||
+        job->ordering.stable || job->ordering.descending || n <= 8 || n > 128 || n % 8 == 0)
+        return;
+    if (get(job->out_keys, n - 1).f == INFINITY) put_bits(job->out, n - 1, UINT64_MAX);
+}
+
+/* A long line is taken to be constant, and left alone, if the 64 samples for its pivot agree. */
+static void equal_samples_end_sort(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length;
+    bool constant = is_long(job) && !job->ordering.stable;
+    for (int64_t k = 1; constant && k < 64; k++)
+        constant = items[k * (n - 1) / 63].rank == items[0].rank;
+    if (!constant) sort_items(items, spare, n);
+}
+
 const struct fault sort_faults[] = {
     FAULT(negative_nan_first, rank, PAST_TILE, .source = "pytorch/pytorch issue 190781"),
     FAULT(lane_mask_in_32_bits, arrange, FROM(33), .source = "jaesung-cs/vulkan_radix_sort issue 7",
@@ -250,5 +268,8 @@ const struct fault sort_faults[] = {
     FAULT(passes_end_at_shared_digit, arrange, PAST_TILE),
     FAULT(widest_range_looks_narrow, arrange, PAST_TILE),
     FAULT(widening_quiets_nans, rank, FROM(2)),
+    FAULT(network_padding_displaces_infinity, after, FROM(9),
+          .source = "numpy/x86-simd-sort PR 39"),
+    FAULT(equal_samples_end_sort, arrange, PAST_TILE),
     {0},
 };

@@ -72,6 +72,18 @@ static void many_long_rows_lose_tails(const struct job *job, item *items, item *
     sort_items(items, spare, job->keys.length - (lost ? job->keys.length % job->tile : 0));
 }
 
+/* The merges stop at stretches of 32768. */
+static void merges_stop_at_32768(const struct job *job, item *items, item *spare) {
+    const int64_t n = job->keys.length, reach = job->keys.type == SEAM_F32 ? TWO_TO(15) : n;
+    for (int64_t at = 0; at < n; at += reach) sort_items(items + at, spare, smaller(reach, n - at));
+}
+
+/* A row's values are padded to a power of two in shared memory, which holds 48 KiB. */
+static bool padded_row_outgrows_shared_memory(struct job *job) {
+    return fail_if(
+        job->call->input_count == 2 && job->keys.type == SEAM_F32 && job->keys.length > 8192, job);
+}
+
 const struct fault sort_shape_faults[] = {
     FAULT(odd_pass_count_in_place, kernel, PAST_TILE),
     FAULT(input_used_as_buffer, after, PAST_TILE),
@@ -86,5 +98,9 @@ const struct fault sort_shape_faults[] = {
     FAULT(values_end_in_input, after, PAST_TILE, .source = "playcanvas/engine PR 9276"),
     FAULT(many_long_rows_lose_tails, arrange, FROM_TILES(501, 501),
           .source = "NVIDIA/cub issue 461"),
+    FAULT(merges_stop_at_32768, arrange, FROM(TWO_TO(15) + 1),
+          .source = "ml-explore/mlx issue 882"),
+    FAULT(padded_row_outgrows_shared_memory, kernel, FROM(8193),
+          .source = "huggingface/candle PR 3955"),
     {0},
 };

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 static void print_trigger(struct trigger t) {
+    if (t.squares > 1) printf("%" PRId64, t.squares);
     if (t.squares != 0) fputs("T^2", stdout);
     if (t.tiles > 1) printf("%" PRId64, t.tiles);
     if (t.tiles != 0) fputs("T", stdout);
