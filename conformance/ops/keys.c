@@ -23,10 +23,12 @@ enum {
     LABELS_EXTREMES,
     LABELS_HIGH,
     LABELS_CLOSE,
-    LABELS_RANDOM
+    LABELS_RANDOM,
+    LABELS_BIT
 };
-const char *const run_labels[] = {"rising",   "from_zero", "to_zero", "to_minus_one", "alternate",
-                                  "extremes", "high",      "close",   "random",       NULL};
+const char *const run_labels[] = {"rising",    "from_zero", "to_zero", "to_minus_one",
+                                  "alternate", "extremes",  "high",    "close",
+                                  "random",    "bit",       NULL};
 
 void keys_shape(test_case *of) {
     of->request.inputs[0] = form_vector(of->request.inputs[0].type, case_length(of));
@@ -66,6 +68,9 @@ static uint64_t label(int labels, seam_type type, uint64_t run, uint64_t last, u
     case LABELS_EXTREMES: return extremes[(run + seed) % 4];
     case LABELS_HIGH: return (run + 1) << type_bits(type) / 2 | 7;
     case LABELS_CLOSE: return top / 2 + run;
+    case LABELS_BIT:
+        return seed ^ (run & 1) << (seed & 1 ? type_bits(type) - 1
+                                             : (int)random_scale(seed, type_bits(type)));
     default: return random_at(seed, run) << 1 | (run & 1);
     }
 }

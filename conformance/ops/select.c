@@ -56,13 +56,13 @@ static void finish(const test_case *of, const tensor *inputs) {
 static void choose(test_case *of, const theme *wanted, dice *random) {
     static const int at_end[] = {FLAGS_ALL, FLAGS_HALF, FLAGS_LAST, FLAGS_MOST};
     static const int at_place[] = {FLAGS_TAIL, FLAGS_ONLY, FLAGS_HEAD, FLAGS_EXCEPT};
-    static const int in_depth[] = {FLAGS_HALF, FLAGS_ALL, FLAGS_MOST, FLAGS_STRETCHES,
-                                   FLAGS_SPARSE};
+    static const int in_depth[] = {FLAGS_HALF,      FLAGS_ALL,    FLAGS_MOST,
+                                   FLAGS_STRETCHES, FLAGS_SPARSE, FLAGS_PERIOD};
     int64_t *pattern = &of->settings[SET_PATTERN];
     *pattern = dice_below(random, word_count(flag_patterns));
     if (wanted->aim == AIM_END) *pattern = at_end[wanted->round % 4];
     if (wanted->aim == AIM_PLACE) *pattern = at_place[wanted->round % 4];
-    if (wanted->aim == AIM_DEPTH) *pattern = in_depth[wanted->round % 5];
+    if (wanted->aim == AIM_DEPTH) *pattern = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];
     if (dice_chance(random, 40))
         of->settings[SET_PATTERN_2] = dice_below(random, word_count(truths));
 }

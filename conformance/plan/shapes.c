@@ -8,8 +8,23 @@ static void add_matrix(planner *into, int64_t rows, int64_t columns, int axis, u
     const slot place = {.kind = kind,
                         .shape = {0, 2, {rows, columns}},
                         .axis = axis,
-                        .theme = {.aim = AIM_DEPTH, .round = any_round(into)}};
+                        .theme = {.aim = AIM_DEPTH, .round = any_round(into)},
+                        .is_strided = kind == 0 && dice_chance(&into->random, 20)};
     planner_add(into, &place, PICK_UNLIKE);
+}
+
+/* An operation without an axis may gather rows into tiles, and with as many rows as a tile has
+ * elements, some row ends where a tile does. Round 1 gives a pair equal tensors. */
+static void add_square(planner *into) {
+    if (path_exists(into->op, PATH_COLUMNS) || into->knows->works_on_rows) {
+        add_matrix(into, 2049, 2051, 0, 0);
+        return;
+    }
+    slot place = {.shape = {0, 2, {LONGEST_TILE + 1, LONGEST_TILE + 3}},
+                  .theme = {.aim = AIM_DEPTH, .round = 1},
+                  .is_staple = true};
+    slot_pin(&place, SET_LAYOUT, LAYOUT_PADDED);
+    planner_add(into, &place, PICK_STAPLE);
 }
 
 /* More blocks than a grid has in its second and third directions, at up to 32 lines a block. */
@@ -18,9 +33,9 @@ static void add_past_grid(planner *into) {
                                    {0, 4, {GRID_LIMIT + 2, 1, 2, 2}},
                                    {0, 4, {2, GRID_LIMIT + 2, 1, 2}}};
     planner_new_group(into);
-    add_matrix(into, 2049, 2051, 0, 0);
+    add_square(into);
     for (int axis = 0; axis < 2; axis++) {
-        const int64_t few = (1 << 20) + 1, many = 32 * (GRID_LIMIT + 1) + 3;
+        const int64_t few = (1 << 21) + 1, many = 32 * (GRID_LIMIT + 1) + 3;
         add_matrix(into, axis ? 2 : few, axis ? few : 2, axis, 0);
         add_matrix(into, axis ? many : 2, axis ? 2 : many, axis, 0);
     }

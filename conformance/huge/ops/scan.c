@@ -2,6 +2,7 @@
 
 static const char *const ids[] = {
     "scan/u8/" PAST_2_25 "/combine=sum",
+    "scan/u8/2x" PAST_2_25 "/combine=sum,axis=1",
     "scan/u8/" PAST_2_31 "/combine=sum",
     "scan/u8/" PAST_2_32 "/combine=max,in_place=values",
     "scan/u8/29x150039553/combine=max,axis=1,in_place=values",
