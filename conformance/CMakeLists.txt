@@ -3,7 +3,7 @@ add_library(seam_conformance STATIC
   case.c case_id.c expectations.c experiment.c serve.c term.c vector_load.c vector_save.c
   diagnose/boundary.c diagnose/cause.c diagnose/diagnose.c diagnose/finding.c diagnose/probe.c
   diagnose/shrink.c diagnose/trait.c
-  generate/fill.c generate/layout.c generate/mark.c generate/tame.c
+  generate/fill.c generate/first.c generate/layout.c generate/mark.c generate/tame.c
   judge/compare.c judge/judge.c judge/rounding.c
   ops/fold.c ops/histogram_judge.c ops/histogram_samples.c ops/keys.c ops/pair.c ${examiners}
   plan/conventions.c plan/crossing.c plan/depth.c plan/dress.c plan/plan.c plan/shapes.c

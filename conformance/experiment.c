@@ -3,61 +3,6 @@
 #include "conformance/generate/generate.h"
 #include "reference/reference.h"
 
-/* Moves a parameter or the type on to its next value. False if no other value is legal. */
-static bool vary(test_case *of, int param) {
-    const signature *op = of->request.op;
-    const bool is_type = param == signature_param_count(op);
-    const int count = is_type                   ? SEAM_TYPE_COUNT
-                      : op->params[param].words ? word_count(op->params[param].words)
-                                                : SEAM_MAX_RANK;
-    for (int step = 1; step < count; step++) {
-        test_case next = *of;
-        if (is_type) {
-            case_main(&next)->type = (case_main(of)->type + step) % count;
-        } else {
-            const double value = of->request.params[param] + step;
-            next.request.params[param] = op->params[param].words ? fmod(value, count) : value;
-        }
-        const double wanted = is_type ? 0 : next.request.params[param];
-        if (!case_repair(&next) || (!is_type && next.request.params[param] != wanted)) continue;
-        *of = next;
-        return true;
-    }
-    return false;
-}
-
-/* The same call but for one thing, which a cache of plans or tables may have left out of its key.
- */
-static bool make_sibling(const test_case *of, test_case *first) {
-    const int choices = signature_param_count(of->request.op) + 2;
-    const int start = (int)random_scale(case_stream(of, STREAM_CHOICE), choices);
-    for (int choice = start; choice < choices - 1; choice++) {
-        if (vary(first, choice)) return true;
-    }
-    first->settings[SET_LAYOUT] = of->settings[SET_LAYOUT] ? LAYOUT_DENSE : LAYOUT_STEPPED;
-    return case_repair(first);
-}
-
-/* The call that comes first: other data, and for `after_large` more of it. */
-static bool make_first(const test_case *of, test_case *first) {
-    *first = *of;
-    first->settings[SET_STATE] = STATE_FRESH;
-    first->settings[SET_SEED] = of->settings[SET_SEED] ^ 1;
-    if (of->settings[SET_STATE] == STATE_AFTER_SIBLING) return make_sibling(of, first);
-    first->settings[SET_FILL] = of->settings[SET_FILL] == FILL_WIDE ? FILL_POSITIVE : FILL_WIDE;
-    if (setting_spec_of(of->request.op, SET_PATTERN).name) {
-        first->settings[SET_PATTERN] = of->settings[SET_PATTERN] == 0;
-    }
-    if (of->settings[SET_STATE] == STATE_AFTER_LARGE) {
-        form *main = case_main(first);
-        const int axis = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);
-        const int64_t length = main->shape[axis];
-        main->shape[axis] = 1;
-        main->shape[axis] = 2 * length + 1 + 9000 / MAX(form_count(main), 1);
-    }
-    return case_repair(first);
-}
-
 void experiment_stage(const test_case *of, experiment *made) {
     const int64_t *settings = of->settings;
     *made = (experiment){

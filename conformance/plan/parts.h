@@ -13,7 +13,7 @@ typedef struct reach {
     int small, middle, upper; /* crossing cases, of up to 64, 4200 and 13000 elements */
     int large, larger;        /* cases of up to 2^17 and up to 2^21 elements */
     int layout_rounds;        /* small cases of each rank, axis and layout */
-    bool is_thorough;         /* has the parts that cover every kind of something */
+    bool is_thorough;         /* also has the parts that are too costly for a short run */
 } reach;
 
 enum { LONGEST_TILE = 4096 };
