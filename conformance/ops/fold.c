@@ -15,6 +15,9 @@ static double draw_init(const test_case *of, const theme *wanted, dice *random) 
     case SEAM_COUNT: return (double)dice_between(random, 0, 1000);
     case SEAM_ALL: return is_free ? (double)dice_below(random, 2) : 1;
     case SEAM_ANY: return is_free ? (double)dice_below(random, 2) : 0;
+    /* At the ends of fill=positive, so that it shows in a scan and yet loses to the mark. */
+    case SEAM_MIN: return is_free ? DICE_PICK(random, orders) : 1;
+    case SEAM_MAX: return is_free ? DICE_PICK(random, orders) : 100;
     default: return orders[dice_below(random, is_free ? G_N_ELEMENTS(orders) : 4)];
     }
 }

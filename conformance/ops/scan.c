@@ -7,7 +7,7 @@ static void excuse(const experiment *of, const tensor *observed, const tensor *e
 const examiner examiner_scan = {
     .domain = DOMAIN_ORDER,
     .staple = SEAM_I32,
-    .sweeps = 4,
+    .sweeps = 5,
     .expense = 1,
     .choose = fold_choose,
     .finish = fold_finish,

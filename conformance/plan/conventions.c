@@ -15,8 +15,13 @@ static void add_convention(GArray *all, const request *of) {
         if (op->params[i].words == NULL) continue;
         const uint64_t feature = UINT64_C(1) << (bit + (int)of->params[i]) % 64;
         added.features |= feature;
-        if (i == 0) added.facets[FACET_LEADING] = feature;
-        if (i == signature_find_param(op, "nan")) added.facets[FACET_NAN] = feature;
+        if (i == 0) {
+            added.facets[FACET_LEADING] = feature;
+        } else if (i == signature_find_param(op, "nan")) {
+            added.facets[FACET_NAN] = feature;
+        } else {
+            added.switches |= feature;
+        }
         bit += word_count(op->params[i].words);
     }
     g_array_append_val(all, added);

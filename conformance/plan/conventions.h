@@ -12,6 +12,7 @@ typedef struct convention {
     request request;
     uint64_t features;            /* a bit for each of its types and words */
     uint64_t facets[FACET_COUNT]; /* the bit of each among those, or 0 if it has none */
+    uint64_t switches;            /* the bits of its other words */
     bool is_rare; /* an optional accumulator or an unlike pair, which sweeps pass over */
 } convention;
 

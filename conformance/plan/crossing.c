@@ -22,7 +22,7 @@ static slot pinned_slot(planner *of, uint64_t kind, int64_t length) {
     return made;
 }
 
-/* The mark lies in the first tile or ends the last, or fills at least one whole tile but not all.
+/* The mark lies in the first tile or ends the last, or fills whole tiles.
  * An odd length puts the last element into the tail of any vector loop. */
 static void add_mark(planner *into, uint64_t kind, mark value, where spread) {
     const int64_t tiles = spread == WHERE_TAIL ? 2 : 1;
@@ -35,12 +35,26 @@ static void add_mark(planner *into, uint64_t kind, mark value, where spread) {
     add_line(into, place);
 }
 
+/* Nothing else is there to beat a wrong identity. Three rounds have each switch on and off. */
+static void add_constant(planner *into, uint64_t kind, mark value) {
+    const int64_t lengths[] = {1, dice_between(&into->random, 2, 70),
+                               dice_between(&into->random, 2, 300)};
+    planner_new_group(into);
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        slot place = pinned_slot(into, kind, lengths[i]);
+        slot_pin(&place, SET_MARK, value);
+        slot_pin(&place, SET_WHERE, WHERE_ALL);
+        add_line(into, place);
+    }
+}
+
 static void add_marks(planner *into, uint64_t kind) {
     static const mark values[] = {MARK_NAN, MARK_NNAN, MARK_HIGHEST, MARK_LOWEST,
                                   MARK_INF, MARK_NINF, MARK_ZERO,    MARK_NZERO};
-    static const where spreads[] = {WHERE_AT, WHERE_HEAD, WHERE_TAIL, WHERE_LAST};
+    static const where spreads[] = {WHERE_AT, WHERE_HEAD, WHERE_TAIL, WHERE_LAST, WHERE_ALL};
     enum { MEETINGS = 4 };
     for (size_t value = 0; value < G_N_ELEMENTS(values); value++) {
+        add_constant(into, kind, values[value]);
         for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++)
             add_mark(into, kind, values[value], spreads[i]);
     }

@@ -37,6 +37,11 @@ static void add_new_algorithm(planner *into, uint64_t kind) {
     add_long(into, just_past(into, NEW_ALGORITHM), any_round(into), kind);
 }
 
+/* Round 0 has one long run, and the default first parameter hides nothing. */
+static void add_new_switch(planner *into, uint64_t kind) {
+    add_long(into, just_past(into, NEW_ALGORITHM), 0, kind);
+}
+
 /* The other algorithm may have its own rule for NaN, or none. */
 static void add_new_nan_rule(planner *into, uint64_t kind) {
     slot place = flat_slot(just_past(into, NEW_ALGORITHM), AIM_DEPTH, any_round(into));
@@ -83,6 +88,7 @@ void add_depth(planner *into, const reach *how) {
         add_third_passes(into);
         const guint rules = for_each_kind(into, BY_LEADING | BY_NAN, add_new_nan_rule);
         if (rules < SEAM_TYPE_COUNT) for_each_kind(into, BY_TYPE, add_new_algorithm);
+        for_each_switch(into, add_new_switch);
         for_each_kind(into, BY_TYPE | BY_LEADING, add_many_tiles);
         add_ladder(into);
         add_powers_of_two(into);

@@ -4,72 +4,28 @@
 
 const char *const suite_names[] = {"quick", "standard", "deep", "huge", NULL};
 
-enum { CANDIDATES = 12, COST_OF_A_CALL = 2000 };
+enum { COST_OF_A_CALL = 2000 };
 
 static const convention *convention_at(const planner *of, guint index) {
     return &g_array_index(of->conventions, convention, index);
 }
 
-static guint deck_card(const deck *of, int64_t position) {
-    return g_array_index(of->indices, guint, position);
-}
-
-/* The first card of this kind from a random place on, or the one at that place if there is none. */
-static guint draw_card(const planner *of, const deck *from, uint64_t kind, dice *random) {
-    const int64_t count = from->indices->len, start = dice_below(random, count);
-    for (int64_t step = 0; step < count; step++) {
-        const guint index = deck_card(from, (start + step) % count);
-        if ((convention_at(of, index)->features & kind) == kind) return index;
-    }
-    return deck_card(from, start);
-}
-
-/* A greedy covering design: the best of a few candidates. */
-static guint deal_unlike(const planner *of, deck *from, uint64_t kind, dice *random) {
-    guint best = 0;
-    int best_gain = -1;
-    for (int i = 0; i < CANDIDATES; i++) {
-        const guint index = draw_card(of, from, kind, random);
-        const convention *each = convention_at(of, index);
-        const int gain = __builtin_popcountll(each->features & ~from->covered) +
-                         (each->facets[FACET_LEADING] & ~from->covered ? 8 : 0);
-        if (gain <= best_gain) continue;
-        best = index;
-        best_gain = gain;
-    }
-    if (best_gain == 0) from->covered = 0;
-    from->covered |= convention_at(of, best)->features;
-    return best;
-}
-
-/* Shuffles as it deals. */
-static guint deal_in_turn(deck *from, dice *random) {
-    guint *cards = (guint *)from->indices->data;
-    const guint next = from->dealt++ % from->indices->len;
-    const int64_t other = dice_between(random, next, from->indices->len - 1);
-    const guint card = cards[other];
-    cards[other] = cards[next];
-    return cards[next] = card;
-}
-
 static guint deal(const planner *of, deck *from, pick how, uint64_t kind, dice *random) {
-    if (how == PICK_IN_TURN) return deal_in_turn(from, random);
-    for (guint i = 0; how == PICK_STAPLE && i < of->conventions->len; i++) {
-        const convention *each = convention_at(of, i);
-        if (request_main(&each->request)->type == of->knows->staple && !each->is_rare) return i;
-    }
-    return deal_unlike(of, from, kind, random);
+    if (how == PICK_IN_TURN) return deck_deal_in_turn(from, random);
+    if (how == PICK_UNLIKE) return deck_deal_unlike(from, kind, random);
+    return deck_deal_first(from, TYPE_BIT(of->knows->staple));
 }
 
 void planner_new_group(planner *of) {
-    of->common.covered = 0;
-    for (int which = 0; which < PATH_COUNT; which++) of->stand_ins[which].covered = 0;
+    deck_forget(&of->common);
+    for (int which = 0; which < PATH_COUNT; which++) deck_forget(&of->stand_ins[which]);
 }
 
 guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind)) {
     g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(uint64_t));
-    for (guint card = 0; card < into->common.indices->len; card++) {
-        const convention *each = convention_at(into, deck_card(&into->common, card));
+    for (guint card = 0; card < into->common.cards->len; card++) {
+        const convention *each =
+            convention_at(into, g_array_index(into->common.cards, guint, card));
         uint64_t kind = 0;
         for (int which = 0; which < FACET_COUNT; which++) {
             if (facets >> which & 1) kind |= each->facets[which];
@@ -81,6 +37,15 @@ guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, u
     planner_new_group(into);
     for (guint i = 0; i < kinds->len; i++) add(into, g_array_index(kinds, uint64_t, i));
     return kinds->len;
+}
+
+void for_each_switch(planner *into, void (*add)(planner *into, uint64_t kind)) {
+    const convention *usual = convention_at(into, 0);
+    uint64_t left = 0;
+    for (guint i = 0; i < into->conventions->len; i++) left |= convention_at(into, i)->switches;
+    for (left &= ~usual->switches; left; left &= left - 1) {
+        add(into, (left & -left) | usual->facets[FACET_LEADING]);
+    }
 }
 
 /* The shard that has least gets the work. Large cases come first, so the small even them out. */
@@ -116,7 +81,7 @@ void planner_add(planner *into, const slot *place, pick how) {
     const kernel_path which = slot_path(place, into->op);
     const acceptance *known = &into->accepted[which];
     deck *choices = &into->stand_ins[which];
-    if (choices->indices->len == 0 || !will_be_declined(known, index, &planned)) return;
+    if (choices->cards->len == 0 || !will_be_declined(known, index, &planned)) return;
     dice random = {(uint64_t)seed, 0};
     const guint other =
         known->conventions[index] == '1'
@@ -129,29 +94,18 @@ void planner_add(planner *into, const slot *place, pick how) {
     }
 }
 
-static deck make_deck(const planner *of, const char *accepted, bool with_rare) {
-    deck made = {g_array_new(false, false, sizeof(guint)), 0, 0};
-    for (guint i = 0; i < of->conventions->len; i++) {
-        if ((accepted && accepted[i] != '1') || (convention_at(of, i)->is_rare && !with_rare))
-            continue;
-        g_array_append_val(made.indices, i);
-    }
-    return made;
-}
-
 static void plan_drawn(planner *of) {
-    of->all = make_deck(of, NULL, true);
-    of->common = make_deck(of, NULL, false);
+    of->all = deck_of(of->conventions, NULL, true);
+    of->common = deck_of(of->conventions, NULL, false);
     for (int which = 0; which < PATH_COUNT; which++) {
         of->accepted[which] = survey_read(of->spec->survey, of->op, which);
-        of->stand_ins[which] = of->accepted[which].conventions
-                                   ? make_deck(of, of->accepted[which].conventions, true)
-                                   : (deck){g_array_new(false, false, sizeof(guint)), 0, 0};
+        const char *accepted = of->accepted[which].conventions;
+        of->stand_ins[which] = deck_of(of->conventions, accepted ? accepted : "", true);
     }
     plan_slots(of);
-    g_array_unref(of->all.indices);
-    g_array_unref(of->common.indices);
-    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(of->stand_ins[which].indices);
+    g_array_unref(of->all.cards);
+    g_array_unref(of->common.cards);
+    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(of->stand_ins[which].cards);
 }
 
 static void plan_huge(planner *of) {

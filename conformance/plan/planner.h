@@ -2,15 +2,9 @@
 #ifndef SEAM_CONFORMANCE_PLANNER_H
 #define SEAM_CONFORMANCE_PLANNER_H
 
+#include "conformance/plan/deck.h"
 #include "conformance/plan/dress.h"
 #include "conformance/plan/plan.h"
-
-/* Conventions to choose from, and the features that the latest choices have covered. */
-typedef struct deck {
-    GArray *indices;
-    uint64_t covered;
-    guint dealt;
-} deck;
 
 typedef struct planner {
     const plan_spec *spec;
@@ -43,6 +37,9 @@ enum { BY_TYPE = 1 << FACET_TYPE, BY_LEADING = 1 << FACET_LEADING, BY_NAN = 1 <<
 /* Calls `add` with every combination of these facets that the operation has, as a slot's `kind`.
  * Returns their number. */
 guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind));
+
+/* The same for each other word that is no default, with the first parameter at its default. */
+void for_each_switch(planner *into, void (*add)(planner *into, uint64_t kind));
 
 /* Lays out the slots of the quick, standard and deep suites. */
 void plan_slots(planner *into);

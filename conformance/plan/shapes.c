@@ -38,6 +38,7 @@ static void add_past_grid(planner *into) {
         const int64_t few = (1 << 21) + 1, many = 32 * (GRID_LIMIT + 1) + 3;
         add_matrix(into, axis ? 2 : few, axis ? few : 2, axis, 0);
         add_matrix(into, axis ? many : 2, axis ? 2 : many, axis, 0);
+        add_matrix(into, axis ? many / 8 : 1, axis ? 1 : many / 8, axis, 0);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(batched); i++) {
         if (batched[i].rank > into->op->inputs[into->op->main_input].most_rank) continue;
