@@ -112,7 +112,8 @@ typedef enum history {
     STATE_TWICE,
     STATE_AFTER_OTHER,
     STATE_AFTER_LARGE,
-    STATE_AFTER_SIBLING
+    STATE_AFTER_SIBLING,
+    STATE_AFTER_MANY
 } history;
 
 /* How far from its aligned start a tensor may be placed, in elements. */

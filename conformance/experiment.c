@@ -17,7 +17,8 @@ void experiment_stage(const test_case *of, experiment *made) {
             },
         .needs_subnormals =
             settings[SET_FILL] == FILL_SUBNORMAL && !examiner_of(of->request.op)->only_copies,
-        .runs_twice = settings[SET_STATE] == STATE_TWICE,
+        .runs_twice = settings[SET_STATE] == STATE_TWICE || settings[SET_STATE] == STATE_AFTER_MANY,
+        .repeats_first = settings[SET_STATE] == STATE_AFTER_MANY,
     };
     for (int i = 0; i < of->request.input_count; i++) made->staging.inputs[i] = place_input(of, i);
     made->has_first = settings[SET_STATE] >= STATE_AFTER_OTHER && make_first(of, &made->first);
@@ -55,13 +56,17 @@ bool experiment_is_supported(const experiment *of, const launcher *on, verdict *
 }
 
 /* Returns whether scratch memory now holds that call's leavings. Its result is not judged. */
-static bool run_first(const experiment *of, launcher *on) {
+static bool run_first(const experiment *of, launcher *on, int times) {
     g_auto(experiment) first = {0};
     g_auto(verdict) ignored = {0};
     launched result;
-    return of->has_first && experiment_generate(&of->first, &first) &&
-           experiment_is_supported(&first, on, &ignored) &&
-           launch(on, &first.request, first.inputs, &first.staging, NULL, &result, &ignored);
+    bool has_run = of->has_first && experiment_generate(&of->first, &first) &&
+                   experiment_is_supported(&first, on, &ignored);
+    for (int i = 0; has_run && i < times; i++) {
+        first.staging.keeps_scratch = times > 1;
+        has_run = launch(on, &first.request, first.inputs, &first.staging, NULL, &result, &ignored);
+    }
+    return has_run;
 }
 
 static bool run_and_judge(const experiment *of, launcher *on, bool keeps_scratch,
@@ -74,7 +79,8 @@ static bool run_and_judge(const experiment *of, launcher *on, bool keeps_scratch
 }
 
 static bool attempt(const experiment *of, launcher *on, verdict *outcome) {
-    if (!run_and_judge(of, on, run_first(of, on), outcome)) return false;
+    if (!run_and_judge(of, on, run_first(of, on, 1), outcome)) return false;
+    if (of->repeats_first) run_first(of, on, UINT8_MAX);
     return !of->runs_twice || run_and_judge(of, on, true, outcome) ||
            verdict_prefix(outcome, "on the second call: ");
 }

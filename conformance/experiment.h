@@ -10,7 +10,8 @@ typedef struct experiment {
     staging staging;
     bool needs_subnormals;
     bool runs_twice;
-    bool has_first; /* another case runs first, to leave its state behind */
+    bool repeats_first; /* between the two runs, so often that a byte counting calls wraps */
+    bool has_first;     /* another case runs first, to leave its state behind */
     test_case first;
 
     tensor inputs[MAX_INPUTS];

@@ -202,6 +202,7 @@ static bool load_staging(const json_t *described, experiment *of, GError **error
     of->staging.seed = (uint64_t)json_integer_value(json_object_get(described, "seed"));
     of->needs_subnormals = json_is_true(json_object_get(described, "subnormals"));
     of->runs_twice = json_is_true(json_object_get(described, "twice"));
+    of->repeats_first = json_is_true(json_object_get(described, "many"));
     of->atol = json_number_value(json_object_get(described, "atol"));
     const char *first = json_member_text(described, "first");
     of->has_first = *first != '\0';
@@ -215,7 +216,7 @@ static bool check_member_types(const json_t *described, GError **error) {
         const char *name, *format;
     } members[] = {{"version", "I"}, {"op", "s"},         {"out_type", "s"}, {"guard", "s"},
                    {"first", "s"},   {"launch", "I"},     {"seed", "I"},     {"atol", "F"},
-                   {"twice", "b"},   {"subnormals", "b"}, {"inputs", "[*]"}};
+                   {"twice", "b"},   {"subnormals", "b"}, {"many", "b"},     {"inputs", "[*]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
         json_t *value = json_object_get(described, members[i].name);
         json_error_t problem;

@@ -19,14 +19,14 @@ static json_t *describe(const experiment *of, const char *id) {
     for (int i = 0; i < call->input_count; i++)
         json_array_append_new(inputs, describe_input(of, i));
     g_autofree char *first = of->has_first ? case_id(&of->first) : NULL;
-    return json_pack("{si ss so ss* ss so sI sI ss sI sI sb sb ss*}", "version", VECTOR_VERSION,
+    return json_pack("{si ss so ss* ss so sI sI ss sI sI sb sb sb ss*}", "version", VECTOR_VERSION,
                      "op", call->op->name, "params", request_params_to_json(call), "out_type",
                      call->out_type == DEFAULT_TYPE ? NULL : seam_type_name(call->out_type), "id",
                      id, "inputs", inputs, "out_offset", (json_int_t)of->staging.out_offset,
                      "other_out_offset", (json_int_t)of->staging.other_out_offset, "guard",
                      guard_names[of->staging.guard], "launch", (json_int_t)of->staging.launch,
                      "seed", (json_int_t)of->staging.seed, "subnormals", of->needs_subnormals,
-                     "twice", of->runs_twice, "first", first);
+                     "twice", of->runs_twice, "many", of->repeats_first, "first", first);
 }
 
 static bool save_tensors(const char *folder, const char *stem, const tensor *tensors, int count,

@@ -55,10 +55,11 @@ bool make_first(const test_case *of, test_case *first) {
     if (setting_spec_of(of->request.op, SET_PATTERN).name) {
         first->settings[SET_PATTERN] = of->settings[SET_PATTERN] == 0;
     }
+    form *main = case_main(first);
+    const int axis = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);
+    const int64_t length = main->shape[axis];
+    if (of->settings[SET_STATE] == STATE_AFTER_MANY) main->shape[axis] = (length + 1) / 2;
     if (of->settings[SET_STATE] == STATE_AFTER_LARGE) {
-        form *main = case_main(first);
-        const int axis = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);
-        const int64_t length = main->shape[axis];
         main->shape[axis] = 1;
         main->shape[axis] = 2 * length + 1 + 9000 / MAX(form_count(main), 1);
     }

@@ -58,7 +58,8 @@ void mark_tensor(const test_case *of, const tensor *main);
 /* A NaN of random sign and payload. */
 uint64_t random_nan(seam_type type, uint64_t bits, bool may_signal);
 
-/* The call that `state` puts first: other data, more of it, or a sibling. False if none is legal.
+/* The call that `state` puts first: other data, more or less of it, or a sibling. False if none is
+ * legal.
  */
 bool make_first(const test_case *of, test_case *first);
 

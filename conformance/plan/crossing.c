@@ -96,3 +96,31 @@ void add_past_first_tile(planner *into) {
     for_each_kind(into, BY_TYPE | BY_LEADING, add_fills);
     for_each_kind(into, BY_TYPE | BY_LEADING, add_offsets);
 }
+
+/* Nothing but special values, so that each pair of them meets with no number to decide. */
+static void add_duels(planner *into, uint64_t kind) {
+    enum { DUELS = 40 };
+    for (int round = 0; round < DUELS; round++) {
+        slot place = pinned_slot(into, kind, 2 + (round % 4 == 0));
+        slot_pin(&place, SET_MARK, round % 5 ? MARK_MIXED : MARK_EXTREMES);
+        slot_pin(&place, SET_WHERE, WHERE_ALL);
+        add_line(into, place);
+    }
+}
+
+void add_rare_meetings(planner *into) {
+    enum { LONG_PAIRS_OF_LINES = 1000 };
+    for_each_kind(into, BY_TYPE | BY_LEADING | BY_NAN, add_duels);
+    for (int i = 0; path_exists(into->op, PATH_COLUMNS) && i < LONG_PAIRS_OF_LINES; i++) {
+        const int axis = i % 3 == 0;
+        const slot flat = flat_slot(just_past(into, LONGEST_TILE), AIM_DEPTH, any_round(into));
+        const slot place = matrix_slot(flat, axis, 2, axis);
+        planner_add(into, &place, PICK_IN_TURN);
+    }
+    for (int round = 0; round < 2; round++) {
+        slot place = flat_slot(just_past(into, 3 * LONGEST_TILE), AIM_DEPTH, round);
+        place.is_staple = true;
+        slot_pin(&place, SET_STATE, STATE_AFTER_MANY);
+        add_line(into, place);
+    }
+}

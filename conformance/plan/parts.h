@@ -27,6 +27,9 @@ void add_crossing(planner *into, int count, int64_t least, int64_t most);
 /* Each likely kernel meets each special value, fill and offset, in more than one tile. */
 void add_past_first_tile(planner *into);
 
+/* Special values alone, every convention along long rows and columns, and a long history. */
+void add_rare_meetings(planner *into);
+
 slot flat_slot(int64_t length, aim purpose, int round);
 
 /* The flat slot's length along `swept`, and `width` along the other axis of a matrix. */

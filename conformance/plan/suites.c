@@ -34,5 +34,6 @@ void plan_slots(planner *into) {
     add_sweeps(into, how);
     add_crossing(into, MAX(how->middle, every), 65, 4200);
     add_crossing(into, MAX(how->small, every), 0, 64);
+    if (how->is_thorough) add_rare_meetings(into);
     add_hinted(into, how); /* last, so that it moves no other case to another shard */
 }
