@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include <sys/mman.h>
+
 bool type_parse(const char *text, seam_type *type, GError **error) {
     const char *names[SEAM_TYPE_COUNT + 1] = {NULL};
     for (int i = 0; i < SEAM_TYPE_COUNT; i++) names[i] = seam_type_name(i);
@@ -62,8 +64,16 @@ void form_append_position(GString *text, const form *of, int64_t index) {
     g_string_append_c(text, ']');
 }
 
+/* Page faults would take much of a large case's time. */
+static void prefer_huge_pages(char *data, size_t size) {
+    enum { HUGE_PAGE = 2 << 20 };
+    const size_t skipped = -(uintptr_t)data % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE) madvise(data + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 bool tensor_allocate(tensor *made, const form *of) {
     *made = (tensor){*of, g_try_malloc0(MAX(form_bytes(of), 1))};
+    if (made->data) prefer_huge_pages(made->data, form_bytes(of));
     return made->data != NULL;
 }
 
