@@ -40,10 +40,12 @@ SPECIALISED words canonical(raw_vector bits, seam_type type) {
     typedef int16_t halves __attribute__((vector_size(VECTOR_BYTES)));
     typedef float singles __attribute__((vector_size(VECTOR_BYTES)));
     typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
+    /* NOLINTBEGIN(misc-redundant-expression): a NaN differs from itself */
     if (type == SEAM_F32)
         return (words)((singles)bits + 0.0F) | (words)((singles)bits != (singles)bits);
     if (type == SEAM_F64)
         return (words)((doubles)bits + 0.0) | (words)((doubles)bits != (doubles)bits);
+    /* NOLINTEND(misc-redundant-expression) */
     if (seam_is_integer(type)) return (words)bits;
     const halves magnitude = (halves)bits & INT16_MAX;
     return (words)(((halves)bits & (magnitude != 0)) | (magnitude > (int16_t)infinity_bits(type)));
