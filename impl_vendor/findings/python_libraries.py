@@ -25,6 +25,10 @@ def sort_writes_its_own_nan() -> bool:
     return confirm("D3, negative NaNs", int(np.signbit(keys).sum()), 1)
 
 
+def nanargmin_picks_a_nan() -> bool:
+    return confirm("D4", int(np.nanargmin([np.nan, np.inf])), 1)
+
+
 def index_add_spoils_complex_infinities() -> bool:
     import torch
 
@@ -34,7 +38,7 @@ def index_add_spoils_complex_infinities() -> bool:
 
 
 def main() -> int:
-    findings = [sort_changes_the_sign_of_zeros, sort_writes_its_own_nan]
+    findings = [sort_changes_the_sign_of_zeros, sort_writes_its_own_nan, nanargmin_picks_a_nan]
     if importlib.util.find_spec("torch"):
         findings.append(index_add_spoils_complex_infinities)
     else:
