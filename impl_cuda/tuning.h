@@ -5,6 +5,14 @@
 #include "blocks/arithmetic.cuh"
 #include "job.h"
 
+// Turing holds 1024 threads on a multiprocessor, and ptxas objects to a request for more.
+#if __CUDA_ARCH__ == 750
+#define LAUNCH_BOUNDS(threads, resident)                                                           \
+    __launch_bounds__(threads, (threads) * (resident) <= 1024 ? (resident) : 1024 / (threads))
+#else
+#define LAUNCH_BOUNDS(threads, resident) __launch_bounds__(threads, resident)
+#endif
+
 namespace impl::tuning {
 
 // The largest block. Kernels read their size from blockDim, so small inputs get small blocks.

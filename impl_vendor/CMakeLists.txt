@@ -32,14 +32,12 @@ function(seam_thrust_adapter name system)
 endfunction()
 
 if(SEAM_HAVE_CUDA)
-  # The adapters are written to version 3 of Thrust and CUB, which CUDA 13 keeps under cccl/.
+  # CUDA 13 keeps Thrust and CUB under cccl/.
   find_path(THRUST_INCLUDE_DIR thrust/version.h
             PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl NO_DEFAULT_PATH)
-  if(CUDAToolkit_VERSION VERSION_LESS 13 OR NOT THRUST_INCLUDE_DIR)
-    message(STATUS "No CUDA 13 or later: leaving out cub, thrust-omp and thrust-tbb")
+  if(NOT THRUST_INCLUDE_DIR)
+    message(STATUS "This CUDA toolkit lacks Thrust: leaving out cub, thrust-omp and thrust-tbb")
   else()
-    # Each further architecture costs as much again. 90 also runs on later GPUs, through its PTX.
-    set(SEAM_CUB_ARCHITECTURES 90 CACHE STRING "GPU architectures for the cub adapter")
     seam_adapter(cub cub/plugin.cu CUDA::cudart_static)
     set_target_properties(impl-cub PROPERTIES CUDA_ARCHITECTURES "${SEAM_CUB_ARCHITECTURES}")
     seam_thrust_adapter(thrust-omp OMP OpenMP::OpenMP_CXX)

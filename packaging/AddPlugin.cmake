@@ -25,9 +25,11 @@ function(seam_add_plugin name)
   elseif(CMAKE_CUDA_COMPILER_LOADED)
     _seam_plugin_and_test(${name})
     target_sources(${name}-plugin PRIVATE ${kernels})
+    # Source lines for compute-sanitizer's reports. The machine code stays the same.
+    target_compile_options(${name}-plugin PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo>)
     target_include_directories(${name}-plugin SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
     set_tests_properties(${name} PROPERTIES
-      SKIP_REGULAR_EXPRESSION "no NVIDIA driver;the NVIDIA driver finds no GPU")
+      SKIP_REGULAR_EXPRESSION "no NVIDIA driver;the NVIDIA driver finds no GPU;the NVIDIA driver does not start;cannot load these kernels")
   elseif(PLUGIN_EMULATE)
     message(STATUS "The CUDA language is not enabled: building ${name}-emu.so, and not ${name}.so")
   else()

@@ -78,7 +78,7 @@ struct AnySampler {
 
 // `parts` blocks share each batch.
 template <class Sampler>
-__global__ void __launch_bounds__(tuning::histogram_threads, Sampler::resident)
+__global__ void LAUNCH_BOUNDS(tuning::histogram_threads, Sampler::resident)
     histogram_kernel(const Batches batches, const Sampler sampler, const CounterShape shape,
                      u32 parts) {
     SEAM_DYNAMIC_SHARED(u32, storage);

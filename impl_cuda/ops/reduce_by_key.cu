@@ -18,7 +18,7 @@ struct RunOutputs {
 };
 
 template <class Fold>
-__global__ void __launch_bounds__(tuning::threads, tuning::segment_resident<typename Fold::Value>)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::segment_resident<typename Fold::Value>)
     reduce_segments_kernel(const Segments<Fold> plan, const RunOutputs runs) {
     using Tile = SegmentTile<Fold>;
     SEAM_SHARED(Tile, tile);
@@ -66,7 +66,7 @@ DEVICE u32 run_ends(const Pack<u32, items> &keys, u32 next_key, i64 left) {
 }
 
 template <class Sum, class T = typename Sum::Value>
-__global__ void __launch_bounds__(tuning::threads, tuning::by_key_resident)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::by_key_resident)
     reduce_runs_kernel(const Keys keys, const Lines values, const Sum sum,
                        const Chain<Run<T>> chain, const RunOutputs runs, T *output) {
     SEAM_SHARED(RunTile<T>, shared);

@@ -24,7 +24,7 @@ struct ScanTile {
 };
 
 template <class T>
-__global__ void __launch_bounds__(tuning::threads, tuning::scan_resident)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::scan_resident)
     scan_kernel(const char *input, i64 stride, i64 length, const PlainSum<T> sum, bool exclusive,
                 const Chain<T> chain, T *output) {
     using Vector = Pack<T, vector_items<T>>;

@@ -8,7 +8,7 @@ namespace impl {
 namespace {
 
 template <class Fold>
-__global__ void __launch_bounds__(tuning::threads, tuning::segment_resident<typename Fold::Value>)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::segment_resident<typename Fold::Value>)
     scan_segments_kernel(const Segments<Fold> plan, bool exclusive) {
     using Tile = SegmentTile<Fold>;
     SEAM_SHARED(Tile, tile);

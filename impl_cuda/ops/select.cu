@@ -23,7 +23,7 @@ struct SelectTile {
 
 // T is any type of the element's size, since values are only moved.
 template <class T>
-__global__ void __launch_bounds__(tuning::threads, tuning::select_resident)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::select_resident)
     select_kernel(const Lines values, const Lines flags, const Chain<i64> chain, T *output,
                   i64 *output_count) {
     constexpr int items = tuning::select_items<T>;

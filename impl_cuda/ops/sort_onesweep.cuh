@@ -14,7 +14,7 @@ constexpr int radix = 1 << digit_bits;
 
 // Counts the digits of all passes at once into totals[row][pass][digit], with `parts` blocks a row.
 template <class Key, class Order>
-__global__ void __launch_bounds__(tuning::histogram_threads, tuning::histogram_resident)
+__global__ void LAUNCH_BOUNDS(tuning::histogram_threads, tuning::histogram_resident)
     count_digits_kernel(const __grid_constant__ Lines keys, i64 first_row, const Order order,
                         const CounterShape shape, u32 parts, u64 *totals) {
     SEAM_DYNAMIC_SHARED(u32, storage);
@@ -202,7 +202,7 @@ DEVICE void sort_tile(SweepTile<Key> &shared, int count, DigitOf digit_of, bool 
 }
 
 template <class Key, class Order>
-__global__ void __launch_bounds__(tuning::threads, tuning::sort_resident)
+__global__ void LAUNCH_BOUNDS(tuning::threads, tuning::sort_resident)
     onesweep_kernel(const Pass pass, const Order order) {
     SEAM_SHARED(SweepTile<Key>, shared);
     const u32 number = claim_tile(pass.counter, shared.number);

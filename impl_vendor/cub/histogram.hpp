@@ -5,6 +5,14 @@
 #include <cmath>
 #include <cub/device/device_histogram.cuh>
 
+#if CUB_VERSION < 200800
+// Later releases know this themselves. Without it, f16 samples do not compile with f32 levels.
+template <>
+struct cuda::std::common_type<float, __half> {
+    using type = float;
+};
+#endif
+
 namespace adapter {
 
 // CUB bins in the common type of sample and level. These levels make that exact for integers, and

@@ -3,12 +3,25 @@
 #include "common/operation.hpp"
 #include "common/types.hpp"
 
+#include <cub/thread/thread_operators.cuh>
+#include <cub/version.cuh>
 #include <cuda_runtime.h>
 
 namespace adapter {
 
 using NumbersAndHalf =
     Types<int8_t, uint8_t, int16_t, int32_t, uint32_t, int64_t, __half, float, double>;
+
+// CUB's tuned paths are chosen by the operator's type, which changed in 2.8.
+#if CUB_VERSION >= 200800
+template <class T>
+using Plus = cuda::std::plus<T>;
+using Equal = cuda::std::equal_to<>;
+#else
+template <class T>
+using Plus = cub::Sum;
+using Equal = cub::Equality;
+#endif
 
 // Every CUB call is made twice: with no scratch memory, to learn its size, and then to run.
 struct Launch {

@@ -28,15 +28,17 @@ const Operation<void(Launch &, const seam_call &)> operations[] = {
     {"sort", decline_radix_sort, sort},
 };
 
-seam_status open(const seam_option *options, size_t count, void **state) {
-    const seam_status status = seam_cuda_open(options, count, state);
-    int version = 0;
-    if (status != SEAM_OK || cub::PtxVersion(version) == cudaSuccess) return status;
-    const cudaDeviceProp &gpu = static_cast<seam_cuda *>(*state)->properties;
-    seam_cuda_decline(*state,
-                      "not compiled for this GPU: configure with -DSEAM_CUB_ARCHITECTURES=%d%d",
-                      gpu.major, gpu.minor);
-    return SEAM_NO_DEVICE;
+// CUB takes its tuning from the architecture that it was compiled for. Where that is an earlier
+// generation than the GPU, results say so: those times are not CUB's best.
+void describe(void *state, seam_description *description) {
+    static std::string driver;
+    seam_cuda_describe(state, description);
+    int version = 0; // 750 for compute capability 7.5
+    cub::PtxVersion(version);
+    if (version / 100 >= static_cast<seam_cuda *>(state)->properties.major) return;
+    driver = std::string(description->driver) + ", CUB tuned for the older sm_" +
+             std::to_string(version / 10);
+    description->driver = driver.c_str();
 }
 
 bool supports(void *state, const seam_call *call) {
@@ -68,7 +70,7 @@ const seam_plugin *seam_plugin_entry() {
                                        std::to_string(CUB_SUBMINOR_VERSION);
     seam_plugin *plugin = seam_cuda_plugin("cub", adapter::supports, adapter::run);
     plugin->version = version.c_str();
-    plugin->open = adapter::open;
+    plugin->describe = adapter::describe;
     plugin->scratch_size = adapter::scratch_size;
     return plugin;
 }

@@ -9,7 +9,7 @@ namespace adapter {
 
 inline void reduce(Launch &launch, const seam_call &call) {
     const Fold fold(call);
-    fold.with<cuda::std::plus>([&](auto first, auto *out, auto combine) {
+    fold.with<Plus>([&](auto first, auto *out, auto combine) {
         ADAPTER_CUB(launch, DeviceReduce::Reduce, first, out, count_of(fold.values), combine,
                     fold.seed(out));
     });

@@ -12,7 +12,7 @@ inline Reason decline_reduce_by_key(const seam_call &call) {
 }
 
 inline void reduce_by_key(Launch &launch, const seam_call &call) {
-    with_keyed_reduction<cuda::std::plus, Widths<uint32_t>>(
+    with_keyed_reduction<Plus, Widths<uint32_t>>(
         call, [&](auto *keys, auto *out_keys, auto first, auto *out, auto combine) {
             ADAPTER_CUB(launch, DeviceReduce::ReduceByKey, keys, out_keys, first, out,
                         begin<int64_t>(call.outputs[2]), combine, count_of(call.inputs[0]));

@@ -16,7 +16,7 @@ inline Reason decline_scan(const seam_call &call) {
 inline void scan(Launch &launch, const seam_call &call) {
     const Fold fold(call);
     const uint32_t count = count_of(fold.values);
-    fold.with<cuda::std::plus>([&](auto first, auto *out, auto combine) {
+    fold.with<Plus>([&](auto first, auto *out, auto combine) {
         if (fold.exclusive) {
             ADAPTER_CUB(launch, DeviceScan::ExclusiveScan, first, out, combine, fold.seed(out),
                         count);

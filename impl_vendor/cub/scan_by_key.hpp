@@ -13,9 +13,9 @@ inline Reason decline_scan_by_key(const seam_call &call) {
 }
 
 inline void scan_by_key(Launch &launch, const seam_call &call) {
-    with_keyed_scan<cuda::std::plus>(call, [&](auto keys, auto first, auto *out, auto combine) {
+    with_keyed_scan<Plus>(call, [&](auto keys, auto first, auto *out, auto combine) {
         ADAPTER_CUB(launch, DeviceScan::InclusiveScanByKey, keys, first, out, combine,
-                    count_of(call.inputs[0]), cuda::std::equal_to<>());
+                    count_of(call.inputs[0]), Equal());
     });
 }
 

@@ -8,3 +8,8 @@ add_dependencies(test-cuda-scratch impl-cuda-emu)
 
 seam_pytest(cuda-plugin test_cuda_plugin.py)
 seam_pytest(cuda-founding test_cuda_founding.py)
+
+if(SEAM_HAVE_CUDA)
+  seam_unit_test(cuda-loading SOURCES test_loading.c includes_the_kit.cu
+                 LIBRARIES seam::headers seam_warnings CUDA::cudart_static)
+endif()

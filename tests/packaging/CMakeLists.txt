@@ -1,4 +1,5 @@
 seam_pytest(new test_new.py)
+seam_pytest(toolkits test_toolkits.py)
 
 # A project outside the tree is not built with this tree's sanitizers.
 if(NOT SEAM_SANITIZE)

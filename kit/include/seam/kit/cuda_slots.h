@@ -6,6 +6,8 @@
 #include <seam/plugin.h>
 #ifdef SEAM_EMULATOR
 #include <seam/kit/cuda_schedules.h>
+#else
+#include <seam/kit/cuda_probe.h>
 #endif
 
 #include <stdarg.h>
@@ -101,8 +103,10 @@ static inline seam_status seam_cuda_find_device(seam_cuda *cuda) {
         return SEAM_NO_DEVICE;
     }
     if (error != cudaSuccess) {
-        seam_cuda_status(cuda, error);
-        return SEAM_ERROR;
+        /* No code of the plug-in's has run yet, so this is the machine's trouble. */
+        seam_cuda_decline(cuda, "the NVIDIA driver does not start: %s (%s)",
+                          cudaGetErrorString(error), cudaGetErrorName(error));
+        return SEAM_NO_DEVICE;
     }
     if (cuda->device < count) return SEAM_OK;
     seam_cuda_decline(cuda, "no device %d: the last is %d", cuda->device, count - 1);
@@ -127,6 +131,26 @@ static inline cudaError_t seam_cuda_start_device(seam_cuda *cuda) {
     return error;
 }
 
+/* SEAM_NO_DEVICE if this GPU and driver cannot load the plug-in's kernels. */
+static inline seam_status seam_cuda_check_loading(seam_cuda *cuda) {
+#ifndef SEAM_EMULATOR
+    const cudaError_t error = seam_cuda_load_probe();
+    if (seam_cuda_is_load_error(error)) {
+        const int architecture = 10 * cuda->properties.major + cuda->properties.minor;
+        seam_cuda_decline(
+            cuda,
+            "%.100s (%s) cannot load these kernels: %s. Build them for sm_%d, as with "
+            "-DCMAKE_CUDA_ARCHITECTURES=%d",
+            cuda->properties.name, cuda->driver, cudaGetErrorString(error), architecture,
+            architecture);
+        return SEAM_NO_DEVICE;
+    }
+    (void)cudaGetLastError(); /* any other trouble is for the cases to show */
+#endif
+    (void)cuda;
+    return SEAM_OK;
+}
+
 static inline seam_status seam_cuda_open(const seam_option *options, size_t count, void **state) {
     seam_cuda *cuda = (seam_cuda *)calloc(1, sizeof *cuda);
     *state = cuda;
@@ -139,7 +163,8 @@ static inline seam_status seam_cuda_open(const seam_option *options, size_t coun
     }
     const seam_status found = seam_cuda_find_device(cuda);
     if (found != SEAM_OK) return found;
-    return seam_cuda_status(cuda, seam_cuda_start_device(cuda)) == SEAM_OK ? SEAM_OK : SEAM_ERROR;
+    if (seam_cuda_status(cuda, seam_cuda_start_device(cuda)) != SEAM_OK) return SEAM_ERROR;
+    return seam_cuda_check_loading(cuda);
 }
 
 static inline void seam_cuda_close(void *state) {

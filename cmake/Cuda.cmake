@@ -1,0 +1,82 @@
+# Enables CUDA if there is an nvcc that can build the project, and chooses the GPU architectures.
+
+# Sets `result` to why CUDA is left out, or to nothing.
+function(_seam_why_no_cuda result)
+  set(${result} "" PARENT_SCOPE)
+  if(NOT SEAM_WITH_CUDA)
+    set(${result} "SEAM_WITH_CUDA is off" PARENT_SCOPE)
+    return()
+  endif()
+
+  # The version is asked first, since an old nvcc may or may not get through CMake's own test.
+  if(DEFINED CMAKE_CUDA_COMPILER)
+    set(nvcc "${CMAKE_CUDA_COMPILER}")
+  elseif(DEFINED ENV{CUDACXX})
+    separate_arguments(nvcc NATIVE_COMMAND "$ENV{CUDACXX}")
+  else()
+    find_program(nvcc nvcc PATHS ENV CUDA_PATH PATH_SUFFIXES bin NO_CACHE)
+  endif()
+  if(NOT nvcc)
+    set(${result} "nvcc is absent" PARENT_SCOPE)
+    return()
+  endif()
+  execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  if(banner MATCHES "release ([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION_LESS 12.0)
+    set(${result} "${nvcc} is version ${CMAKE_MATCH_1}, and seam needs 12.0 or later" PARENT_SCOPE)
+    return()
+  endif()
+
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    unset(CMAKE_CUDA_COMPILER CACHE) # so that the next run tries again
+    set(${result} "${nvcc} cannot compile a test program (does it support this C++ compiler?)"
+        PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `result` to the architectures of this machine's GPUs that nvcc knows, such as 89-real.
+function(_seam_local_architectures result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities ERROR_QUIET TIMEOUT 30)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+  set(architectures "")
+  foreach(capability IN LISTS capabilities)
+    string(REPLACE "." "" number ${capability})
+    if(number GREATER_EQUAL 75 AND known MATCHES "sm_${number}\n")
+      list(APPEND architectures ${number}-real)
+    endif()
+  endforeach()
+  set(${result} ${architectures} PARENT_SCOPE)
+endfunction()
+
+# The driver compiles PTX (-virtual) for any later GPU. Machine code (-real) saves that wait.
+function(_seam_choose_architectures)
+  if(DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "GPU architectures")
+  endif()
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(SEAM_CUB_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CACHE STRING "GPU architectures for cub")
+    return()
+  endif()
+  _seam_local_architectures(local)
+  # cp.async needs the PTX for 8.0. CUB is slow to compile, so it gets the fewest.
+  set(own 75-virtual 80-virtual 90-real ${local})
+  set(cub 75-virtual ${local})
+  list(REMOVE_DUPLICATES own)
+  list(REMOVE_DUPLICATES cub)
+  set(CMAKE_CUDA_ARCHITECTURES "${own}" CACHE STRING "GPU architectures")
+  set(SEAM_CUB_ARCHITECTURES "${cub}" CACHE STRING "GPU architectures for cub")
+endfunction()
+
+_seam_why_no_cuda(why_no_cuda)
+if(why_no_cuda)
+  set(SEAM_HAVE_CUDA OFF)
+  message(STATUS "${why_no_cuda}: leaving out cuda, cub, thrust-omp and thrust-tbb (cuda-emu stays)")
+else()
+  set(SEAM_HAVE_CUDA ON)
+  _seam_choose_architectures()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+endif()

@@ -1,0 +1,2 @@
+// For test_loading.c: any .cu file that includes the kit supplies its probe.
+#include <seam/kit/cuda.h>
