@@ -1,7 +1,7 @@
 /* seam bench: times implementations beside the fastest copy. */
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "core/file.h"
+#include "harness/core/file.h"
 #include "perf/run.h"
 #include "perf/table.h"
 
@@ -80,18 +80,18 @@ static bool check_out(const char *path, const GPtrArray *impls, GError **error) 
     return file_check_replaceable(path, error) || prefix_error(error, "--out: ");
 }
 
-typedef struct tally {
+typedef struct outcome_counts {
     int timed, failed;
-} tally;
+} outcome_counts;
 
 /* The platform's copies count as timed only if `copy` was asked for by name. */
-static tally count_outcomes(const bench_plan *plan, const GPtrArray *benchmarks) {
+static outcome_counts count_outcomes(const bench_plan *plan, const GPtrArray *benchmarks) {
     const bool counts_platform = g_ptr_array_find(plan->workloads, workload_copy(), NULL);
-    tally counts = {0};
+    outcome_counts counts = {0};
     for (guint i = 0; i < benchmarks->len; i++) {
         const benchmark *each = benchmarks->pdata[i];
         counts.timed +=
-            benchmark_is_timed(each) && (counts_platform || !each->entrant->is_platform);
+            benchmark_is_timed(each) && (counts_platform || !each->timed_impl->is_platform);
         counts.failed += status_is_failure(each->outcome.status);
     }
     return counts;
@@ -103,33 +103,34 @@ static int complain_of_nothing(const GPtrArray *benchmarks) {
                          status_names[first->outcome.status], first->outcome.message);
 }
 
-static void print_results(const options *chosen, const field *entrants, const GPtrArray *all) {
+static void print_results(const options *chosen, const timed_set *timed_impls,
+                          const GPtrArray *all) {
     /* Whoever gave no sizes and has a file gets the headline figures, not hundreds of rows. */
     const bool is_brief = chosen->out && chosen->plan.sizes->len == 0;
     g_autoptr(GString) text = g_string_new(NULL);
     table_append(text, all, is_brief);
-    table_append_summary(text, entrants, all);
+    table_append_summary(text, timed_impls, all);
     if (is_brief) g_string_append(text, "The file also has the smaller sizes.\n");
     fputs(text->str, chosen->out && file_is_standard_output(chosen->out) ? stderr : stdout);
 }
 
-static int run(const options *chosen, field *entrants) {
+static int run(const options *chosen, timed_set *timed_impls) {
     g_autoptr(GPtrArray) benchmarks =
-        bench_run(&chosen->plan, entrants, progress_is_wanted() ? progress_draw : NULL);
+        bench_run(&chosen->plan, timed_impls, progress_is_wanted() ? progress_draw : NULL);
     progress_erase();
-    const tally counts = count_outcomes(&chosen->plan, benchmarks);
+    const outcome_counts counts = count_outcomes(&chosen->plan, benchmarks);
     if (counts.timed + counts.failed == 0) {
         return interrupt_arrived() ? complain_that("interrupted before any benchmark had finished")
                                    : complain_of_nothing(benchmarks);
     }
 
     g_autoptr(GError) error = NULL;
-    g_autofree char *file = chosen->out ? bench_file(&chosen->plan, entrants, benchmarks) : NULL;
+    g_autofree char *file = chosen->out ? bench_file(&chosen->plan, timed_impls, benchmarks) : NULL;
     if (file) file_replace(chosen->out, file, strlen(file), &error);
-    print_results(chosen, entrants, benchmarks);
+    print_results(chosen, timed_impls, benchmarks);
     if (error) return complain(error);
     if (interrupt_arrived()) return complain_that("interrupted: the finished benchmarks are kept");
-    if (!field_close(entrants, &error)) {
+    if (!timed_set_close(timed_impls, &error)) {
         complain(error);
         return EXIT_FAILED;
     }
@@ -142,12 +143,12 @@ int command_bench(int argc, char **argv) {
     parse_arguments(&(usage){option_table, NULL, doc, take_option}, argc, argv, &chosen);
 
     g_autoptr(GError) error = NULL;
-    g_auto(field) entrants = {0};
+    g_auto(timed_set) timed_impls = {0};
     interrupts_catch();
     const bool is_ready =
         (chosen.out == NULL || check_out(chosen.out, chosen.impls, &error)) &&
-        field_open(&entrants, g_steal_pointer(&chosen.impls), chosen.timeout, &error);
-    const int status = is_ready ? run(&chosen, &entrants) : complain(error);
+        timed_set_open(&timed_impls, g_steal_pointer(&chosen.impls), chosen.timeout, &error);
+    const int status = is_ready ? run(&chosen, &timed_impls) : complain(error);
     g_clear_pointer(&chosen.impls, g_ptr_array_unref);
     bench_plan_clear(&chosen.plan);
     return status;

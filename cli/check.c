@@ -3,8 +3,8 @@
 #include "cli/progress.h"
 #include "cli/selecting.h"
 #include "cli/worker/requests.h"
-#include "core/file.h"
-#include "core/machine.h"
+#include "harness/core/file.h"
+#include "harness/core/machine.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -90,13 +90,13 @@ static bool take_number(session *run, int key, const char *text, GError **error)
 }
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
-    options *of = context;
-    session *run = of->run;
-    of->has_suite |= key == KEY_SUITE;
-    of->has_seed |= key == KEY_SEED;
-    of->has_duration |= key == KEY_DURATION;
+    options *given = context;
+    session *run = given->run;
+    given->has_suite |= key == KEY_SUITE;
+    given->has_seed |= key == KEY_SEED;
+    given->has_duration |= key == KEY_DURATION;
     switch (key) {
-    case KEY_IMPL: return impl_list_add(of->impls, text, error);
+    case KEY_IMPL: return impl_list_add(given->impls, text, error);
     case KEY_DURATION: return take_seconds("--duration", text, &run->selection->duration, error);
     case KEY_TIMEOUT: return take_seconds("--timeout", text, &run->setup.timeout, error);
     case KEY_CASE: return selection_add_case(run->selection, text, error);
@@ -108,12 +108,12 @@ static bool take_option(void *context, int key, const char *text, GError **error
         if (run->rules_path) return set_error(error, "--expect takes one file");
         run->rules_path = text;
         break;
-    case KEY_WRITE_EXPECT: of->first_expectations = text; break;
+    case KEY_WRITE_EXPECT: given->first_expectations = text; break;
     case KEY_OUT: run->out_path = text; break;
     case KEY_RESUME: run->resumes = true; break;
-    case KEY_TAP: of->prints_tap = true; break;
-    case KEY_FAILURES: of->diagnosis.vector_folder = text; break;
-    case KEY_NO_DIAGNOSIS: of->diagnosis.shrinks = false; break;
+    case KEY_TAP: given->prints_tap = true; break;
+    case KEY_FAILURES: given->diagnosis.vector_folder = text; break;
+    case KEY_NO_DIAGNOSIS: given->diagnosis.shrinks = false; break;
     case KEY_FAIL_FAST: run->fails_fast = true; break;
     case KEY_IN_PROCESS: run->setup.in_process = serve_file; break;
     default: return selecting_take(run->selection, key, text, error);
@@ -127,12 +127,12 @@ static bool take_option_or_bail(void *context, int key, const char *text, GError
     return false;
 }
 
-static bool is_an_input(const options *of, const char *path) {
-    const session *run = of->run;
+static bool is_an_input(const options *given, const char *path) {
+    const session *run = given->run;
     g_autofree char *folder = g_path_get_dirname(path);
     bool found = run->rules_path && file_is_same(path, run->rules_path);
-    for (guint i = 0; i < of->impls->len; i++) {
-        const impl *each = of->impls->pdata[i];
+    for (guint i = 0; i < given->impls->len; i++) {
+        const impl *each = given->impls->pdata[i];
         found |= each->path && file_is_same(path, each->path);
     }
     const bool is_vector_file =
@@ -143,18 +143,18 @@ static bool is_an_input(const options *of, const char *path) {
     return found;
 }
 
-static bool check_options(const options *of, GError **error) {
-    const session *run = of->run;
+static bool check_options(const options *given, GError **error) {
+    const session *run = given->run;
     const selection *chosen = run->selection;
     if (run->resumes && run->out_path == NULL) return set_error(error, "--resume needs --out FILE");
-    if (chosen->listed->len > 0 && (of->has_suite || of->has_seed || of->has_duration)) {
+    if (chosen->listed->len > 0 && (given->has_suite || given->has_seed || given->has_duration)) {
         return set_error(error, "%s runs in place of a suite: leave out %s",
                          chosen->folders->len > 0 ? "--vectors" : "--case",
-                         of->has_suite  ? "--suite"
-                         : of->has_seed ? "--seed"
-                                        : "--duration");
+                         given->has_suite  ? "--suite"
+                         : given->has_seed ? "--seed"
+                                           : "--duration");
     }
-    if (of->has_duration && chosen->plan.suite != SUITE_DEEP) {
+    if (given->has_duration && chosen->plan.suite != SUITE_DEEP) {
         return set_error(error, "--duration is for --suite deep");
     }
     if (chosen->plan.shards > 1 && !chosen->has_seed && chosen->plan.seed != DEFAULT_SEED) {
@@ -164,19 +164,19 @@ static bool check_options(const options *of, GError **error) {
            set_error(error, "--checker needs a worker process: leave out --in-process");
 }
 
-static bool check_out(const options *of, GError **error) {
-    const char *path = of->run->out_path;
+static bool check_out(const options *given, GError **error) {
+    const char *path = given->run->out_path;
     if (path == NULL) return true;
-    if (is_an_input(of, path)) return set_error(error, "--out %s would destroy an input", path);
-    return !(of->prints_tap && file_is_standard_output(path)) ||
+    if (is_an_input(given, path)) return set_error(error, "--out %s would destroy an input", path);
+    return !(given->prints_tap && file_is_standard_output(path)) ||
            set_error(error, "--tap and --out %s would share standard output", path);
 }
 
-static bool check_write_expect(const options *of, GError **error) {
-    const char *path = of->first_expectations;
+static bool check_write_expect(const options *given, GError **error) {
+    const char *path = given->first_expectations;
     if (path == NULL) return true;
-    if (of->run->out_path) {
-        g_autofree char *results = g_canonicalize_filename(of->run->out_path, NULL);
+    if (given->run->out_path) {
+        g_autofree char *results = g_canonicalize_filename(given->run->out_path, NULL);
         g_autofree char *rules = g_canonicalize_filename(path, NULL);
         if (strcmp(results, rules) == 0)
             return set_error(error, "--out and --write-expect name one file");
@@ -187,10 +187,10 @@ static bool check_write_expect(const options *of, GError **error) {
     return file_check_replaceable(path, error) || prefix_error(error, "--write-expect: ");
 }
 
-static void choose_defaults(options *of) {
-    session *run = of->run;
-    if (run->setup.checker && !of->has_suite) run->selection->plan.suite = SUITE_QUICK;
-    if (of->has_duration && !of->has_suite) run->selection->plan.suite = SUITE_DEEP;
+static void choose_defaults(options *given) {
+    session *run = given->run;
+    if (run->setup.checker && !given->has_suite) run->selection->plan.suite = SUITE_QUICK;
+    if (given->has_duration && !given->has_suite) run->selection->plan.suite = SUITE_DEEP;
     selecting_finish(run->selection);
     const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
     if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
@@ -206,10 +206,10 @@ static bool load_rules(session *run, char **text, GError **error) {
     return run->rules || prefix_error(error, "%s, ", run->rules_path);
 }
 
-static bool run_and_report(options *of, int *exit_status, GError **error) {
-    session *run = of->run;
+static bool run_and_report(options *given, int *exit_status, GError **error) {
+    session *run = given->run;
     if (!run->setup.in_process) interrupts_catch();
-    const bool is_open = session_open(run, g_ptr_array_ref(of->impls), error);
+    const bool is_open = session_open(run, g_ptr_array_ref(given->impls), error);
     if (run->set_aside) {
         complain_that("%s held an unfinished run, now kept as %s: "
                       "to go on with it, give that to --out with --resume",
@@ -217,17 +217,18 @@ static bool run_and_report(options *of, int *exit_status, GError **error) {
     }
     if (!is_open || !session_run(run, error)) return false;
     if (run->on_progress && run->kept_failures) progress_draw(1, "shrinking the failures");
-    diagnose(run, &of->diagnosis);
+    diagnose(run, &given->diagnosis);
     progress_erase();
     *exit_status = session_conclude(run);
     if (!session_write_end(run, *exit_status, error)) return false;
     /* If the results went to standard output, the summary goes to standard error. */
     if (run->out_path && file_is_standard_output(run->out_path)) dup2(STDERR_FILENO, STDOUT_FILENO);
-    (of->prints_tap ? tap_print : summary_print)(run, *exit_status);
-    of->prints_tap = false; /* the stream is whole now */
+    (given->prints_tap ? tap_print : summary_print)(run, *exit_status);
+    given->prints_tap = false; /* the stream is whole now */
     if (*exit_status == EXIT_COULD_NOT)
         return set_error(error, "%s", (char *)run->problems->pdata[0]);
-    return !of->first_expectations || first_expectations_write(run, of->first_expectations, error);
+    return !given->first_expectations ||
+           first_expectations_write(run, given->first_expectations, error);
 }
 
 int command_check(int argc, char **argv) {

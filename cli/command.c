@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "core/text.h"
+#include "harness/core/text.h"
 
 #include <stdlib.h>
 
@@ -45,12 +45,12 @@ static error_t take_short_help(int key, G_GNUC_UNUSED char *text, struct argp_st
     return ARGP_ERR_UNKNOWN;
 }
 
-void parse_arguments(const usage *of, int argc, char **argv, void *options) {
+void parse_arguments(const usage *about, int argc, char **argv, void *options) {
     static const struct argp_option short_help[] = {{NULL, 'h', NULL, OPTION_HIDDEN, NULL, 0}, {0}};
     static const struct argp helper = {.options = short_help, .parser = take_short_help};
     static const struct argp_child children[] = {{.argp = &helper}, {0}};
-    const struct argp parser = {of->options, take_option, of->arguments, of->doc,
-                                children,    NULL,        NULL};
-    parse current = {of, options};
+    const struct argp parser = {about->options, take_option, about->arguments, about->doc, children,
+                                NULL,           NULL};
+    parse current = {about, options};
     if (argp_parse(&parser, argc, argv, 0, NULL, &current) != 0) exit(EXIT_COULD_NOT);
 }

@@ -2,7 +2,7 @@
 #ifndef SEAM_CLI_COMMAND_H
 #define SEAM_CLI_COMMAND_H
 
-#include "core/error.h"
+#include "harness/core/error.h"
 
 #include <argp.h>
 
@@ -30,6 +30,6 @@ typedef struct usage {
 enum { FIRST_OPTION_KEY = 256 };
 
 /* Exits after --help, and with one line and EXIT_COULD_NOT on a mistake. */
-void parse_arguments(const usage *of, int argc, char **argv, void *options);
+void parse_arguments(const usage *about, int argc, char **argv, void *options);
 
 #endif

@@ -19,12 +19,13 @@ typedef struct options {
 } options;
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
-    options *of = context;
-    if (key == KEY_IMPL) return impl_list_add(of->impls, text, error);
-    of->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP;
-    if (key != ARGP_KEY_ARG) return selecting_take(of->chosen, key, text, error);
-    if (of->topic != LIST_OVERVIEW) return set_error(error, "list one thing at a time");
-    return word_parse("list", WORDS("impls", "devices", "ops", "cases"), text, &of->topic, error);
+    options *given = context;
+    if (key == KEY_IMPL) return impl_list_add(given->impls, text, error);
+    given->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP;
+    if (key != ARGP_KEY_ARG) return selecting_take(given->chosen, key, text, error);
+    if (given->topic != LIST_OVERVIEW) return set_error(error, "list one thing at a time");
+    return word_parse("list", WORDS("impls", "devices", "ops", "cases"), text, &given->topic,
+                      error);
 }
 
 static void print_row(const char *name, const char *text) {
@@ -33,27 +34,27 @@ static void print_row(const char *name, const char *text) {
 }
 
 /* Says where it would run, or why it would not. False if it is there but broken. */
-static bool print_impl(impl *of, bool lists_devices) {
+static bool print_impl(impl *tested, bool lists_devices) {
     const worker_setup setup = {0};
-    g_autoptr(worker) asked = worker_new(of, &setup);
+    g_autoptr(worker) asked = worker_new(tested, &setup);
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) devices = lists_devices ? worker_list_devices(asked, NULL) : NULL;
     for (size_t i = 0; i < json_array_size(devices); i++) {
-        g_autofree char *spec = g_strdup_printf("%s:device=%zu", of->source, i);
+        g_autofree char *spec = g_strdup_printf("%s:device=%zu", tested->source, i);
         print_row(spec, json_string_value(json_array_get(devices, i)));
     }
     if (json_array_size(devices) > 0) return true;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (of->builtin && !lists_devices) g_string_printf(text, "%s: ", of->builtin->summary);
+    if (tested->builtin && !lists_devices) g_string_printf(text, "%s: ", tested->builtin->summary);
     if (worker_open(asked, &error)) {
         g_string_append_printf(text, "%s%s", lists_devices ? "" : "ready on ",
-                               json_member_text(of->facts, "device"));
+                               json_member_text(tested->facts, "device"));
     } else {
         g_string_append_printf(text, "cannot run here: %s",
-                               of->absence ? of->absence : error->message);
+                               tested->absence ? tested->absence : error->message);
     }
-    print_row(of->source, text->str);
-    return of->facts || of->absence;
+    print_row(tested->source, text->str);
+    return tested->facts || tested->absence;
 }
 
 static int list_impls(GPtrArray *impls, bool lists_devices) {
@@ -68,16 +69,16 @@ static int list_impls(GPtrArray *impls, bool lists_devices) {
     return status;
 }
 
-static void print_op(const signature *op) {
+static void print_op(const operation *op) {
     print_row(op->name, op->summary);
-    for (int i = 0; i < signature_input_count(op); i++) {
+    for (int i = 0; i < operation_input_count(op); i++) {
         printf("    %s%s:", op->inputs[i].name, op->inputs[i].optional ? " (optional)" : "");
         for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
             if (op->inputs[i].types & TYPE_BIT(type)) printf(" %s", seam_type_name(type));
         }
         putchar('\n');
     }
-    for (int i = 0; i < signature_param_count(op); i++) {
+    for (int i = 0; i < operation_param_count(op); i++) {
         const param_spec *spec = &op->params[i];
         g_autofree char *values = spec->words
                                       ? g_strjoinv("|", (char **)spec->words)
@@ -88,26 +89,26 @@ static void print_op(const signature *op) {
 
 static int list_cases(selection *chosen) {
     selecting_finish(chosen);
-    feed source = {.selection = chosen};
-    const int ops = chosen->ops ? __builtin_popcount(chosen->ops) : OP_COUNT;
+    case_iterator source = {.selection = chosen};
+    const int ops = chosen->ops ? __builtin_popcount(chosen->ops) : operation_count();
     int64_t count = 0;
-    for (job next; feed_next(&source, &next); count++) {
+    for (queued_case next; case_iterator_next(&source, &next); count++) {
         g_autofree char *id = next.id;
         if (source.step > ops) break; /* one round of the deep suite */
         puts(id);
     }
-    feed_clear(&source);
+    case_iterator_clear(&source);
     return count ? EXIT_ALL_WELL : complain_that("no case matches the selection");
 }
 
 /* Why an option that was given would have no effect, or NULL. */
-static const char *find_idle_option(const options *of) {
-    if (of->has_plan_option && of->topic != LIST_CASES)
+static const char *find_idle_option(const options *given) {
+    if (given->has_plan_option && given->topic != LIST_CASES)
         return "--suite, --match, --seed and --shard are for `seam list cases`";
-    if (of->topic == LIST_OVERVIEW) return NULL;
-    if (of->topic == LIST_IMPLS || of->topic == LIST_DEVICES)
-        return of->chosen->ops ? "--op is for `seam list ops` and `seam list cases`" : NULL;
-    return of->impls->len > 0 ? "--impl is for `seam list impls` and `seam list devices`" : NULL;
+    if (given->topic == LIST_OVERVIEW) return NULL;
+    if (given->topic == LIST_IMPLS || given->topic == LIST_DEVICES)
+        return given->chosen->ops ? "--op is for `seam list ops` and `seam list cases`" : NULL;
+    return given->impls->len > 0 ? "--impl is for `seam list impls` and `seam list devices`" : NULL;
 }
 
 int command_list(int argc, char **argv) {
@@ -128,10 +129,11 @@ int command_list(int argc, char **argv) {
     if (given.topic == LIST_OVERVIEW) puts("Implementations:");
     const int status = given.topic == LIST_OPS ? 0 : list_impls(impls, given.topic == LIST_DEVICES);
     if (given.topic == LIST_OVERVIEW) puts("\nOperations:");
-    for (int op = 0; op < OP_COUNT; op++) {
+    for (int op = 0; op < operation_count(); op++) {
         if (!selection_has_op(&chosen, op)) continue;
-        if (given.topic == LIST_OPS) print_op(signatures[op]);
-        if (given.topic == LIST_OVERVIEW) print_row(signatures[op]->name, signatures[op]->summary);
+        if (given.topic == LIST_OPS) print_op(operation_at(op));
+        if (given.topic == LIST_OVERVIEW)
+            print_row(operation_at(op)->name, operation_at(op)->summary);
     }
     return status;
 }

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "core/machine.h"
+#include "harness/core/machine.h"
 
 #include <seam/plugin.h>
 

@@ -1,7 +1,7 @@
 /* seam new: copies a template from share/seam/templates, filling in @NAME@ and @PREFIX@. */
 #include "cli/command.h"
-#include "core/file.h"
-#include "core/machine.h"
+#include "harness/core/file.h"
+#include "harness/core/machine.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

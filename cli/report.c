@@ -1,7 +1,7 @@
 /* seam report: results files and benchmark files into one HTML, Markdown or JUnit file. */
 #include "cli/command.h"
 
-#include "core/file.h"
+#include "harness/core/file.h"
 #include "reports/formats.h"
 #include "reports/inputs.h"
 #include "reports/text.h"

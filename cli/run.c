@@ -1,9 +1,9 @@
 /* seam run: one operation on .npy files. */
 #include "cli/command.h"
 #include "conformance/serve.h"
-#include "core/file.h"
-#include "core/npy.h"
-#include "runner/worker.h"
+#include "harness/core/file.h"
+#include "harness/core/npy.h"
+#include "harness/supervisor/worker.h"
 
 enum { KEY_IMPL = FIRST_OPTION_KEY, KEY_OUT_TYPE, KEY_OUT };
 
@@ -20,47 +20,48 @@ typedef struct options {
     const char *spec, *folder;
 } options;
 
-static bool take_argument(options *of, const char *text, GError **error) {
-    if (of->request.op == NULL) return signature_parse(text, &of->request.op, error);
+static bool take_argument(options *given, const char *text, GError **error) {
+    if (given->request.op == NULL) return operation_parse(text, &given->request.op, error);
     const char *equals = strchr(text, '=');
     if (equals && !g_file_test(text, G_FILE_TEST_EXISTS) && !g_str_has_suffix(text, ".npy")) {
         g_autofree char *name = g_strndup(text, (size_t)(equals - text));
-        return request_parse_param(&of->request, name, equals + 1, error);
+        return request_parse_param(&given->request, name, equals + 1, error);
     }
-    if (of->request.input_count == signature_input_count(of->request.op)) {
-        return set_error(error, "%s is one input too many for %s", text, of->request.op->name);
+    if (given->request.input_count == operation_input_count(given->request.op)) {
+        return set_error(error, "%s is one input too many for %s", text, given->request.op->name);
     }
-    of->paths[of->request.input_count++] = (char *)text;
+    given->paths[given->request.input_count++] = (char *)text;
     return true;
 }
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
-    options *of = context;
-    if (key == KEY_IMPL && of->spec) return set_error(error, "run takes one --impl");
-    if (key == KEY_IMPL) of->spec = text;
-    if (key == KEY_OUT) of->folder = text;
-    if (key == KEY_OUT_TYPE) return type_parse(text, &of->request.out_type, error);
-    return key != ARGP_KEY_ARG || take_argument(of, text, error);
+    options *given = context;
+    if (key == KEY_IMPL && given->spec) return set_error(error, "run takes one --impl");
+    if (key == KEY_IMPL) given->spec = text;
+    if (key == KEY_OUT) given->folder = text;
+    if (key == KEY_OUT_TYPE) return type_parse(text, &given->request.out_type, error);
+    return key != ARGP_KEY_ARG || take_argument(given, text, error);
 }
 
-static bool prepare(options *of, GError **error) {
-    if (of->request.op == NULL) return set_error(error, "name an operation: see seam run --help");
-    if (of->folder == NULL || *of->folder == '\0')
+static bool prepare(options *given, GError **error) {
+    if (given->request.op == NULL)
+        return set_error(error, "name an operation: see seam run --help");
+    if (given->folder == NULL || *given->folder == '\0')
         return set_error(error, "give --out DIR for the outputs");
-    for (int i = 0; i < of->request.input_count; i++) {
+    for (int i = 0; i < given->request.input_count; i++) {
         g_auto(tensor) input = {0};
-        if (!npy_read(of->paths[i], &input, error)) return false;
-        if (!g_file_test(of->paths[i], G_FILE_TEST_IS_REGULAR)) { /* the worker reads it again */
-            return set_error(error, "%s is a pipe or a device: save it as a file", of->paths[i]);
+        if (!npy_read(given->paths[i], &input, error)) return false;
+        if (!g_file_test(given->paths[i], G_FILE_TEST_IS_REGULAR)) { /* the worker reads it again */
+            return set_error(error, "%s is a pipe or a device: save it as a file", given->paths[i]);
         }
-        of->request.inputs[i] = input.form;
+        given->request.inputs[i] = input.desc;
     }
-    if (!request_complete(&of->request, error)) return false;
+    if (!request_complete(&given->request, error)) return false;
     output_spec outputs[MAX_OUTPUTS];
-    for (int output = request_outputs(&of->request, outputs) - 1; output >= 0; output--) {
-        g_autofree char *path = g_strdup_printf("%s/out%d.npy", of->folder, output);
-        for (int i = 0; i < of->request.input_count; i++) {
-            if (!file_is_same(path, of->paths[i])) continue;
+    for (int output = request_outputs(&given->request, outputs) - 1; output >= 0; output--) {
+        g_autofree char *path = g_strdup_printf("%s/out%d.npy", given->folder, output);
+        for (int i = 0; i < given->request.input_count; i++) {
+            if (!file_is_same(path, given->paths[i])) continue;
             return set_error(error, "%s is an input, and would be destroyed: choose another --out",
                              path);
         }
@@ -68,13 +69,13 @@ static bool prepare(options *of, GError **error) {
     return true;
 }
 
-static int run_on(impl *chosen, const options *of) {
+static int run_on(impl *chosen, const options *given) {
     const worker_setup setup = {0};
     g_autoptr(worker) runner = worker_new(chosen, &setup);
     g_autoptr(GError) error = NULL;
     if (!worker_open(runner, &error)) return complain(error);
-    const test_case sized = {.request = of->request};
-    worker_call(runner, ask_run(&of->request, of->paths, of->folder), case_size(&sized));
+    const test_case sized = {.request = given->request};
+    worker_call(runner, ask_run(&given->request, given->paths, given->folder), case_size(&sized));
     const char *refusal = json_member_text(runner->reply, "error");
     if (*refusal) return complain_that("%s", refusal);
     g_auto(verdict) outcome = {0};
@@ -86,9 +87,9 @@ static int run_on(impl *chosen, const options *of) {
         return status_is_failure(outcome.status) ? EXIT_FAILED : EXIT_COULD_NOT;
     }
     output_spec outputs[MAX_OUTPUTS];
-    for (int i = 0; i < request_outputs(&of->request, outputs); i++) {
-        printf("%s/out%d.npy: %s (%s)\n", of->folder, i, outputs[i].name,
-               seam_type_name(outputs[i].form.type));
+    for (int i = 0; i < request_outputs(&given->request, outputs); i++) {
+        printf("%s/out%d.npy: %s (%s)\n", given->folder, i, outputs[i].name,
+               seam_type_name(outputs[i].desc.type));
     }
     if (worker_close(runner, &error)) return EXIT_ALL_WELL;
     complain(error);

@@ -44,6 +44,6 @@ bool selecting_take(selection *into, int key, const char *text, GError **error) 
     }
 }
 
-void selecting_finish(selection *of) {
-    if (of->plan.suite == SUITE_DEEP && !of->has_seed) of->plan.seed = random_seed();
+void selecting_finish(selection *chosen) {
+    if (chosen->plan.suite == SUITE_DEEP && !chosen->has_seed) chosen->plan.seed = random_seed();
 }

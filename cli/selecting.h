@@ -3,7 +3,7 @@
 #define SEAM_CLI_SELECTING_H
 
 #include "cli/command.h"
-#include "conformance/session/session.h"
+#include "conformance/run/session.h"
 
 enum { KEY_OP = FIRST_OPTION_KEY, KEY_MATCH, KEY_SUITE, KEY_SEED, KEY_SHARD, FIRST_OWN_KEY };
 
@@ -21,6 +21,6 @@ enum { KEY_OP = FIRST_OPTION_KEY, KEY_MATCH, KEY_SUITE, KEY_SEED, KEY_SHARD, FIR
 bool selecting_take(selection *into, int key, const char *text, GError **error);
 
 /* Call once all options are in. */
-void selecting_finish(selection *of);
+void selecting_finish(selection *chosen);
 
 #endif

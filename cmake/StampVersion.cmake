@@ -4,4 +4,4 @@ execute_process(COMMAND git -C ${SOURCE} describe --always --dirty --exclude=*
 if(NOT COMMIT)
   set(COMMIT unknown)
 endif()
-configure_file(${SOURCE}/core/version.c.in ${OUTPUT} @ONLY)
+configure_file(${SOURCE}/harness/core/version.c.in ${OUTPUT} @ONLY)

@@ -1,10 +1,10 @@
 #include "conformance/expectations.h"
 
-static void rule_free(rule *of) {
-    g_ptr_array_unref(of->terms);
-    g_free(of->text);
-    g_free(of->reason);
-    g_free(of);
+static void rule_free(rule *expectation) {
+    g_ptr_array_unref(expectation->terms);
+    g_free(expectation->text);
+    g_free(expectation->reason);
+    g_free(expectation);
 }
 
 static bool check_version(const char *text, GError **error) {

@@ -2,8 +2,8 @@
 #ifndef SEAM_CONFORMANCE_EXPECTATIONS_H
 #define SEAM_CONFORMANCE_EXPECTATIONS_H
 
-#include "conformance/term.h"
-#include "core/results.h"
+#include "harness/cases/term.h"
+#include "harness/core/results.h"
 
 #define EXPECTATIONS_VERSION 1
 

@@ -1,11 +1,11 @@
 #include "conformance/serve.h"
 
 #include "conformance/huge/huge.h"
-#include "conformance/plan/conventions.h"
-#include "conformance/vector.h"
-#include "core/file.h"
-#include "core/machine.h"
-#include "core/npy.h"
+#include "conformance/plan/config.h"
+#include "harness/cases/vector.h"
+#include "harness/core/file.h"
+#include "harness/core/machine.h"
+#include "harness/core/npy.h"
 
 /* A path need not be UTF-8, as JSON must, and a plug-in may change the worker's folder. */
 static json_t *json_path(const char *path) {
@@ -19,18 +19,18 @@ static json_t *refusal(const GError *error) {
 }
 
 /* Each tensor is held three times: as made, as sent and as seen. Strides may double it. */
-static bool fits_in_memory(const test_case *of) {
+static bool fits_in_memory(const test_case *test) {
     enum { ALWAYS_FITS = 1 << 23, COPIES = 12 };
-    const uint64_t size = (uint64_t)case_size(of);
-    const uint64_t widest = MAX(seam_type_size(request_main(&of->request)->type), 8);
+    const uint64_t size = (uint64_t)case_size(test);
+    const uint64_t widest = MAX(seam_type_size(request_main(&test->request)->type), 8);
     return size < ALWAYS_FITS || size * widest * COPIES < machine_free_bytes();
 }
 
-static void perform_case(const test_case *of, launcher *on, verdict *outcome) {
+static void perform_case(const test_case *test, launcher *on, verdict *outcome) {
     g_auto(experiment) made;
-    experiment_stage(of, &made);
+    experiment_stage(test, &made);
     if (!experiment_is_supported(&made, on, outcome)) return;
-    if (fits_in_memory(of) && experiment_generate(of, &made) && experiment_expect(&made)) {
+    if (fits_in_memory(test) && experiment_generate(test, &made) && experiment_expect(&made)) {
         experiment_perform(&made, on, outcome);
     } else {
         verdict_set(outcome, STATUS_SKIPPED, "does not fit in this machine's memory");
@@ -67,39 +67,39 @@ json_t *serve_vector(launcher *on, const json_t *asked) {
     return verdict_to_json(&outcome);
 }
 
-json_t *ask_survey(const signature *op) {
+json_t *ask_survey(const operation *op) {
     return json_pack("{ss ss}", "do", "survey", "op", op->name);
 }
 
 json_t *serve_survey(launcher *on, const json_t *asked) {
     g_autoptr(GError) error = NULL;
-    const signature *op = NULL;
-    if (!signature_parse(json_member_text(asked, "op"), &op, &error)) return refusal(error);
+    const operation *op = NULL;
+    if (!operation_parse(json_member_text(asked, "op"), &op, &error)) return refusal(error);
     return json_pack("{so}", "survey", survey_take(op, on));
 }
 
-json_t *ask_run(const request *of, char *const *paths, const char *folder) {
+json_t *ask_run(const request *call, char *const *paths, const char *folder) {
     json_t *inputs = json_array();
-    for (int i = 0; i < of->input_count; i++) json_array_append_new(inputs, json_path(paths[i]));
-    return json_pack("{ss ss so si so so}", "do", "run", "op", of->op->name, "params",
-                     request_params_to_json(of), "out_type", of->out_type, "inputs", inputs,
+    for (int i = 0; i < call->input_count; i++) json_array_append_new(inputs, json_path(paths[i]));
+    return json_pack("{ss ss so si so so}", "do", "run", "op", call->op->name, "params",
+                     request_params_to_json(call), "out_type", call->out_type, "inputs", inputs,
                      "folder", json_path(folder));
 }
 
-static bool load_run(const json_t *asked, experiment *of, GError **error) {
-    const signature *op = NULL;
-    if (!signature_parse(json_member_text(asked, "op"), &op, error)) return false;
-    of->request = request_of(op);
-    of->request.out_type = (seam_type)json_integer_value(json_object_get(asked, "out_type"));
+static bool load_run(const json_t *asked, experiment *data, GError **error) {
+    const operation *op = NULL;
+    if (!operation_parse(json_member_text(asked, "op"), &op, error)) return false;
+    data->request = request_of(op);
+    data->request.out_type = (seam_type)json_integer_value(json_object_get(asked, "out_type"));
     const json_t *paths = json_object_get(asked, "inputs");
     for (size_t i = 0; i < json_array_size(paths); i++) {
         g_autofree char *path = g_strcompress(json_string_value(json_array_get(paths, i)));
-        if (!npy_read(path, &of->inputs[i], error)) return false;
-        of->request.inputs[of->request.input_count++] = of->inputs[i].form;
+        if (!npy_read(path, &data->inputs[i], error)) return false;
+        data->request.inputs[data->request.input_count++] = data->inputs[i].desc;
     }
-    of->staging = staging_plain(&of->request);
-    return request_params_from_json(&of->request, json_object_get(asked, "params"), error) &&
-           request_complete(&of->request, error);
+    data->staging = staging_plain(&data->request);
+    return request_params_from_json(&data->request, json_object_get(asked, "params"), error) &&
+           request_complete(&data->request, error);
 }
 
 /* What lies past a count is garbage, and is left out. */
@@ -112,13 +112,13 @@ static bool write_output(const char *path, const tensor *output, const output_sp
     return npy_write(path, &cut, error);
 }
 
-static bool write_outputs(const request *of, const launched *result, const char *folder,
+static bool write_outputs(const request *call, const launched *result, const char *folder,
                           verdict *outcome, GError **error) {
     output_spec specs[MAX_OUTPUTS];
-    const int last = request_outputs(of, specs) - 1;
+    const int last = request_outputs(call, specs) - 1;
     const uint64_t count =
         specs[last].is_count ? line_get(tensor_flat(&result->outputs[last]), 0).integer : 0;
-    if (count > (uint64_t)specs[0].form.shape[0]) {
+    if (count > (uint64_t)specs[0].desc.shape[0]) {
         verdict_set(outcome, STATUS_FAIL, "the count is %lld, which cannot be", (long long)count);
         return true;
     }

@@ -1,7 +1,5 @@
 # The same sources are built twice: by the host's compiler for the emulator, and by nvcc.
 
-add_subdirectory(emulator)
-
 file(GLOB operations CONFIGURE_DEPENDS ops/*.cu)
 set(definitions SEAM_VERSION="${PROJECT_VERSION}")
 

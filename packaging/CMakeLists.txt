@@ -6,13 +6,13 @@ include(CMakePackageConfigHelpers)
 set(config_subdir lib/cmake/seam)
 set(emulator_headers_subdir include/seam/emulator)
 set(emulator_libraries_subdir ${SEAM_PLUGIN_SUBDIR}/emulator)
-set(emulator_source ${PROJECT_SOURCE_DIR}/impl_cuda/emulator)
+set(emulator_source ${PROJECT_SOURCE_DIR}/emulator/source)
 
 # The build tree is a prefix too. Its package file points back at the headers in the source.
 set(config ${PROJECT_BINARY_DIR}/${config_subdir})
 get_target_property(HEADERS seam_headers INTERFACE_INCLUDE_DIRECTORIES)
 get_target_property(EMULATOR_HEADERS seam_emulator INTERFACE_INCLUDE_DIRECTORIES)
-set(EMULATOR_LIBRARY ${PROJECT_BINARY_DIR}/impl_cuda/emulator/libseam-emulator.a)
+set(EMULATOR_LIBRARY ${PROJECT_BINARY_DIR}/emulator/source/libseam-emulator.a)
 set(FIBER_LIBRARY ${BOOST_CONTEXT_ARCHIVE})
 configure_file(seam-config.cmake.in ${config}/seam-config.cmake @ONLY)
 configure_file(AddPlugin.cmake ${config}/AddPlugin.cmake COPYONLY)
@@ -36,7 +36,7 @@ foreach(file IN LISTS files)
 endforeach()
 install(DIRECTORY ${SEAM_DATA_DIR}/templates DESTINATION ${SEAM_DATA_SUBDIR})
 
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/seam ${PROJECT_SOURCE_DIR}/kit/include/seam
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/seam
         DESTINATION include)
 install(FILES ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h DESTINATION include/dlpack)
 install(TARGETS seam-reference LIBRARY DESTINATION lib)

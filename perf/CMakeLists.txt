@@ -1,17 +1,16 @@
 find_package(benchmark REQUIRED)
 
 # What is timed, which the supervisor and the workers both know.
-seam_op_sources(workloads ops)
-add_library(seam_perf_jobs STATIC dataset.c job.c workload.c ops/copy.c ${workloads})
-target_link_libraries(seam_perf_jobs PUBLIC seam_conformance PRIVATE seam_warnings)
+add_library(seam_workloads STATIC copy.c dataset.c sized_workload.c workload.c)
+target_link_libraries(seam_workloads PUBLIC seam_supervisor PRIVATE seam_warnings)
 
 add_library(seam_perf_worker STATIC
-  worker/evict.c worker/offer.c worker/serve.c worker/slab.c worker/stopwatch.c worker/trial.c)
-target_link_libraries(seam_perf_worker PUBLIC seam_perf_jobs PRIVATE seam_warnings)
+  worker/evict.c worker/offer.c worker/serve.c worker/slab.c worker/stopwatch.c worker/timed_call.c)
+target_link_libraries(seam_perf_worker PUBLIC seam_workloads PRIVATE seam_warnings)
 
 add_library(seam_perf STATIC
-  benchmark.c driver.cpp field.c heat.c plan.c roof.c run.c run_file.c table.c)
-target_link_libraries(seam_perf PUBLIC seam_perf_jobs PRIVATE benchmark::benchmark seam_warnings)
+  benchmark.c driver.cpp timed_impl.c batch.c plan.c roof.c run.c run_file.c table.c)
+target_link_libraries(seam_perf PUBLIC seam_workloads PRIVATE benchmark::benchmark seam_warnings)
 
 seam_builtin_plugin(memcpy memcpy_plugin.c)
 seam_builtin_plugin(memcpy-threads memcpy_plugin.c)

@@ -3,45 +3,47 @@
 #include <inttypes.h>
 #include <math.h>
 
-static json_t *question_for(const benchmark *of, const char *what) {
-    return json_pack("{ss ss sI sb}", "do", what, "workload", of->workload->name, "n",
-                     (json_int_t)of->n, "driver", of->entrant->is_driver);
+static json_t *question_for(const benchmark *entry, const char *what) {
+    return json_pack("{ss ss sI sb}", "do", what, "workload", entry->workload->name, "n",
+                     (json_int_t)entry->n, "driver", entry->timed_impl->is_driver);
 }
 
 static double member_number(const json_t *reply, const char *name) {
     return json_number_value(json_object_get(reply, name));
 }
 
-benchmark *benchmark_new(const job *of, const entrant *by, int repetitions, bool is_cold) {
+benchmark *benchmark_new(const sized_workload *work, const timed_impl *by, int repetitions,
+                         bool is_cold) {
     benchmark *made = g_new(benchmark, 1);
     *made = (benchmark){
-        .name = g_strdup_printf("%s/%s/%" PRId64, of->workload->name, by->label, of->n),
-        .workload = of->workload,
-        .n = of->n,
-        .entrant = by,
+        .name = g_strdup_printf("%s/%s/%" PRId64, work->workload->name, by->label, work->n),
+        .workload = work->workload,
+        .n = work->n,
+        .timed_impl = by,
         .repetitions = repetitions,
         .is_cold = is_cold,
-        .latest = {.items = (double)job_items(of), .input_bytes = (double)job_input_bytes(of)},
+        .latest = {.items = (double)workload_items(work),
+                   .input_bytes = (double)workload_input_bytes(work)},
         .seconds = g_array_new(false, false, sizeof(double)),
     };
-    const json_t *reply = entrant_ask(by, question_for(made, "bench_survey"), 0, &made->outcome);
+    const json_t *reply = timed_impl_ask(by, question_for(made, "bench_survey"), 0, &made->outcome);
     made->latest.label = made->label = text_one_line(json_member_text(reply, "label"));
     made->latest.scratch_bytes = member_number(reply, "scratch");
     return made;
 }
 
-void benchmark_free(benchmark *of) {
-    verdict_clear(&of->outcome);
-    g_array_unref(of->seconds);
-    g_free(of->dataset_path);
-    g_free(of->label);
-    g_free(of->name);
-    g_free(of);
+void benchmark_free(benchmark *entry) {
+    verdict_clear(&entry->outcome);
+    g_array_unref(entry->seconds);
+    g_free(entry->dataset_path);
+    g_free(entry->label);
+    g_free(entry->name);
+    g_free(entry);
 }
 
-void benchmark_use(benchmark *of, const dataset *data) {
-    of->dataset_path = dataset_path(data);
-    of->latest.bytes = (double)data->bytes_moved;
+void benchmark_use(benchmark *entry, const dataset *data) {
+    entry->dataset_path = dataset_path(data);
+    entry->latest.bytes = (double)data->bytes_moved;
 }
 
 static int compare_seconds(const void *left, const void *right) {
@@ -50,36 +52,36 @@ static int compare_seconds(const void *left, const void *right) {
 }
 
 /* Each request says everything, so a worker that another benchmark crashed can carry on. */
-void benchmark_repeat(benchmark *of) {
-    if (of->outcome.status != STATUS_PASS || interrupt_arrived()) return;
-    json_t *question = question_for(of, "bench_repeat");
-    json_object_update_new(question,
-                           json_pack("{ss sb sb}", "dataset", of->dataset_path, "cold", of->is_cold,
-                                     "last", (int)of->seconds->len + 1 == of->repetitions));
-    const json_t *reply = entrant_ask(of->entrant, question, of->n, &of->outcome);
+void benchmark_repeat(benchmark *entry) {
+    if (entry->outcome.status != STATUS_PASS || interrupt_arrived()) return;
+    json_t *question = question_for(entry, "bench_repeat");
+    json_object_update_new(question, json_pack("{ss sb sb}", "dataset", entry->dataset_path, "cold",
+                                               entry->is_cold, "last",
+                                               (int)entry->seconds->len + 1 == entry->repetitions));
+    const json_t *reply = timed_impl_ask(entry->timed_impl, question, entry->n, &entry->outcome);
     if (reply == NULL) return;
-    of->latest.seconds = member_number(reply, "seconds");
-    of->latest.calls = member_number(reply, "calls");
-    of->latest.upload_seconds = member_number(reply, "upload");
-    of->latest.download_seconds = member_number(reply, "download");
-    g_array_append_val(of->seconds, of->latest.seconds);
-    g_array_sort(of->seconds, compare_seconds);
+    entry->latest.seconds = member_number(reply, "seconds");
+    entry->latest.calls = member_number(reply, "calls");
+    entry->latest.upload_seconds = member_number(reply, "upload");
+    entry->latest.download_seconds = member_number(reply, "download");
+    g_array_append_val(entry->seconds, entry->latest.seconds);
+    g_array_sort(entry->seconds, compare_seconds);
 }
 
-bool benchmark_is_timed(const benchmark *of) {
-    return of->outcome.status == STATUS_PASS && (int)of->seconds->len == of->repetitions;
+bool benchmark_is_timed(const benchmark *entry) {
+    return entry->outcome.status == STATUS_PASS && (int)entry->seconds->len == entry->repetitions;
 }
 
-char *benchmark_failure(const benchmark *of) {
-    const case_status status = of->outcome.status;
+char *benchmark_failure(const benchmark *entry) {
+    const case_status status = entry->outcome.status;
     if (!status_is_failure(status)) return NULL;
-    g_autofree char *cause = text_one_line(of->outcome.message ? of->outcome.message : "");
+    g_autofree char *cause = text_one_line(entry->outcome.message ? entry->outcome.message : "");
     return g_strconcat(status == STATUS_FAIL ? "wrong" : status_names[status], ": ", cause, NULL);
 }
 
-double benchmark_quantile(const benchmark *of, double share) {
-    const double position = share * (of->seconds->len - 1);
-    const double below = g_array_index(of->seconds, double, (guint)floor(position));
-    const double above = g_array_index(of->seconds, double, (guint)ceil(position));
+double benchmark_quantile(const benchmark *entry, double share) {
+    const double position = share * (entry->seconds->len - 1);
+    const double below = g_array_index(entry->seconds, double, (guint)floor(position));
+    const double above = g_array_index(entry->seconds, double, (guint)ceil(position));
     return below + (above - below) * (position - floor(position));
 }

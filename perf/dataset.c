@@ -1,6 +1,6 @@
 #include "perf/dataset.h"
 
-#include "core/file.h"
+#include "harness/core/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,33 +14,33 @@ typedef struct contents {
     int count;
     struct {
         tensor *place;
-        form form;
+        tensor_desc desc;
         size_t offset;
     } parts[MOST_PARTS];
     size_t size;
 } contents;
 
-static void add_part(contents *to, tensor *place, const form *shape) {
+static void add_part(contents *to, tensor *place, const tensor_desc *shape) {
     to->parts[to->count].place = place;
-    to->parts[to->count].form = *shape;
+    to->parts[to->count].desc = *shape;
     to->parts[to->count++].offset = to->size;
-    to->size += (form_bytes(shape) / ALIGNMENT + 1) * ALIGNMENT;
+    to->size += (desc_bytes(shape) / ALIGNMENT + 1) * ALIGNMENT;
 }
 
-static contents contents_of(const job *work, experiment *holder) {
+static contents contents_of(const sized_workload *work, experiment *holder) {
     const request *call = &work->test.request;
     contents all = {0};
     for (int i = 0; i < call->input_count; i++)
         add_part(&all, &holder->inputs[i], &call->inputs[i]);
     output_spec outputs[MAX_OUTPUTS];
     const int answers = work->family->judge ? 0 : request_outputs(call, outputs);
-    for (int i = 0; i < answers; i++) add_part(&all, &holder->expected[i], &outputs[i].form);
+    for (int i = 0; i < answers; i++) add_part(&all, &holder->expected[i], &outputs[i].desc);
     return all;
 }
 
-size_t dataset_size(const job *of) { return contents_of(of, &(experiment){0}).size; }
+size_t dataset_size(const sized_workload *work) { return contents_of(work, &(experiment){0}).size; }
 
-static bool generate(const job *work, experiment *made) {
+static bool generate(const sized_workload *work, experiment *made) {
     if (work->family->fill == NULL) {
         return experiment_generate(&work->test, made) &&
                (work->family->judge || experiment_expect(made));
@@ -57,7 +57,7 @@ static bool store(int descriptor, const contents *all, GError **error) {
     for (int i = 0; i < all->count; i++) {
         tensor *part = all->parts[i].place;
         lseek(descriptor, (off_t)all->parts[i].offset, SEEK_SET);
-        if (!file_write_all(descriptor, "its data", part->data, form_bytes(&part->form), error)) {
+        if (!file_write_all(descriptor, "its data", part->data, desc_bytes(&part->desc), error)) {
             return false;
         }
         tensor_clear(part);
@@ -65,32 +65,32 @@ static bool store(int descriptor, const contents *all, GError **error) {
     return true;
 }
 
-dataset *dataset_new(const job *of, GError **error) {
+dataset *dataset_new(const sized_workload *work, GError **error) {
     g_auto(experiment) source = {0};
-    if (!generate(of, &source)) {
+    if (!generate(work, &source)) {
         set_error(error, "no host memory for its data");
         return NULL;
     }
     dataset *made = g_new(dataset, 1);
-    made->bytes_moved = job_bytes_moved(of, source.expected);
+    made->bytes_moved = workload_bytes_moved(work, source.expected);
     made->descriptor = memfd_create("seam-dataset", MFD_CLOEXEC);
-    const contents all = contents_of(of, &source);
+    const contents all = contents_of(work, &source);
     if (!store(made->descriptor, &all, error)) g_clear_pointer(&made, dataset_free);
     return made;
 }
 
-void dataset_free(dataset *of) {
-    if (of->descriptor >= 0) close(of->descriptor);
-    g_free(of);
+void dataset_free(dataset *data) {
+    if (data->descriptor >= 0) close(data->descriptor);
+    g_free(data);
 }
 
-char *dataset_path(const dataset *of) {
-    return g_strdup_printf("/proc/%d/fd/%d", getpid(), of->descriptor);
+char *dataset_path(const dataset *data) {
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), data->descriptor);
 }
 
-bool dataset_map(const job *of, const char *path, experiment *made, verdict *outcome) {
-    *made = (experiment){.request = of->test.request, .staging = of->staging};
-    const contents all = contents_of(of, made);
+bool dataset_map(const sized_workload *work, const char *path, experiment *made, verdict *outcome) {
+    *made = (experiment){.request = work->test.request, .staging = work->staging};
+    const contents all = contents_of(work, made);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     char *bytes = descriptor < 0
                       ? MAP_FAILED
@@ -101,12 +101,12 @@ bool dataset_map(const job *of, const char *path, experiment *made, verdict *out
         return verdict_set(outcome, STATUS_SKIPPED, "cannot map %s: %s", path, strerror(cause));
     }
     for (int i = 0; i < all.count; i++) {
-        *all.parts[i].place = (tensor){all.parts[i].form, bytes + all.parts[i].offset};
+        *all.parts[i].place = (tensor){all.parts[i].desc, bytes + all.parts[i].offset};
     }
     return true;
 }
 
-void dataset_unmap(const job *of, experiment *mapped) {
-    if (mapped->inputs[0].data) munmap(mapped->inputs[0].data, dataset_size(of));
+void dataset_unmap(const sized_workload *work, experiment *mapped) {
+    if (mapped->inputs[0].data) munmap(mapped->inputs[0].data, dataset_size(work));
     *mapped = (experiment){0};
 }

@@ -1,9 +1,9 @@
-/* A job's inputs and the reference's answer. They take longer to make than to time, so the
+/* A workload's inputs and the reference's answer. They take longer to make than to time, so the
  * supervisor makes them once, in a file that lies in memory, and every worker maps that. */
 #ifndef SEAM_PERF_DATASET_H
 #define SEAM_PERF_DATASET_H
 
-#include "perf/job.h"
+#include "perf/sized_workload.h"
 
 typedef struct dataset {
     int descriptor;
@@ -11,17 +11,17 @@ typedef struct dataset {
 } dataset;
 
 /* In bytes. */
-size_t dataset_size(const job *of);
+size_t dataset_size(const sized_workload *work);
 
-dataset *dataset_new(const job *of, GError **error);
-void dataset_free(dataset *of);
+dataset *dataset_new(const sized_workload *work, GError **error);
+void dataset_free(dataset *data);
 
 /* By which a worker can open it. */
-char *dataset_path(const dataset *of);
+char *dataset_path(const dataset *data);
 
 /* Points the experiment's tensors into the dataset; what is written to them stays in this process.
  * It is ended with dataset_unmap, not experiment_clear. */
-bool dataset_map(const job *of, const char *path, experiment *made, verdict *outcome);
-void dataset_unmap(const job *of, experiment *mapped);
+bool dataset_map(const sized_workload *work, const char *path, experiment *made, verdict *outcome);
+void dataset_unmap(const sized_workload *work, experiment *mapped);
 
 #endif

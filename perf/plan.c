@@ -1,6 +1,6 @@
 #include "perf/plan.h"
 
-#include "perf/job.h"
+#include "perf/sized_workload.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,16 +23,16 @@ bench_plan bench_plan_new(void) {
                         .repetitions = DEFAULT_REPETITIONS};
 }
 
-void bench_plan_clear(bench_plan *of) {
-    g_clear_pointer(&of->workloads, g_ptr_array_unref);
-    g_clear_pointer(&of->sizes, g_array_unref);
+void bench_plan_clear(bench_plan *plan) {
+    g_clear_pointer(&plan->workloads, g_ptr_array_unref);
+    g_clear_pointer(&plan->sizes, g_array_unref);
 }
 
 bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) {
     const guint before = to->workloads->len;
     for (int i = 0; workload_at(i); i++) {
         const workload *each = workload_at(i);
-        if (word_find(WORDS(each->name, workload_family_of(each)->op->name), name) >= 0) {
+        if (word_find(WORDS(each->name, workload_operation(each)->name), name) >= 0) {
             g_ptr_array_add(to->workloads, (void *)each);
         }
     }
@@ -58,8 +58,8 @@ bool bench_plan_add_size(bench_plan *to, const char *text, GError **error) {
         group_number(match, "plain",
                      group_number(match, "times", 1) * exp2(group_number(match, "power", 0)) +
                          group_number(match, "plus", 0));
-    if (!(size >= 1 && size <= exp2(JOB_LIMIT_POWER))) {
-        return set_error(error, "a size must be from 1 to 2^%d, not %s", JOB_LIMIT_POWER, text);
+    if (!(size >= 1 && size <= exp2(SIZE_LIMIT_POWER))) {
+        return set_error(error, "a size must be from 1 to 2^%d, not %s", SIZE_LIMIT_POWER, text);
     }
     g_array_append_vals(to->sizes, &(int64_t){(int64_t)size}, 1);
     return true;
@@ -81,9 +81,9 @@ static void add_full_sizes(GArray *sizes) {
     }
 }
 
-GArray *bench_plan_sizes(const bench_plan *of) {
-    GArray *sizes = g_array_copy(of->sizes);
-    if (sizes->len == 0 && of->is_full) add_full_sizes(sizes);
+GArray *bench_plan_sizes(const bench_plan *plan) {
+    GArray *sizes = g_array_copy(plan->sizes);
+    if (sizes->len == 0 && plan->is_full) add_full_sizes(sizes);
     if (sizes->len == 0) g_array_append_vals(sizes, preset_sizes, G_N_ELEMENTS(preset_sizes));
     g_array_sort(sizes, compare_sizes);
     for (guint i = sizes->len - 1; i > 0; i--) {
@@ -94,9 +94,9 @@ GArray *bench_plan_sizes(const bench_plan *of) {
     return sizes;
 }
 
-bool bench_plan_includes(const bench_plan *of, const workload *work, int64_t n) {
-    if (of->workloads->len > 0) return g_ptr_array_find(of->workloads, work, NULL);
-    return work->is_main || of->is_full || (of->sizes->len == 0 && n == PRESET_VARIANT_SIZE);
+bool bench_plan_includes(const bench_plan *plan, const workload *work, int64_t n) {
+    if (plan->workloads->len > 0) return g_ptr_array_find(plan->workloads, work, NULL);
+    return work->is_main || plan->is_full || (plan->sizes->len == 0 && n == PRESET_VARIANT_SIZE);
 }
 
 void size_append(GString *text, int64_t n) {

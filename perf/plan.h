@@ -13,7 +13,7 @@ typedef struct bench_plan {
 } bench_plan;
 
 bench_plan bench_plan_new(void);
-void bench_plan_clear(bench_plan *of);
+void bench_plan_clear(bench_plan *plan);
 
 /* A workload's name, or an operation's, which stands for all its workloads. */
 bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error);
@@ -22,10 +22,10 @@ bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error);
 bool bench_plan_add_size(bench_plan *to, const char *text, GError **error);
 
 /* Every size at which something is timed, rising. */
-GArray *bench_plan_sizes(const bench_plan *of);
+GArray *bench_plan_sizes(const bench_plan *plan);
 
 /* For one of those sizes. */
-bool bench_plan_includes(const bench_plan *of, const workload *work, int64_t n);
+bool bench_plan_includes(const bench_plan *plan, const workload *work, int64_t n);
 
 /* Appends a size as bench_plan_add_size reads it, in the shortest of those forms. */
 void size_append(GString *text, int64_t n);

@@ -4,13 +4,14 @@
 
 #include "perf/benchmark.h"
 
-/* The size of the copy to time beside a job that moves these bytes: the nearest power of two. */
+/* The size of the copy to time beside a workload that moves these bytes: the nearest power of two.
+ */
 int64_t roof_size_for(uint64_t bytes_moved);
 
 /* Bytes per second, at the median time. */
-double benchmark_rate(const benchmark *of);
+double benchmark_rate(const benchmark *entry);
 
 /* The roof over a timed benchmark in bytes per second, or 0 if no copy was timed in its memory. */
-double roof_over(const benchmark *of, const GPtrArray *benchmarks);
+double roof_over(const benchmark *entry, const GPtrArray *benchmarks);
 
 #endif

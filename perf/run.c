@@ -7,43 +7,43 @@ static const double FIXED_COST = 2e6;
 
 typedef struct bench {
     const bench_plan *plan;
-    const field *field;
+    const timed_set *timed_set;
     GPtrArray *benchmarks;
-    heat heat;
+    batch batch;
 
     bench_progress progress;
     double total_cost, done_cost;
-    double waiting_cost;     /* of the jobs in the heat */
+    double waiting_cost;     /* of the workloads in the batch */
     int waiting_repetitions; /* likewise */
 } bench;
 
 static void note_repetition(void *listener, const benchmark *next) {
-    bench *of = listener;
-    if (of->progress) of->progress(of->done_cost / of->total_cost, next->name);
-    const double step = of->waiting_cost / of->waiting_repetitions--;
-    of->waiting_cost -= step;
-    of->done_cost += step;
+    bench *run = listener;
+    if (run->progress) run->progress(run->done_cost / run->total_cost, next->name);
+    const double step = run->waiting_cost / run->waiting_repetitions--;
+    run->waiting_cost -= step;
+    run->done_cost += step;
 }
 
-static bool was_considered(const bench *of, const workload *work, int64_t n) {
-    for (guint i = 0; i < of->benchmarks->len; i++) {
-        const benchmark *each = of->benchmarks->pdata[i];
+static bool was_considered(const bench *run, const workload *work, int64_t n) {
+    for (guint i = 0; i < run->benchmarks->len; i++) {
+        const benchmark *each = run->benchmarks->pdata[i];
         if (each->workload == work && each->n == n) return true;
     }
     return false;
 }
 
-/* The benchmarks of the entrants that take the job and have the memory for it. */
-static GPtrArray *survey(bench *of, const job *work) {
+/* The benchmarks of the implementations that take the workload and have the memory for it. */
+static GPtrArray *survey(bench *run, const sized_workload *work) {
     GPtrArray *takers = g_ptr_array_new();
-    for (guint i = 0; i < of->field->entrants->len && !interrupt_arrived(); i++) {
-        const entrant *by = of->field->entrants->pdata[i];
+    for (guint i = 0; i < run->timed_set->timed_impls->len && !interrupt_arrived(); i++) {
+        const timed_impl *by = run->timed_set->timed_impls->pdata[i];
         if (by->is_platform && work->workload != workload_copy()) continue;
-        benchmark *made = benchmark_new(work, by, of->plan->repetitions, of->plan->is_cold);
-        g_ptr_array_add(of->benchmarks, made);
+        benchmark *made = benchmark_new(work, by, run->plan->repetitions, run->plan->is_cold);
+        g_ptr_array_add(run->benchmarks, made);
         if (made->outcome.status != STATUS_PASS) continue;
         const load needed = load_sum(load_of_dataset(work), load_of_benchmark(made, work));
-        if (heat_could_hold(&of->heat, needed)) {
+        if (batch_could_hold(&run->batch, needed)) {
             g_ptr_array_add(takers, made);
         } else {
             verdict_set(&made->outcome, STATUS_SKIPPED, "too large for the memory that is free");
@@ -58,19 +58,19 @@ static void skip_all(const GPtrArray *benchmarks, const char *reason) {
     }
 }
 
-/* The takers of one job share a heat, unless they cannot all hold their memory at once. Returns the
- * bytes that the job moves, or 0 if it is not timed. */
-static uint64_t enter(bench *of, const job *work, const GPtrArray *takers) {
+/* The takers of one workload share a batch, unless they cannot all hold their memory at once.
+ * Returns the bytes that the workload moves, or 0 if it is not timed. */
+static uint64_t enter(bench *run, const sized_workload *work, const GPtrArray *takers) {
     if (takers->len == 0 || interrupt_arrived()) return 0;
     const load shared = load_of_dataset(work);
     load all = shared;
     for (guint i = 0; i < takers->len; i++) {
         all = load_sum(all, load_of_benchmark(takers->pdata[i], work));
     }
-    if (!heat_has_room(&of->heat, all)) heat_run(&of->heat);
+    if (!batch_has_room(&run->batch, all)) batch_run(&run->batch);
 
     g_autofree char *activity = g_strconcat("making the data of ", work->workload->name, NULL);
-    if (of->progress) of->progress(of->done_cost / of->total_cost, activity);
+    if (run->progress) run->progress(run->done_cost / run->total_cost, activity);
     g_autoptr(GError) error = NULL;
     dataset *data = dataset_new(work, &error);
     if (data == NULL) {
@@ -79,46 +79,47 @@ static uint64_t enter(bench *of, const job *work, const GPtrArray *takers) {
     }
     for (guint i = 0; i < takers->len; i++) {
         const load needed = load_of_benchmark(takers->pdata[i], work);
-        if (!heat_could_hold(&of->heat, load_sum(of->heat.held, load_sum(shared, needed)))) {
-            heat_run(&of->heat);
+        if (!batch_could_hold(&run->batch, load_sum(run->batch.held, load_sum(shared, needed)))) {
+            batch_run(&run->batch);
         }
         benchmark_use(takers->pdata[i], data);
-        heat_add_benchmark(&of->heat, takers->pdata[i], needed);
-        of->waiting_repetitions += of->plan->repetitions;
+        batch_add_benchmark(&run->batch, takers->pdata[i], needed);
+        run->waiting_repetitions += run->plan->repetitions;
     }
-    heat_add_dataset(&of->heat, data, shared);
+    batch_add_dataset(&run->batch, data, shared);
     return data->bytes_moved;
 }
 
 static bool has_contestant(const GPtrArray *benchmarks) {
     for (guint i = 0; i < benchmarks->len; i++) {
-        if (!((benchmark *)benchmarks->pdata[i])->entrant->is_platform) return true;
+        if (!((benchmark *)benchmarks->pdata[i])->timed_impl->is_platform) return true;
     }
     return false;
 }
 
 /* With `needs_contestant`, the platform's copies are not timed for their own sake. */
-static uint64_t add_job(bench *of, const workload *work, int64_t n, bool needs_contestant) {
-    if (was_considered(of, work, n) || interrupt_arrived()) return 0;
-    const job made = job_of(work, n);
-    g_autoptr(GPtrArray) takers = survey(of, &made);
-    return needs_contestant && !has_contestant(takers) ? 0 : enter(of, &made, takers);
+static uint64_t add_workload(bench *run, const workload *work, int64_t n, bool needs_contestant) {
+    if (was_considered(run, work, n) || interrupt_arrived()) return 0;
+    const sized_workload made = workload_at_size(work, n);
+    g_autoptr(GPtrArray) takers = survey(run, &made);
+    return needs_contestant && !has_contestant(takers) ? 0 : enter(run, &made, takers);
 }
 
-static void run_size(bench *of, int64_t n) {
+static void run_size(bench *run, int64_t n) {
     const workload *copy = workload_copy();
-    bool wants_copy = g_ptr_array_find(of->plan->workloads, copy, NULL);
+    bool wants_copy = g_ptr_array_find(run->plan->workloads, copy, NULL);
     for (int i = 0; workload_at(i); i++) {
         const workload *each = workload_at(i);
-        if (each == copy || !bench_plan_includes(of->plan, each, n)) continue;
-        const uint64_t bytes_moved = add_job(of, each, n, true);
-        of->waiting_cost += FIXED_COST + (double)n;
+        if (each == copy || !bench_plan_includes(run->plan, each, n)) continue;
+        const uint64_t bytes_moved = add_workload(run, each, n, true);
+        run->waiting_cost += FIXED_COST + (double)n;
         if (bytes_moved == 0) continue;
-        add_job(of, copy, roof_size_for(bytes_moved), false);
+        add_workload(run, copy, roof_size_for(bytes_moved), false);
         wants_copy = true;
     }
-    if (wants_copy || bench_plan_includes(of->plan, copy, n)) add_job(of, copy, n, !wants_copy);
-    heat_run(&of->heat);
+    if (wants_copy || bench_plan_includes(run->plan, copy, n))
+        add_workload(run, copy, n, !wants_copy);
+    batch_run(&run->batch);
 }
 
 static double total_cost(const bench_plan *plan, const GArray *sizes) {
@@ -132,20 +133,21 @@ static double total_cost(const bench_plan *plan, const GArray *sizes) {
     return cost;
 }
 
-GPtrArray *bench_run(const bench_plan *plan, const field *entrants, bench_progress progress) {
+GPtrArray *bench_run(const bench_plan *plan, const timed_set *timed_impls,
+                     bench_progress progress) {
     g_autoptr(GArray) sizes = bench_plan_sizes(plan);
     bench whole = {
         .plan = plan,
-        .field = entrants,
+        .timed_set = timed_impls,
         .benchmarks = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free),
         .progress = progress,
         .total_cost = total_cost(plan, sizes),
     };
-    heat_init(&whole.heat, entrants);
-    whole.heat.on_repetition = note_repetition;
-    whole.heat.listener = &whole;
+    batch_init(&whole.batch, timed_impls);
+    whole.batch.on_repetition = note_repetition;
+    whole.batch.listener = &whole;
     driver_start(plan->repetitions);
     for (guint i = 0; i < sizes->len; i++) run_size(&whole, g_array_index(sizes, int64_t, i));
-    heat_clear(&whole.heat);
+    batch_clear(&whole.batch);
     return whole.benchmarks;
 }

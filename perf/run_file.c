@@ -1,5 +1,5 @@
 /* The benchmark file, as docs/benchmarks.md describes it. */
-#include "core/machine.h"
+#include "harness/core/machine.h"
 #include "perf/run.h"
 
 static void add_context(const char *name, const char *label, const char *value) {
@@ -8,22 +8,23 @@ static void add_context(const char *name, const char *label, const char *value) 
     driver_add_context(key, text);
 }
 
-static void describe_entrant(const entrant *of) {
+static void describe_timed_impl(const timed_impl *timed) {
     for (const char *const *fact = WORDS("device", "driver", "version"); *fact; fact++) {
-        add_context(*fact, of->label, json_member_text(of->worker->impl->facts, *fact));
+        add_context(*fact, timed->label, json_member_text(timed->worker->impl->facts, *fact));
     }
-    add_context("roof", of->label, of->roof);
+    add_context("roof", timed->label, timed->roof);
 }
 
-static bool took_part(const entrant *who, const GPtrArray *benchmarks) {
+static bool took_part(const timed_impl *who, const GPtrArray *benchmarks) {
     for (guint i = 0; i < benchmarks->len; i++) {
         const benchmark *each = benchmarks->pdata[i];
-        if (each->entrant == who && each->outcome.status != STATUS_UNSUPPORTED) return true;
+        if (each->timed_impl == who && each->outcome.status != STATUS_UNSUPPORTED) return true;
     }
     return false;
 }
 
-char *bench_file(const bench_plan *plan, const field *entrants, const GPtrArray *benchmarks) {
+char *bench_file(const bench_plan *plan, const timed_set *timed_impls,
+                 const GPtrArray *benchmarks) {
     g_autoptr(json_t) machine = machine_to_json();
     add_context("format", NULL, "1");
     add_context("version", NULL, seam_version);
@@ -33,9 +34,9 @@ char *bench_file(const bench_plan *plan, const field *entrants, const GPtrArray 
     }
     add_context("cache", NULL, plan->is_cold ? "cold" : "warm");
     add_context("finished", NULL, interrupt_arrived() ? "no" : "yes");
-    for (guint i = 0; i < entrants->entrants->len; i++) {
-        const entrant *each = entrants->entrants->pdata[i];
-        if (!each->is_platform || took_part(each, benchmarks)) describe_entrant(each);
+    for (guint i = 0; i < timed_impls->timed_impls->len; i++) {
+        const timed_impl *each = timed_impls->timed_impls->pdata[i];
+        if (!each->is_platform || took_part(each, benchmarks)) describe_timed_impl(each);
     }
     for (guint i = 0; i < benchmarks->len; i++) {
         const benchmark *each = benchmarks->pdata[i];

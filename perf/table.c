@@ -22,31 +22,32 @@ static char *duration(double seconds) {
     return scaled(seconds * 1e9, WORDS("ns", "us", "ms", "s "));
 }
 
-static void fill_times(char **cells, const benchmark *of, const GPtrArray *benchmarks) {
-    const double median = benchmark_quantile(of, 0.5), roof = roof_over(of, benchmarks);
-    const double spread = (benchmark_quantile(of, 0.75) - benchmark_quantile(of, 0.25)) / 2;
-    const double transfers = of->latest.upload_seconds + of->latest.download_seconds;
+static void fill_times(char **cells, const benchmark *entry, const GPtrArray *benchmarks) {
+    const double median = benchmark_quantile(entry, 0.5), roof = roof_over(entry, benchmarks);
+    const double spread = (benchmark_quantile(entry, 0.75) - benchmark_quantile(entry, 0.25)) / 2;
+    const double transfers = entry->latest.upload_seconds + entry->latest.download_seconds;
     *cells++ = duration(median);
-    *cells++ = scaled(of->latest.items / median, WORDS(" ", "k", "M", "G", "T"));
-    *cells++ = g_strdup_printf("%.2f", benchmark_rate(of) / 1e9);
-    *cells++ = roof > 0 ? g_strdup_printf("%.2f", benchmark_rate(of) / roof) : g_strdup("-");
-    *cells++ = of->repetitions >= LEAST_FOR_SPREAD
+    *cells++ = scaled(entry->latest.items / median, WORDS(" ", "k", "M", "G", "T"));
+    *cells++ = g_strdup_printf("%.2f", benchmark_rate(entry) / 1e9);
+    *cells++ = roof > 0 ? g_strdup_printf("%.2f", benchmark_rate(entry) / roof) : g_strdup("-");
+    *cells++ = entry->repetitions >= LEAST_FOR_SPREAD
                    ? g_strdup_printf("%.1f%%", 100 * spread / median)
                    : g_strdup("-");
     *cells = transfers > 0 ? duration(transfers) : g_strdup("-");
 }
 
 /* A failure has one cell in place of all the figures. */
-static char **row_of_benchmark(const benchmark *of, const benchmark *above, const GPtrArray *all) {
-    const bool is_new_workload = above == NULL || above->workload != of->workload;
+static char **row_of_benchmark(const benchmark *entry, const benchmark *above,
+                               const GPtrArray *all) {
+    const bool is_new_workload = above == NULL || above->workload != entry->workload;
     GString *size = g_string_new(NULL);
-    if (is_new_workload || above->n != of->n) size_append(size, of->n);
+    if (is_new_workload || above->n != entry->n) size_append(size, entry->n);
     char **cells = g_new0(char *, COLUMNS + 1);
-    cells[0] = g_strdup(is_new_workload ? of->workload->name : "");
+    cells[0] = g_strdup(is_new_workload ? entry->workload->name : "");
     cells[1] = g_string_free(size, false);
-    cells[2] = g_strdup(of->entrant->label);
-    cells[NAME_COLUMNS] = benchmark_failure(of);
-    if (cells[NAME_COLUMNS] == NULL) fill_times(cells + NAME_COLUMNS, of, all);
+    cells[2] = g_strdup(entry->timed_impl->label);
+    cells[NAME_COLUMNS] = benchmark_failure(entry);
+    if (cells[NAME_COLUMNS] == NULL) fill_times(cells + NAME_COLUMNS, entry, all);
     return cells;
 }
 
@@ -114,7 +115,8 @@ void table_append(GString *text, const GPtrArray *benchmarks, bool is_brief) {
     g_string_append_c(text, '\n');
 }
 
-static void append_counts(GString *text, const entrant *of, const GPtrArray *benchmarks) {
+static void append_counts(GString *text, const timed_impl *contestant,
+                          const GPtrArray *benchmarks) {
     static const char *const words[STATUS_COUNT] = {
         [STATUS_FAIL] = "wrong",        [STATUS_CRASH] = "crashed",
         [STATUS_TIMEOUT] = "timed out", [STATUS_UNSUPPORTED] = "unsupported",
@@ -123,12 +125,13 @@ static void append_counts(GString *text, const entrant *of, const GPtrArray *ben
     int counts[STATUS_COUNT] = {0}, timed = 0;
     for (guint i = 0; i < benchmarks->len; i++) {
         const benchmark *each = benchmarks->pdata[i];
-        if (each->entrant != of) continue;
+        if (each->timed_impl != contestant) continue;
         counts[each->outcome.status]++;
         timed += benchmark_is_timed(each);
     }
-    g_autofree char *place = text_one_line(json_member_text(of->worker->impl->facts, "device"));
-    g_string_append_printf(text, "%s on %s: %d timed", of->label, place, timed);
+    g_autofree char *place =
+        text_one_line(json_member_text(contestant->worker->impl->facts, "device"));
+    g_string_append_printf(text, "%s on %s: %d timed", contestant->label, place, timed);
     for (int status = 0; status < STATUS_COUNT; status++) {
         if (words[status] == NULL || counts[status] == 0) continue;
         g_string_append_printf(text, ", %d %s", counts[status], words[status]);
@@ -136,19 +139,20 @@ static void append_counts(GString *text, const entrant *of, const GPtrArray *ben
     g_string_append_c(text, '\n');
 }
 
-void table_append_summary(GString *text, const field *entrants, const GPtrArray *benchmarks) {
+void table_append_summary(GString *text, const timed_set *timed_impls,
+                          const GPtrArray *benchmarks) {
     for (guint i = 0; i < benchmarks->len && !interrupt_arrived(); i++) {
         const benchmark *each = benchmarks->pdata[i];
         if (each->outcome.status != STATUS_SKIPPED) continue;
         g_autofree char *reason = text_one_line(each->outcome.message);
         g_string_append_printf(text, "Skipped %s: %s\n", each->name, reason);
     }
-    for (guint i = 0; i < entrants->entrants->len; i++) {
-        const entrant *each = entrants->entrants->pdata[i];
+    for (guint i = 0; i < timed_impls->timed_impls->len; i++) {
+        const timed_impl *each = timed_impls->timed_impls->pdata[i];
         if (!each->is_platform) append_counts(text, each, benchmarks);
     }
-    for (guint i = 0; i < entrants->asked.impls->len; i++) {
-        const impl *each = entrants->asked.impls->pdata[i];
+    for (guint i = 0; i < timed_impls->asked.impls->len; i++) {
+        const impl *each = timed_impls->asked.impls->pdata[i];
         if (each->absence) {
             g_string_append_printf(text, "%s is left out: %s\n", each->label, each->absence);
         }

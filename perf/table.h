@@ -9,6 +9,6 @@
 void table_append(GString *text, const GPtrArray *benchmarks, bool is_brief);
 
 /* A line for each implementation, on what was timed and what was not; and one for each skip. */
-void table_append_summary(GString *text, const field *entrants, const GPtrArray *benchmarks);
+void table_append_summary(GString *text, const timed_set *timed_impls, const GPtrArray *benchmarks);
 
 #endif

@@ -1,15 +1,13 @@
 #include "perf/workload.h"
 
-static const workload_family *const families[] = {
-#define SEAM_OP(name) &workloads_##name,
-#include <seam/ops.def>
-#undef SEAM_OP
-    &workloads_copy,
-};
+static const operation *timed_operation(int index) {
+    return index < operation_count() ? operation_at(index) : &operation_copy;
+}
 
 const workload *workload_at(int index) {
-    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-        for (const workload *each = families[i]->workloads; each->name; each++) {
+    for (int i = 0; i <= operation_count(); i++) {
+        for (const workload *each = timed_operation(i)->benchmarks.workloads; each && each->name;
+             each++) {
             if (index-- == 0) return each;
         }
     }
@@ -22,10 +20,11 @@ const workload *workload_named(const char *name) {
     return workload_at(index);
 }
 
-const workload_family *workload_family_of(const workload *of) {
-    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-        for (const workload *each = families[i]->workloads; each->name; each++) {
-            if (each == of) return families[i];
+const operation *workload_operation(const workload *work) {
+    for (int i = 0; i <= operation_count(); i++) {
+        for (const workload *each = timed_operation(i)->benchmarks.workloads; each && each->name;
+             each++) {
+            if (each == work) return timed_operation(i);
         }
     }
     return NULL;

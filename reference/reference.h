@@ -2,7 +2,7 @@
 #ifndef SEAM_REFERENCE_REFERENCE_H
 #define SEAM_REFERENCE_REFERENCE_H
 
-#include "core/line.h"
+#include "harness/core/line.h"
 
 #include <seam/reference.h>
 

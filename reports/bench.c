@@ -1,6 +1,6 @@
 #include "reports/bench.h"
 
-#include "core/error.h"
+#include "harness/core/error.h"
 #include "reports/stats.h"
 #include "reports/text.h"
 

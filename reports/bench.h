@@ -2,7 +2,7 @@
 #ifndef SEAM_REPORTS_BENCH_H
 #define SEAM_REPORTS_BENCH_H
 
-#include "core/text.h"
+#include "harness/core/text.h"
 
 /* One workload on one implementation at one size. Strings are interned: compare the pointers. */
 typedef struct {

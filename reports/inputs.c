@@ -1,6 +1,6 @@
 #include "reports/inputs.h"
 
-#include "core/file.h"
+#include "harness/core/file.h"
 #include "reports/bench.h"
 #include "reports/run.h"
 

@@ -2,7 +2,7 @@
 #ifndef SEAM_REPORTS_INPUTS_H
 #define SEAM_REPORTS_INPUTS_H
 
-#include "core/error.h"
+#include "harness/core/error.h"
 
 typedef struct {
     GPtrArray *runs;    /* of report_run, with the shards of each plan joined */

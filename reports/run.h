@@ -3,7 +3,7 @@
 #ifndef SEAM_REPORTS_RUN_H
 #define SEAM_REPORTS_RUN_H
 
-#include "core/results.h"
+#include "harness/core/results.h"
 
 #include <seam/tensor.h>
 

@@ -2,7 +2,7 @@
 #ifndef SEAM_REPORTS_STATS_H
 #define SEAM_REPORTS_STATS_H
 
-#include "core/error.h"
+#include "harness/core/error.h"
 
 /* The value below which `share` of the samples lie. `sorted` holds at least one double. */
 double report_quantile(const GArray *sorted, double share);

@@ -2,7 +2,7 @@
 #ifndef SEAM_REPORTS_TEXT_H
 #define SEAM_REPORTS_TEXT_H
 
-#include "core/text.h"
+#include "harness/core/text.h"
 
 /* A short string held by value, so that `report_count(n).text` can be an argument of printf. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "reports/where.h"
 
-#include "core/signature.h"
+#include "harness/ops/operation.h"
 
 #include <string.h>
 
@@ -62,8 +62,8 @@ static bool holds(const term *condition, const char *value, bool is_default_name
 }
 
 static int input_named(const char *op_name, const char *name) {
-    const signature *op;
-    int main_input = signature_parse(op_name, &op, NULL) ? op->main_input : 0;
+    const operation *op;
+    int main_input = operation_parse(op_name, &op, NULL) ? op->main_input : 0;
     if (g_str_equal(name, "type")) return main_input;
     return g_str_equal(name, "other_type") ? 1 - main_input : -1;
 }

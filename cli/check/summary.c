@@ -6,27 +6,27 @@
 
 enum { REDRAW_MICROSECONDS = 100000, LONGEST_TERM = 80 };
 
-void summary_draw_progress(const session *of) {
+void summary_draw_progress(const session *run) {
     static int64_t next_draw;
     const int64_t now = g_get_monotonic_time();
     if (now < next_draw) return;
     next_draw = now + REDRAW_MICROSECONDS;
     double done = 0;
     int64_t failures = 0;
-    for (int i = 0; i < of->lane_count; i++) {
-        const tally all = lane_tally(&of->lanes[i]);
-        done += feed_progress(&of->lanes[i].feed) / of->lane_count;
+    for (int i = 0; i < run->impl_count; i++) {
+        const tally all = impl_run_tally(&run->impl_runs[i]);
+        done += case_iterator_progress(&run->impl_runs[i].cases) / run->impl_count;
         failures += tally_failures(&all) - all.expected;
     }
     g_autofree char *counts =
-        g_strdup_printf("%" PRId64 " cases, %" PRId64 " failed", of->recorded, failures);
+        g_strdup_printf("%" PRId64 " cases, %" PRId64 " failed", run->recorded, failures);
     progress_draw(done, counts);
 }
 
-char *cause_conditions(const cause *of, size_t longest_term) {
+char *cause_conditions(const cause *blamed, size_t longest_term) {
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < of->where->len; i++) {
-        const char *term = of->where->pdata[i];
+    for (guint i = 0; i < blamed->where->len; i++) {
+        const char *term = blamed->where->pdata[i];
         g_auto(GStrv) choices = g_strsplit(term, "|", strlen(term) > longest_term ? -1 : 1);
         g_string_append_printf(text, "%s%s", i ? ", " : "", choices[0]);
         if (choices[1]) g_string_append_printf(text, " or %u more", g_strv_length(choices) - 1);
@@ -42,49 +42,49 @@ static void print_field(const char *name, const char *text) {
         printf("  %-9s %s\n", each == lines ? name : "", *each);
 }
 
-static void print_cause(const lane *by, const cause *of) {
-    g_autofree char *kind = g_ascii_strup(status_names[of->status], -1);
-    g_autofree char *conditions = cause_conditions(of, LONGEST_TERM);
-    printf("%s %s %s: %" PRId64 " case%s%s%s%s\n", of->expected ? "KNOWN" : kind, by->impl->label,
-           of->test.request.op->name, of->count, of->count == 1 ? "" : "s",
-           *conditions ? " with " : "", conditions,
-           of->is_flaky ? " (flaky: it does not always repeat)" : "");
-    if (of->expected) {
-        print_field("reason:", of->expected->reason);
+static void print_cause(const impl_run *by, const cause *blamed) {
+    g_autofree char *kind = g_ascii_strup(status_names[blamed->status], -1);
+    g_autofree char *conditions = cause_conditions(blamed, LONGEST_TERM);
+    printf("%s %s %s: %" PRId64 " case%s%s%s%s\n", blamed->expected ? "KNOWN" : kind,
+           by->impl->label, blamed->test.request.op->name, blamed->count,
+           blamed->count == 1 ? "" : "s", *conditions ? " with " : "", conditions,
+           blamed->is_flaky ? " (flaky: it does not always repeat)" : "");
+    if (blamed->expected) {
+        print_field("reason:", blamed->expected->reason);
     } else {
-        print_field("pattern:", of->pattern->str);
-        print_field("wrong:", of->message);
-        print_field("replay:", of->replay);
-        print_field("saved:", of->vector);
+        print_field("pattern:", blamed->pattern->str);
+        print_field("wrong:", blamed->message);
+        print_field("replay:", blamed->replay);
+        print_field("saved:", blamed->vector);
     }
     putchar('\n');
 }
 
-static void print_row(const char *name, const tally *of, const char *reason) {
+static void print_row(const char *name, const tally *counts, const char *reason) {
     printf("  %-14s", name);
     for (int status = 0; status < STATUS_COUNT; status++) {
-        printf(" %*" PRId64, (int)MAX(strlen(status_names[status]), 8), of->counts[status]);
+        printf(" %*" PRId64, (int)MAX(strlen(status_names[status]), 8), counts->counts[status]);
     }
-    if (of->expected) printf("  (%" PRId64 " known)", of->expected);
+    if (counts->expected) printf("  (%" PRId64 " known)", counts->expected);
     if (reason) printf("  (%s)", reason);
     putchar('\n');
 }
 
-static void print_table(const lane *of) {
-    g_autofree char *device_name = text_one_line(json_member_text(of->impl->facts, "device"));
-    printf("%s on %s\n  %-14s", of->impl->label, device_name, "operation");
+static void print_table(const impl_run *share) {
+    g_autofree char *device_name = text_one_line(json_member_text(share->impl->facts, "device"));
+    printf("%s on %s\n  %-14s", share->impl->label, device_name, "operation");
     for (int status = 0; status < STATUS_COUNT; status++) printf(" %8s", status_names[status]);
     putchar('\n');
     int rows = 0;
-    for (int op = 0; op < OP_COUNT; op++) {
-        const tally counted = lane_op_tally(of, op);
+    for (int op = 0; op < operation_count(); op++) {
+        const tally counted = impl_run_op_tally(share, op);
         if (tally_ran(&counted) + counted.counts[STATUS_UNSUPPORTED] +
             counted.counts[STATUS_SKIPPED]) {
-            print_row(signatures[op]->name, &counted, of->reasons[op]);
+            print_row(operation_at(op)->name, &counted, share->reasons[op]);
             rows++;
         }
     }
-    const tally all = lane_tally(of);
+    const tally all = impl_run_tally(share);
     if (rows != 1) print_row("all", &all, NULL);
     putchar('\n');
 }
@@ -96,31 +96,31 @@ static void print_lines(const char *label, const GPtrArray *lines) {
     }
 }
 
-void summary_print(const session *of, int exit_status) {
+void summary_print(const session *run, int exit_status) {
     tally all = {0};
-    for (const lane *by = of->lanes; by < of->lanes + of->lane_count; by++) {
-        const tally counted = lane_tally(by);
+    for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
+        const tally counted = impl_run_tally(by);
         tally_add(&all, &counted);
         print_table(by);
     }
-    for (const lane *by = of->lanes; by < of->lanes + of->lane_count; by++) {
+    for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
         for (guint i = 0; i < by->causes->len; i++) print_cause(by, by->causes->pdata[i]);
     }
-    for (guint i = 0; i < of->roster.impls->len; i++) {
-        const impl *each = of->roster.impls->pdata[i];
+    for (guint i = 0; i < run->impl_set.impls->len; i++) {
+        const impl *each = run->impl_set.impls->pdata[i];
         if (each->facts == NULL) printf("%s did not run: %s\n", each->label, each->absence);
     }
-    print_lines("note", of->notes);
-    if (exit_status == 1) print_lines("problem", of->problems);
+    print_lines("note", run->notes);
+    if (exit_status == 1) print_lines("problem", run->problems);
     const char *const verdicts[] = {"PASSED", "FAILED", "NOT CHECKED"};
     printf("%s: %" PRId64 " passed, %" PRId64 " failed", verdicts[exit_status],
            all.counts[STATUS_PASS], tally_failures(&all) - all.expected);
     if (all.expected) printf(", %" PRId64 " known failures", all.expected);
     printf(", %" PRId64 " unsupported, %" PRId64 " skipped in %.1f s",
            all.counts[STATUS_UNSUPPORTED], all.counts[STATUS_SKIPPED],
-           (double)(g_get_monotonic_time() - of->started) / G_USEC_PER_SEC);
-    const plan_spec *plan = &of->selection->plan;
-    if (of->selection->listed->len == 0)
+           (double)(g_get_monotonic_time() - run->started) / G_USEC_PER_SEC);
+    const plan_spec *plan = &run->selection->plan;
+    if (run->selection->listed->len == 0)
         printf(" (%s suite, seed %" PRIu64 ")", suite_names[plan->suite], plan->seed);
-    puts(of->has_stopped ? ", stopping at the first failure" : "");
+    puts(run->has_stopped ? ", stopping at the first failure" : "");
 }

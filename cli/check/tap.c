@@ -21,11 +21,11 @@ static void print_yaml(const char *lead, const char *name, const char *text) {
     printf("%s%s: %s\n", lead, name, quoted);
 }
 
-static void print_causes(const lane *by, int op, seam_type type) {
+static void print_causes(const impl_run *by, int op, seam_type type) {
     bool has_begun = false;
     for (guint i = 0; i < by->causes->len; i++) {
         const cause *each = by->causes->pdata[i];
-        if (each->test.request.op != signatures[op] || !(each->types & TYPE_BIT(type))) continue;
+        if (each->test.request.op != operation_at(op) || !(each->types & TYPE_BIT(type))) continue;
         if (!has_begun) puts("  ---\n  causes:");
         has_begun = true;
         g_autofree char *conditions = cause_conditions(each, SIZE_MAX);
@@ -40,27 +40,30 @@ static void print_causes(const lane *by, int op, seam_type type) {
     if (has_begun) puts("  ...");
 }
 
-static void print_point(int point, const lane *by, int op, seam_type type) {
-    const tally *of = &by->tallies[op][type];
-    const int64_t failures = tally_failures(of);
+static void print_point(int point, const impl_run *by, int op, seam_type type) {
+    const tally *counted = &by->tallies[op][type];
+    const int64_t failures = tally_failures(counted);
     g_autofree char *label = escape_description(by->impl->label);
     printf("%s %d - %s %s %s: %" PRId64 " passed, %" PRId64 " failed, %" PRId64
            " unsupported, %" PRId64 " skipped",
-           failures ? "not ok" : "ok", point, label, signatures[op]->name, seam_type_name(type),
-           of->counts[STATUS_PASS], failures, of->counts[STATUS_UNSUPPORTED],
-           of->counts[STATUS_SKIPPED]);
-    if (failures > 0 && failures == of->expected) printf(" # TODO %s", of->first_rule->reason);
-    if (tally_ran(of) == 0)
-        printf(" # SKIP %s", of->counts[STATUS_SKIPPED] ? by->reasons[op] : "unsupported");
+           failures ? "not ok" : "ok", point, label, operation_at(op)->name, seam_type_name(type),
+           counted->counts[STATUS_PASS], failures, counted->counts[STATUS_UNSUPPORTED],
+           counted->counts[STATUS_SKIPPED]);
+    if (failures > 0 && failures == counted->expected)
+        printf(" # TODO %s", counted->first_rule->reason);
+    if (tally_ran(counted) == 0)
+        printf(" # SKIP %s", counted->counts[STATUS_SKIPPED] ? by->reasons[op] : "unsupported");
     putchar('\n');
     if (failures) print_causes(by, op, type);
 }
 
-static int print_lane(int point, const lane *by) {
-    for (int op = 0; op < OP_COUNT; op++) {
+static int print_impl_run(int point, const impl_run *by) {
+    for (int op = 0; op < operation_count(); op++) {
         for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
-            const tally *of = &by->tallies[op][type];
-            if (tally_ran(of) + of->counts[STATUS_UNSUPPORTED] + of->counts[STATUS_SKIPPED] > 0) {
+            const tally *counted = &by->tallies[op][type];
+            if (tally_ran(counted) + counted->counts[STATUS_UNSUPPORTED] +
+                    counted->counts[STATUS_SKIPPED] >
+                0) {
                 print_point(++point, by, op, type);
             }
         }
@@ -73,27 +76,27 @@ void tap_bail_out(const char *reason) {
     printf("TAP version 13\nBail out! %s\n", one_line);
 }
 
-void tap_print(const session *of, int exit_status) {
+void tap_print(const session *run, int exit_status) {
     if (exit_status == 2) {
-        tap_bail_out(of->problems->pdata[0]);
+        tap_bail_out(run->problems->pdata[0]);
         return;
     }
     puts("TAP version 13");
     int point = 0;
-    for (int i = 0; i < of->lane_count; i++) point = print_lane(point, &of->lanes[i]);
-    for (guint i = 0; i < of->roster.impls->len; i++) {
-        const impl *each = of->roster.impls->pdata[i];
+    for (int i = 0; i < run->impl_count; i++) point = print_impl_run(point, &run->impl_runs[i]);
+    for (guint i = 0; i < run->impl_set.impls->len; i++) {
+        const impl *each = run->impl_set.impls->pdata[i];
         if (each->facts == NULL)
             printf("ok %d - %s # SKIP %s\n", ++point, each->label, each->absence);
     }
-    for (guint i = 0; i < of->problems->len; i++) {
-        g_autofree char *problem = escape_description(of->problems->pdata[i]);
+    for (guint i = 0; i < run->problems->len; i++) {
+        g_autofree char *problem = escape_description(run->problems->pdata[i]);
         printf("not ok %d - %s\n", ++point, problem);
     }
-    for (guint i = 0; i < of->notes->len; i++) {
-        g_autofree char *note = text_one_line(of->notes->pdata[i]);
+    for (guint i = 0; i < run->notes->len; i++) {
+        g_autofree char *note = text_one_line(run->notes->pdata[i]);
         printf("# %s\n", note);
     }
-    if (of->selection->listed->len == 0) printf("# seed %" PRIu64 "\n", of->selection->plan.seed);
+    if (run->selection->listed->len == 0) printf("# seed %" PRIu64 "\n", run->selection->plan.seed);
     printf("1..%d\n", point);
 }

@@ -1,9 +1,9 @@
 /* The worker process: reads a request, answers it, and ends when its supervisor does. */
 #include "cli/worker/requests.h"
-#include "core/file.h"
-#include "core/results.h"
-#include "runner/device.h"
-#include "runner/process.h"
+#include "harness/core/file.h"
+#include "harness/core/results.h"
+#include "harness/supervisor/process.h"
+#include "harness/worker/device.h"
 
 #include <fcntl.h>
 #include <signal.h>

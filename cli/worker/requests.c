@@ -1,8 +1,8 @@
 #include "cli/worker/requests.h"
 
 #include "conformance/serve.h"
+#include "harness/worker/launch.h"
 #include "perf/worker/serve.h"
-#include "runner/launch.h"
 
 /* What an open worker can be asked, by the request's "do". */
 static const struct {

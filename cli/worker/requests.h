@@ -2,7 +2,7 @@
 #ifndef SEAM_CLI_WORKER_REQUESTS_H
 #define SEAM_CLI_WORKER_REQUESTS_H
 
-#include "core/text.h"
+#include "harness/core/text.h"
 
 #include <seam/plugin.h>
 

@@ -1,8 +1,8 @@
 /* A cause's own record: its message, its replay line and its saved vector. */
 #include "conformance/diagnose/cause.h"
 
-#include "conformance/vector.h"
-#include "core/random.h"
+#include "harness/cases/vector.h"
+#include "harness/core/random.h"
 
 #include <seam/reference.h>
 
@@ -20,7 +20,7 @@ cause *cause_new(const test_case *test, const failure *like) {
         .is_flaky = like->is_flaky,
         .expected = like->expected,
         .statuses = 1u << like->status,
-        .least_size = form_count(request_main(&test->request)),
+        .least_size = desc_count(request_main(&test->request)),
         .where = g_ptr_array_new_with_free_func(g_free),
         .pattern = g_string_new(NULL),
     };
@@ -32,14 +32,14 @@ cause *cause_new(const test_case *test, const failure *like) {
     return made;
 }
 
-void cause_free(cause *of) {
-    g_free(of->id);
-    g_free(of->message);
-    g_ptr_array_unref(of->where);
-    g_string_free(of->pattern, true);
-    g_free(of->replay);
-    g_free(of->vector);
-    g_free(of);
+void cause_free(cause *blamed) {
+    g_free(blamed->id);
+    g_free(blamed->message);
+    g_ptr_array_unref(blamed->where);
+    g_string_free(blamed->pattern, true);
+    g_free(blamed->replay);
+    g_free(blamed->vector);
+    g_free(blamed);
 }
 
 static bool make_small(const test_case *test, experiment *made, bound_call *bound) {
@@ -55,30 +55,31 @@ bool cases_are_one_call(const test_case *a, const test_case *b) {
     g_auto(experiment) first = {0};
     g_auto(experiment) second = {0};
     bound_call first_call, second_call;
-    return form_is_same(request_main(&a->request), request_main(&b->request)) &&
+    return desc_is_same(request_main(&a->request), request_main(&b->request)) &&
            make_small(a, &first, &first_call) && make_small(b, &second, &second_call) &&
            memcmp(first.staging.inputs, second.staging.inputs, sizeof first.staging.inputs) == 0 &&
            seam_calls_equal(&first_call.call, &second_call.call);
 }
 
-static char *replay_line(const cause *of, const session *run, const impl *on, const char *command) {
+static char *replay_line(const cause *blamed, const session *run, const impl *on,
+                         const char *command) {
     g_autoptr(GString) text = g_string_new(NULL);
     shell_append(text, command);
     g_string_append(text, " check --impl");
     shell_append(text, on->spec);
     if (run->setup.checker) g_string_append_printf(text, " --checker %s", run->setup.checker->name);
-    if (run->setup.timeout > 0 && of->status == STATUS_TIMEOUT) {
+    if (run->setup.timeout > 0 && blamed->status == STATUS_TIMEOUT) {
         real_append(g_string_append(text, " --timeout "), run->setup.timeout);
     }
     if (run->setup.memory_limit)
         g_string_append_printf(text, " --memory-limit %d", (int)(run->setup.memory_limit >> 20));
-    g_string_append(text, of->folder ? " --vectors" : " --case");
-    shell_append(text, of->folder ? of->folder : of->id);
+    g_string_append(text, blamed->folder ? " --vectors" : " --case");
+    shell_append(text, blamed->folder ? blamed->folder : blamed->id);
     return g_strdup(text->str + 1);
 }
 
-static void show_inputs(cause *of, const experiment *made) {
-    GString *text = g_string_new(of->message);
+static void show_inputs(cause *blamed, const experiment *made) {
+    GString *text = g_string_new(blamed->message);
     for (int input = 0; input < made->request.input_count; input++) {
         const line all = tensor_flat(&made->inputs[input]);
         g_string_append_printf(text, "%s %s [", input ? " and" : "; given",
@@ -88,34 +89,38 @@ static void show_inputs(cause *of, const experiment *made) {
         }
         g_string_append_c(text, ']');
     }
-    g_free(of->message);
-    of->message = g_string_free(text, false);
+    g_free(blamed->message);
+    blamed->message = g_string_free(text, false);
 }
 
-static void save(cause *of, const experiment *made, uint64_t digest, const char *label,
+static void save(cause *blamed, const experiment *made, uint64_t digest, const char *label,
                  const char *root, GPtrArray *notes) {
     g_autofree char *owner =
         g_strcanon(g_strdup(label), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-=", '_');
     g_autofree char *folder = g_strdup_printf("%s/%s/%s-%08x", root, owner, made->request.op->name,
-                                              (unsigned)text_digest(digest, of->id));
+                                              (unsigned)text_digest(digest, blamed->id));
     g_autoptr(GError) error = NULL;
-    if (vector_save(folder, made, of->id, &error)) {
-        of->vector = g_steal_pointer(&folder);
+    if (vector_save(folder, made, blamed->id, &error)) {
+        blamed->vector = g_steal_pointer(&folder);
     } else {
         g_ptr_array_add(notes, g_strconcat("a failure was not saved: ", error->message, NULL));
     }
 }
 
-void cause_finish(cause *of, const session *run, const impl *on, const diagnosis_options *options) {
-    of->replay = replay_line(of, run, on, options->command);
+void cause_finish(cause *blamed, const session *run, const impl *on,
+                  const diagnosis_options *options) {
+    blamed->replay = replay_line(blamed, run, on, options->command);
     g_auto(experiment) made = {0};
     bound_call bound;
-    if (of->folder || of->expected || !options->shrinks || !make_small(&of->test, &made, &bound))
+    if (blamed->folder || blamed->expected || !options->shrinks ||
+        !make_small(&blamed->test, &made, &bound))
         return;
-    if (form_count(case_main(&of->test)) <= MOST_SHOWN_ELEMENTS && !strchr(of->message, '\n')) {
-        show_inputs(of, &made);
+    if (desc_count(case_main(&blamed->test)) <= MOST_SHOWN_ELEMENTS &&
+        !strchr(blamed->message, '\n')) {
+        show_inputs(blamed, &made);
     }
     if (run->selection->listed->len == 0) {
-        save(of, &made, seam_call_hash(&bound.call), on->label, options->vector_folder, run->notes);
+        save(blamed, &made, seam_call_hash(&bound.call), on->label, options->vector_folder,
+             run->notes);
     }
 }

@@ -1,8 +1,8 @@
 /* A cause: many failures told as one, with the smallest case that shows it. */
-#ifndef SEAM_CONFORMANCE_CAUSE_H
-#define SEAM_CONFORMANCE_CAUSE_H
+#ifndef SEAM_CONFORMANCE_DIAGNOSE_CAUSE_H
+#define SEAM_CONFORMANCE_DIAGNOSE_CAUSE_H
 
-#include "conformance/session/session.h"
+#include "conformance/run/session.h"
 
 typedef struct cause {
     test_case test;
@@ -26,7 +26,7 @@ typedef struct cause {
 
 /* It takes its message and status from `like`. */
 cause *cause_new(const test_case *test, const failure *like);
-void cause_free(cause *of);
+void cause_free(cause *blamed);
 
 typedef struct diagnosis_options {
     bool shrinks;
@@ -35,12 +35,13 @@ typedef struct diagnosis_options {
 } diagnosis_options;
 
 /* Writes the replay line, and saves the case as a vector. */
-void cause_finish(cause *of, const session *run, const impl *on, const diagnosis_options *options);
+void cause_finish(cause *blamed, const session *run, const impl *on,
+                  const diagnosis_options *options);
 
 /* Whether two ids generate the same call, by the reference's structural equality. */
 bool cases_are_one_call(const test_case *a, const test_case *b);
 
-/* Fills each lane's `causes` from its failures. */
-void diagnose(session *of, const diagnosis_options *options);
+/* Fills each implementation's `causes` from its failures. */
+void diagnose(session *run, const diagnosis_options *options);
 
 #endif

@@ -1,6 +1,6 @@
 /* What one failure turned out to need: its shrunk case, its boundary, and its conditions. */
-#ifndef SEAM_CONFORMANCE_FINDING_H
-#define SEAM_CONFORMANCE_FINDING_H
+#ifndef SEAM_CONFORMANCE_DIAGNOSE_FINDING_H
+#define SEAM_CONFORMANCE_DIAGNOSE_FINDING_H
 
 #include "conformance/diagnose/probe.h"
 #include "conformance/diagnose/trait.h"
@@ -29,7 +29,7 @@ boundary find_boundary(prober *with, test_case *test, int dimension);
 finding investigate(prober *with, const test_case *failing, const GArray *known);
 
 /* How many of the finding's conditions a case breaks. A type or a parameter counts twice. */
-int finding_distance(const finding *of, const impl *on, const test_case *other);
+int finding_distance(const finding *found, const impl *on, const test_case *other);
 
 /* Whether the change makes a case meet the conditions of a much smaller finding, so that it would
  * fail by that bug and not by its own. */

@@ -1,9 +1,10 @@
 /* Running variations of a failing case, within a time limit. */
-#ifndef SEAM_CONFORMANCE_PROBE_H
-#define SEAM_CONFORMANCE_PROBE_H
+#ifndef SEAM_CONFORMANCE_DIAGNOSE_PROBE_H
+#define SEAM_CONFORMANCE_DIAGNOSE_PROBE_H
 
 #include "conformance/diagnose/cause.h"
-#include "conformance/examiner.h"
+#include "harness/cases/dimension.h"
+#include "harness/cases/experiment.h"
 
 typedef enum answer {
     ANSWER_PASSES,
@@ -20,20 +21,13 @@ typedef struct prober {
 } prober;
 
 /* Gives the next probes this long. */
-void probe_allow(prober *of, double seconds);
-bool probe_has_time(const prober *of);
+void probe_allow(prober *probes, double seconds);
+bool probe_has_time(const prober *probes);
 
 /* Repairs the case in place first. */
-answer probe(prober *of, test_case *candidate);
+answer probe(prober *probes, test_case *candidate);
 
 /* Runs it in a fresh process, whatever the time. */
-void probe_alone(prober *of, const test_case *test, verdict *outcome);
-
-/* What can be swept: an axis of the main input, or the operation's swept parameter. */
-enum { DIMENSION_PARAM = SEAM_MAX_RANK, DIMENSION_COUNT };
-
-/* -1 if the case has no such dimension. */
-int64_t dimension_get(const test_case *of, int dimension);
-void dimension_set(test_case *of, int dimension, int64_t value);
+void probe_alone(prober *probes, const test_case *test, verdict *outcome);
 
 #endif

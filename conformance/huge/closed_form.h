@@ -3,7 +3,7 @@
 #define SEAM_CONFORMANCE_HUGE_CLOSED_FORM_H
 
 #include "conformance/huge/formula.h"
-#include "runner/verdict.h"
+#include "harness/core/verdict.h"
 
 /* Extents for ids. Neither these nor the indices just below them fit a float. */
 #define PAST_2_25 "33554470" /* also past the square of any tile up to 4096 */
@@ -27,7 +27,7 @@ typedef struct closed_form {
     int64_t most_length; /* past which the formulas are not exact; 0 for no limit */
 
     /* In place of `outputs`, where the one output is short and several answers are right. */
-    bool (*judge)(const test_case *of, const void *output, verdict *outcome);
+    bool (*judge)(const test_case *test, const void *output, verdict *outcome);
 } closed_form;
 
 #define SEAM_OP(name) extern const closed_form closed_form_##name;

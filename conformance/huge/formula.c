@@ -1,6 +1,6 @@
 #include "conformance/huge/formula.h"
 
-#include "core/random.h"
+#include "harness/core/random.h"
 
 enum { MOST_STAIRS = 101, HEIGHTS = 100 };
 
@@ -30,31 +30,32 @@ static void write_stretch(seam_type type, stretch s, int64_t count, char *to) {
 }
 
 /* Writes as much as one formula call or one copy gives, and returns how many elements that is. */
-static int64_t write_piece(const sheet *of, int64_t index, int64_t written, int64_t most,
+static int64_t write_piece(const sheet *lines, int64_t index, int64_t written, int64_t most,
                            char *to) {
-    const int64_t column = index % of->inner, k = index / of->inner % of->length;
-    const int64_t line_index = index / of->inner / of->length * of->inner + column;
-    const int64_t lines_left = of->lines_per_band - line_index % of->lines_per_band;
-    if (of->inner == 1 && lines_left < of->lines_per_band && written >= of->length) {
-        const int64_t count = MIN(most, lines_left * of->length - k);
-        const size_t size = seam_type_size(of->type);
-        repeat(to, of->length * size, count * size);
+    const int64_t column = index % lines->inner, k = index / lines->inner % lines->length;
+    const int64_t line_index = index / lines->inner / lines->length * lines->inner + column;
+    const int64_t lines_left = lines->lines_per_band - line_index % lines->lines_per_band;
+    if (lines->inner == 1 && lines_left < lines->lines_per_band && written >= lines->length) {
+        const int64_t count = MIN(most, lines_left * lines->length - k);
+        const size_t size = seam_type_size(lines->type);
+        repeat(to, lines->length * size, count * size);
         return count;
     }
-    stretch s = of->formula(&(site){of->of, of->main_length, line_index / of->lines_per_band, k});
-    int64_t count = MIN(s.end, of->length) - k;
-    if (of->inner > 1) { /* the next elements belong to the next lines */
-        count = MIN(of->inner - column, lines_left);
+    stretch s = lines->formula(
+        &(site){lines->test, lines->main_length, line_index / lines->lines_per_band, k});
+    int64_t count = MIN(s.end, lines->length) - k;
+    if (lines->inner > 1) { /* the next elements belong to the next lines */
+        count = MIN(lines->inner - column, lines_left);
         s.step = 0;
     }
-    write_stretch(of->type, s, MIN(count, most), to);
+    write_stretch(lines->type, s, MIN(count, most), to);
     return MIN(count, most);
 }
 
-void sheet_write(const sheet *of, int64_t first, int64_t count, char *to) {
-    const size_t size = seam_type_size(of->type);
+void sheet_write(const sheet *lines, int64_t first, int64_t count, char *to) {
+    const size_t size = seam_type_size(lines->type);
     for (int64_t done = 0; done < count;) {
-        done += write_piece(of, first + done, done, count - done, to + done * size);
+        done += write_piece(lines, first + done, done, count - done, to + done * size);
     }
 }
 
@@ -74,7 +75,7 @@ stretch landmarks(const site *at) {
 int64_t landmarks_folded(const site *at, int64_t count) {
     const stairs s = stairs_at(at->length, count - 1);
     const int64_t passed = s.index + (count == s.end), height = band_height(at->band);
-    if (request_is(&at->of->request, "combine", "sum")) {
+    if (request_is(&at->test->request, "combine", "sum")) {
         return count - passed + passed * height + passed * (passed - 1) / 2;
     }
     return passed == 0 ? 1 : height + passed - 1;
@@ -82,17 +83,17 @@ int64_t landmarks_folded(const site *at, int64_t count) {
 
 stretch landmarks_scanned(const site *at) {
     return (stretch){landmarks_folded(at, at->k + 1),
-                     request_is(&at->of->request, "combine", "sum"), landmarks(at).end};
+                     request_is(&at->test->request, "combine", "sum"), landmarks(at).end};
 }
 
-bool pattern_is(const test_case *of, const char *word) {
-    const setting_spec spec = setting_spec_of(of->request.op, SET_PATTERN);
-    return strcmp(spec.words[of->settings[SET_PATTERN]], word) == 0;
+bool pattern_is(const test_case *test, const char *word) {
+    const setting_spec spec = setting_spec_of(test->request.op, SET_PATTERN);
+    return strcmp(spec.words[test->settings[SET_PATTERN]], word) == 0;
 }
 
 int64_t run_width(const site *at) {
-    if (pattern_is(at->of, "one")) return at->length;
-    return pattern_is(at->of, "unique") ? 1 : stairs_at(at->length, 0).width;
+    if (pattern_is(at->test, "one")) return at->length;
+    return pattern_is(at->test, "unique") ? 1 : stairs_at(at->length, 0).width;
 }
 
 stretch run_numbers(const site *at) {
@@ -101,6 +102,6 @@ stretch run_numbers(const site *at) {
 }
 
 stretch second_of_pair(const site *at) {
-    const bool differs = at->k == at->length - 1 && pattern_is(at->of, "last");
+    const bool differs = at->k == at->length - 1 && pattern_is(at->test, "last");
     return differs ? constant(0) : landmarks(at);
 }

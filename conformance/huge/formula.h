@@ -3,11 +3,11 @@
 #ifndef SEAM_CONFORMANCE_HUGE_FORMULA_H
 #define SEAM_CONFORMANCE_HUGE_FORMULA_H
 
-#include "conformance/case.h"
+#include "harness/cases/case.h"
 
 /* A position in a tensor of the case. */
 typedef struct site {
-    const test_case *of;
+    const test_case *test;
     int64_t length; /* of the main input's lines */
     int64_t band;   /* neighbouring lines are alike if they lie in one band */
     int64_t k;      /* along the line */
@@ -22,7 +22,7 @@ typedef stretch formula(const site *at);
 
 /* A tensor as outer × length × inner, with lines along the middle. */
 typedef struct sheet {
-    const test_case *of;
+    const test_case *test;
     formula *formula;
     seam_type type;
     int64_t outer, length, inner;
@@ -31,7 +31,7 @@ typedef struct sheet {
 } sheet;
 
 /* Writes `count` elements, from number `first` in row-major order. */
-void sheet_write(const sheet *of, int64_t first, int64_t count, char *to);
+void sheet_write(const sheet *lines, int64_t first, int64_t count, char *to);
 
 static inline stretch level(int64_t value, int64_t end) { return (stretch){value, 0, end}; }
 static inline stretch constant(int64_t value) { return level(value, INT64_MAX); }
@@ -57,7 +57,7 @@ int64_t landmarks_folded(const site *at, int64_t count);
 formula landmarks_scanned;
 
 /* Whether the setting that the operation names (`keys`, `pair`) is this word. */
-bool pattern_is(const test_case *of, const char *word);
+bool pattern_is(const test_case *test, const char *word);
 
 /* Keys that count the runs: one in all, one per element, or one per stair. */
 int64_t run_width(const site *at);

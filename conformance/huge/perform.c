@@ -2,32 +2,33 @@
 #include "conformance/huge/huge.h"
 #include "conformance/huge/plan.h"
 #include "conformance/huge/region.h"
-#include "core/machine.h"
+#include "harness/core/machine.h"
 
 #define GIB 0x1p30
 #define MOST_BYTES (16 * GIB)
 #define HEADROOM (GIB / 2) /* for the plug-in's own needs, and everyone else's */
 
-typedef struct trial {
-    const test_case *of;
+typedef struct huge_call {
+    const test_case *test;
     const closed_form *known;
     const device *on;
     bound_call bound;
     output_spec specs[MAX_OUTPUTS];
-    form stored[MAX_INPUTS]; /* of each input in memory: a broadcast one is a single element */
+    tensor_desc
+        stored[MAX_INPUTS]; /* of each input in memory: a broadcast one is a single element */
     size_t scratch_size;
     region inputs[MAX_INPUTS], outputs[MAX_OUTPUTS], scratch;
-} trial;
+} huge_call;
 
-static void describe_call(trial *t) {
-    const request *call = &t->of->request;
+static void describe_call(huge_call *t) {
+    const request *call = &t->test->request;
     const uint32_t variants = t->on->variant_count;
     request_bind(call, t->on->description.device, &t->bound);
     request_outputs(call, t->specs);
-    t->bound.call.variant = variants ? (uint32_t)t->of->settings[SET_LAUNCH] % variants : 0;
-    t->bound.call.seed = (uint64_t)t->of->settings[SET_SEED];
+    t->bound.call.variant = variants ? (uint32_t)t->test->settings[SET_LAUNCH] % variants : 0;
+    t->bound.call.seed = (uint64_t)t->test->settings[SET_SEED];
     memcpy(t->stored, call->inputs, sizeof t->stored);
-    if (t->of->settings[SET_OTHER_LAYOUT] == LAYOUT_BROADCAST) {
+    if (t->test->settings[SET_OTHER_LAYOUT] == LAYOUT_BROADCAST) {
         const int other = 1 - call->op->main_input;
         t->bound.inputs[other].strides[0] = 0;
         t->stored[other].shape[0] = 1;
@@ -39,11 +40,11 @@ static bool fits_in(double needed, double room, const char *what, verdict *outco
                                          needed / GIB, what, MAX(room, 0) / GIB);
 }
 
-static bool fits(const trial *t, verdict *outcome) {
+static bool fits(const huge_call *t, verdict *outcome) {
     double needed = (double)t->scratch_size;
-    for (int i = 0; i < t->bound.call.input_count; i++) needed += (double)form_bytes(&t->stored[i]);
+    for (int i = 0; i < t->bound.call.input_count; i++) needed += (double)desc_bytes(&t->stored[i]);
     for (int i = 0; i < t->bound.call.output_count; i++) {
-        if (!t->specs[i].is_in_place) needed += (double)form_bytes(&t->specs[i].form);
+        if (!t->specs[i].is_in_place) needed += (double)desc_bytes(&t->specs[i].desc);
     }
     const seam_description *facts = &t->on->description;
     const bool uses_host =
@@ -55,20 +56,20 @@ static bool fits(const trial *t, verdict *outcome) {
                                   "the host can spare", outcome));
 }
 
-static sheet input_sheet(const trial *t, int i) {
-    return sheet_of(t->of, t->known, &t->stored[i], t->known->inputs[i]);
+static sheet input_sheet(const huge_call *t, int i) {
+    return sheet_of(t->test, t->known, &t->stored[i], t->known->inputs[i]);
 }
 
-static sheet output_sheet(const trial *t, int i) {
-    return sheet_of(t->of, t->known, &t->specs[i].form, t->known->outputs[i]);
+static sheet output_sheet(const huge_call *t, int i) {
+    return sheet_of(t->test, t->known, &t->specs[i].desc, t->known->outputs[i]);
 }
 
-static const region *output_region(const trial *t, int i) {
+static const region *output_region(const huge_call *t, int i) {
     return t->specs[i].is_in_place ? &t->inputs[t->specs[i].over_input] : &t->outputs[i];
 }
 
 /* How many positions of the output's lines hold results. A count is the last output. */
-static int64_t valid_length(const trial *t, int i) {
+static int64_t valid_length(const huge_call *t, int i) {
     if (!t->specs[i].is_cut) return output_sheet(t, i).length;
     const sheet counted = output_sheet(t, t->bound.call.output_count - 1);
     int64_t count = 0;
@@ -76,18 +77,18 @@ static int64_t valid_length(const trial *t, int i) {
     return count;
 }
 
-static bool send_output(trial *t, int i, verdict *outcome) {
+static bool send_output(huge_call *t, int i, verdict *outcome) {
     const sheet lines = output_sheet(t, i);
     const int64_t judged = ((lines.outer - 1) * lines.length + valid_length(t, i)) * lines.inner;
-    return region_open(&t->outputs[i], t->on, form_bytes(&t->specs[i].form), outcome) &&
+    return region_open(&t->outputs[i], t->on, desc_bytes(&t->specs[i].desc), outcome) &&
            region_spoil(&t->outputs[i], 0, judged * seam_type_size(lines.type), outcome);
 }
 
-static bool send(trial *t, verdict *outcome) {
+static bool send(huge_call *t, verdict *outcome) {
     seam_call *call = &t->bound.call;
     for (int i = 0; i < call->input_count; i++) {
         const sheet values = input_sheet(t, i);
-        if (!region_open(&t->inputs[i], t->on, form_bytes(&t->stored[i]), outcome) ||
+        if (!region_open(&t->inputs[i], t->on, desc_bytes(&t->stored[i]), outcome) ||
             !region_fill(&t->inputs[i], &values, outcome)) {
             return false;
         }
@@ -103,7 +104,7 @@ static bool send(trial *t, verdict *outcome) {
     return region_spoil(&t->scratch, 0, t->scratch_size, outcome);
 }
 
-static bool run(trial *t, verdict *outcome) {
+static bool run(huge_call *t, verdict *outcome) {
     g_auto(verdict) drained = {0}; /* queued work must end before its memory goes */
     const bool ran = device_run(t->on, &t->bound.call, outcome);
     const bool ended = device_synchronize(t->on, ran ? outcome : &drained);
@@ -111,21 +112,21 @@ static bool run(trial *t, verdict *outcome) {
     return ran && ended;
 }
 
-static bool judge_output(const trial *t, int i, verdict *outcome) {
+static bool judge_output(const huge_call *t, int i, verdict *outcome) {
     const region *output = output_region(t, i);
     const output_spec *spec = &t->specs[i];
     if (!region_check_guard(output, spec->name, outcome)) return false;
     if (t->known->judge) {
         g_autofree char *seen = g_malloc(output->size);
         return region_read(output, 0, output->size, seen, outcome) &&
-               t->known->judge(t->of, seen, outcome);
+               t->known->judge(t->test, seen, outcome);
     }
     const sheet expected = output_sheet(t, i);
-    return region_compare(output, &expected, valid_length(t, i), spec->name, &spec->form, outcome);
+    return region_compare(output, &expected, valid_length(t, i), spec->name, &spec->desc, outcome);
 }
 
-static bool judge(const trial *t, verdict *outcome) {
-    const request *call = &t->of->request;
+static bool judge(const huge_call *t, verdict *outcome) {
+    const request *call = &t->test->request;
     /* Backwards, since a wrong count explains the rest. */
     for (int i = t->bound.call.output_count - 1; i >= 0; i--) {
         if (!judge_output(t, i, outcome)) return false;
@@ -142,8 +143,8 @@ static bool judge(const trial *t, verdict *outcome) {
     return region_check_guard(&t->scratch, "the scratch memory", outcome);
 }
 
-void huge_perform(const test_case *of, launcher *on, verdict *outcome) {
-    trial t = {.of = of, .known = closed_form_of(of), .on = &on->device};
+void huge_perform(const test_case *test, launcher *on, verdict *outcome) {
+    huge_call t = {.test = test, .known = closed_form_of(test), .on = &on->device};
     if (t.known == NULL) {
         verdict_set(outcome, STATUS_SKIPPED,
                     "fill=landmarks has an answer only for the huge suite's cases, at any shape");

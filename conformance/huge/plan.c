@@ -3,7 +3,7 @@
 
 #include "conformance/huge/huge.h"
 
-static const closed_form *const closed_forms[OP_COUNT] = {
+static const closed_form *const closed_forms[MAX_OPERATIONS] = {
 #define SEAM_OP(name) &closed_form_##name,
 #include <seam/ops.def>
 #undef SEAM_OP
@@ -12,8 +12,8 @@ static const closed_form *const closed_forms[OP_COUNT] = {
 /* Bands are few enough to be written quickly, and many enough that a wrong line shows. */
 enum { MOST_BANDS = 1009 };
 
-void huge_plan(const signature *op, GArray *cases) {
-    for (const char *const *id = closed_forms[signature_index(op)]->ids; *id; id++) {
+void huge_plan(const operation *op, GArray *cases) {
+    for (const char *const *id = closed_forms[operation_index(op)]->ids; *id; id++) {
         test_case planned;
         g_autoptr(GError) error = NULL;
         if (!case_parse(*id, &planned, &error)) g_error("%s: %s", *id, error->message);
@@ -23,40 +23,41 @@ void huge_plan(const signature *op, GArray *cases) {
 }
 
 /* Whether the case is the planned one but for its shape, axis, launch and seed. */
-static bool resembles(const test_case *of, test_case planned) {
-    const form *main = request_main(&of->request);
+static bool resembles(const test_case *test, test_case planned) {
+    const tensor_desc *main = request_main(&test->request);
     case_main(&planned)->rank = main->rank;
     memcpy(case_main(&planned)->shape, main->shape, sizeof main->shape);
-    if (signature_find_param(of->request.op, "axis") >= 0) {
-        request_set(&planned.request, "axis", request_number(&of->request, "axis"));
+    if (operation_find_param(test->request.op, "axis") >= 0) {
+        request_set(&planned.request, "axis", request_number(&test->request, "axis"));
     }
-    planned.settings[SET_LAUNCH] = of->settings[SET_LAUNCH];
-    planned.settings[SET_SEED] = of->settings[SET_SEED];
+    planned.settings[SET_LAUNCH] = test->settings[SET_LAUNCH];
+    planned.settings[SET_SEED] = test->settings[SET_SEED];
     if (!case_repair(&planned)) return false;
-    g_autofree char *wanted = case_id(of);
+    g_autofree char *wanted = case_id(test);
     g_autofree char *offered = case_id(&planned);
     return strcmp(wanted, offered) == 0;
 }
 
-const closed_form *closed_form_of(const test_case *of) {
-    const closed_form *known = closed_forms[signature_index(of->request.op)];
-    const form *main = request_main(&of->request);
-    if (form_count(main) == 0) return NULL;
-    const int64_t length = sheet_of(of, known, main, NULL).length;
+const closed_form *closed_form_of(const test_case *test) {
+    const closed_form *known = closed_forms[operation_index(test->request.op)];
+    const tensor_desc *main = request_main(&test->request);
+    if (desc_count(main) == 0) return NULL;
+    const int64_t length = sheet_of(test, known, main, NULL).length;
     if (known->most_length != 0 && length > known->most_length) return NULL;
     g_autoptr(GArray) planned = g_array_new(false, false, sizeof(test_case));
-    huge_plan(of->request.op, planned);
+    huge_plan(test->request.op, planned);
     for (guint i = 0; i < planned->len; i++) {
-        if (resembles(of, g_array_index(planned, test_case, i))) return known;
+        if (resembles(test, g_array_index(planned, test_case, i))) return known;
     }
     return NULL;
 }
 
-sheet sheet_of(const test_case *of, const closed_form *known, const form *shape, formula *values) {
-    const form *main = request_main(&of->request);
-    const int last = case_axis(of) < 0 ? main->rank - 1 : case_axis(of);
+sheet sheet_of(const test_case *test, const closed_form *known, const tensor_desc *shape,
+               formula *values) {
+    const tensor_desc *main = request_main(&test->request);
+    const int last = case_axis(test) < 0 ? main->rank - 1 : case_axis(test);
     const int first = MAX(last - MAX(known->line_axes - 1, 0), 0);
-    sheet made = {of, values, shape->type, .outer = 1, .inner = 1, .main_length = 1};
+    sheet made = {test, values, shape->type, .outer = 1, .inner = 1, .main_length = 1};
     for (int axis = 0; axis < main->rank; axis++) {
         *(axis < first  ? &made.outer
           : axis > last ? &made.inner
@@ -65,7 +66,7 @@ sheet sheet_of(const test_case *of, const closed_form *known, const form *shape,
     /* Keys and counts serve every line. */
     if (shape->rank == 1 && known->line_axes == 0) made.outer = made.inner = 1;
     const int64_t lines = made.outer * made.inner;
-    made.length = form_count(shape) / lines;
+    made.length = desc_count(shape) / lines;
     made.lines_per_band = known->lines_differ ? 1 : lines / MOST_BANDS + 1;
     return made;
 }

@@ -4,7 +4,7 @@
 #define SEAM_CONFORMANCE_HUGE_REGION_H
 
 #include "conformance/huge/formula.h"
-#include "runner/device.h"
+#include "harness/worker/device.h"
 
 typedef struct region {
     const device *on;
@@ -15,19 +15,19 @@ typedef struct region {
 /* Each of these is true on success, and otherwise sets the verdict. `name` is for messages. */
 
 bool region_open(region *made, const device *on, size_t size, verdict *outcome);
-bool region_read(const region *of, size_t offset, size_t size, void *to, verdict *outcome);
+bool region_read(const region *area, size_t offset, size_t size, void *to, verdict *outcome);
 
 /* Fills `size` bytes with what no formula gives throughout. */
-bool region_spoil(const region *of, size_t offset, size_t size, verdict *outcome);
+bool region_spoil(const region *area, size_t offset, size_t size, verdict *outcome);
 
-bool region_fill(const region *of, const sheet *with, verdict *outcome);
+bool region_fill(const region *area, const sheet *with, verdict *outcome);
 
 /* Compares the first `valid` positions of every line. `shape` is for the message. */
-bool region_compare(const region *of, const sheet *with, int64_t valid, const char *name,
-                    const form *shape, verdict *outcome);
+bool region_compare(const region *area, const sheet *with, int64_t valid, const char *name,
+                    const tensor_desc *shape, verdict *outcome);
 
-bool region_check_guard(const region *of, const char *name, verdict *outcome);
+bool region_check_guard(const region *area, const char *name, verdict *outcome);
 
-void region_close(region *of);
+void region_close(region *area);
 
 #endif

@@ -3,20 +3,20 @@
 
 /* Each fill, convention and layout meets this range of sizes. */
 void add_crossing(planner *into, int count, int64_t least, int64_t most) {
-    dice *random = &into->random;
+    rng *random = &into->random;
     for (int i = 0; i < count; i++) {
-        int64_t elements = dice_between(random, least, most);
-        if (dice_chance(random, 50)) elements = draw_seam(random, MAX(least, 1), most);
-        slot place = random_slot(into, elements, AIM_FREE, i);
-        if (least == 0 && dice_chance(random, 12)) {
-            place.shape.shape[dice_below(random, place.shape.rank)] = dice_below(random, 2);
+        int64_t elements = rng_between(random, least, most);
+        if (rng_chance(random, 50)) elements = draw_seam(random, MAX(least, 1), most);
+        case_draft place = random_draft(into, elements, AIM_FREE, i);
+        if (least == 0 && rng_chance(random, 12)) {
+            place.shape.shape[rng_below(random, place.shape.rank)] = rng_below(random, 2);
         }
         planner_add(into, &place, PICK_IN_TURN);
     }
 }
 
-static slot pinned_slot(planner *of, uint64_t kind, int64_t length) {
-    slot made = flat_slot(length, AIM_DEPTH, any_round(of));
+static case_draft pinned_draft(planner *plan, uint64_t kind, int64_t length) {
+    case_draft made = flat_draft(length, AIM_DEPTH, any_round(plan));
     made.kind = kind;
     made.needs_pins = true;
     return made;
@@ -27,23 +27,23 @@ static slot pinned_slot(planner *of, uint64_t kind, int64_t length) {
 static void add_mark(planner *into, uint64_t kind, mark value, where spread) {
     const int64_t tiles = spread == WHERE_TAIL ? 2 : 1;
     const int64_t length = just_past(into, tiles * LONGEST_TILE + 64) | 1;
-    const int64_t margin = dice_between(&into->random, 2, 20);
-    slot place = pinned_slot(into, kind, length);
-    slot_pin(&place, SET_MARK, value);
-    slot_pin(&place, SET_WHERE, spread);
-    slot_pin(&place, SET_AT, spread == WHERE_HEAD ? length - margin : margin);
+    const int64_t margin = rng_between(&into->random, 2, 20);
+    case_draft place = pinned_draft(into, kind, length);
+    draft_pin(&place, SET_MARK, value);
+    draft_pin(&place, SET_WHERE, spread);
+    draft_pin(&place, SET_AT, spread == WHERE_HEAD ? length - margin : margin);
     add_line(into, place);
 }
 
 /* Nothing else is there to beat a wrong identity. Three rounds have each switch on and off. */
 static void add_constant(planner *into, uint64_t kind, mark value) {
-    const int64_t lengths[] = {1, dice_between(&into->random, 2, 70),
-                               dice_between(&into->random, 2, 300)};
+    const int64_t lengths[] = {1, rng_between(&into->random, 2, 70),
+                               rng_between(&into->random, 2, 300)};
     planner_new_group(into);
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
-        slot place = pinned_slot(into, kind, lengths[i]);
-        slot_pin(&place, SET_MARK, value);
-        slot_pin(&place, SET_WHERE, WHERE_ALL);
+        case_draft place = pinned_draft(into, kind, lengths[i]);
+        draft_pin(&place, SET_MARK, value);
+        draft_pin(&place, SET_WHERE, WHERE_ALL);
         add_line(into, place);
     }
 }
@@ -67,10 +67,10 @@ static void add_marks(planner *into, uint64_t kind) {
 
 static void add_fills(planner *into, uint64_t kind) {
     for (fill each = 0; each < FILL_LANDMARKS; each++) {
-        slot place = pinned_slot(into, kind, just_past(into, LONGEST_TILE));
-        slot_pin(&place, SET_FILL, each);
-        slot_pin(&place, SET_MARK, MARK_NONE);
-        slot_pin(&place, SET_AT, dice_between(&into->random, 2, LONGEST_TILE));
+        case_draft place = pinned_draft(into, kind, just_past(into, LONGEST_TILE));
+        draft_pin(&place, SET_FILL, each);
+        draft_pin(&place, SET_MARK, MARK_NONE);
+        draft_pin(&place, SET_AT, rng_between(&into->random, 2, LONGEST_TILE));
         add_line(into, place);
     }
 }
@@ -80,12 +80,12 @@ static void add_fills(planner *into, uint64_t kind) {
 static void add_offsets(planner *into, uint64_t kind) {
     for (setting shifted = 0; shifted < SETTING_COUNT; shifted++) {
         for (int round = 0; round < 3 && setting_is_offset(shifted); round++) {
-            slot place = pinned_slot(into, kind, LONGEST_TILE + 128 + (round == 2 ? 3 : 0));
-            place.theme.round = round;
+            case_draft place = pinned_draft(into, kind, LONGEST_TILE + 128 + (round == 2 ? 3 : 0));
+            place.goal.round = round;
             for (setting which = 0; which < SETTING_COUNT; which++) {
-                if (setting_is_offset(which)) slot_pin(&place, which, which == shifted);
+                if (setting_is_offset(which)) draft_pin(&place, which, which == shifted);
             }
-            slot_pin(&place, SET_GUARD, dice_between(&into->random, GUARD_GARBAGE, GUARD_ECHO));
+            draft_pin(&place, SET_GUARD, rng_between(&into->random, GUARD_GARBAGE, GUARD_ECHO));
             add_line(into, place);
         }
     }
@@ -101,9 +101,9 @@ void add_past_first_tile(planner *into) {
 static void add_duels(planner *into, uint64_t kind) {
     enum { DUELS = 40 };
     for (int round = 0; round < DUELS; round++) {
-        slot place = pinned_slot(into, kind, 2 + (round % 4 == 0));
-        slot_pin(&place, SET_MARK, round % 5 ? MARK_MIXED : MARK_EXTREMES);
-        slot_pin(&place, SET_WHERE, WHERE_ALL);
+        case_draft place = pinned_draft(into, kind, 2 + (round % 4 == 0));
+        draft_pin(&place, SET_MARK, round % 5 ? MARK_MIXED : MARK_EXTREMES);
+        draft_pin(&place, SET_WHERE, WHERE_ALL);
         add_line(into, place);
     }
 }
@@ -113,14 +113,15 @@ void add_rare_meetings(planner *into) {
     for_each_kind(into, BY_TYPE | BY_LEADING | BY_NAN, add_duels);
     for (int i = 0; path_exists(into->op, PATH_COLUMNS) && i < LONG_PAIRS_OF_LINES; i++) {
         const int axis = i % 3 == 0;
-        const slot flat = flat_slot(just_past(into, LONGEST_TILE), AIM_DEPTH, any_round(into));
-        const slot place = matrix_slot(flat, axis, 2, axis);
+        const case_draft flat =
+            flat_draft(just_past(into, LONGEST_TILE), AIM_DEPTH, any_round(into));
+        const case_draft place = matrix_draft(flat, axis, 2, axis);
         planner_add(into, &place, PICK_IN_TURN);
     }
     for (int round = 0; round < 2; round++) {
-        slot place = flat_slot(just_past(into, 3 * LONGEST_TILE), AIM_DEPTH, round);
-        place.is_staple = true;
-        slot_pin(&place, SET_STATE, STATE_AFTER_MANY);
+        case_draft place = flat_draft(just_past(into, 3 * LONGEST_TILE), AIM_DEPTH, round);
+        place.is_plain = true;
+        draft_pin(&place, SET_STATE, STATE_AFTER_MANY);
         add_line(into, place);
     }
 }

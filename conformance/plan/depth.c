@@ -10,22 +10,21 @@ enum {
 };
 
 static void add_long(planner *into, int64_t length, int round, uint64_t kind) {
-    slot place = flat_slot(length, AIM_DEPTH, round);
-    place.is_strided = kind == 0 && dice_chance(&into->random, 12);
+    case_draft place = flat_draft(length, AIM_DEPTH, round);
+    place.is_strided = kind == 0 && rng_chance(&into->random, 12);
     place.kind = kind;
     add_line(into, place);
 }
 
 static void add_third_passes(planner *into) {
     if (into->knows->expense == 1) { /* where an f32 count or index stops being exact */
-        slot staple = flat_slot((1 << 24) + 1, AIM_END, 0);
-        staple.is_staple = true;
-        add_line(into, staple);
+        case_draft default_type = flat_draft((1 << 24) + 1, AIM_END, 0);
+        default_type.is_plain = true;
+        add_line(into, default_type);
     }
     planner_new_group(into);
     for (int round = 0; round < MIN(MOST_THIRD_PASSES, 2 * into->knows->sweeps + 1); round++) {
-        add_long(into, THIRD_PASS + 1 + (round % 2 ? dice_below(&into->random, 9000) : 0), round,
-                 0);
+        add_long(into, THIRD_PASS + 1 + (round % 2 ? rng_below(&into->random, 9000) : 0), round, 0);
     }
 }
 
@@ -44,10 +43,10 @@ static void add_new_switch(planner *into, uint64_t kind) {
 
 /* The other algorithm may have its own rule for NaN, or none. */
 static void add_new_nan_rule(planner *into, uint64_t kind) {
-    slot place = flat_slot(just_past(into, NEW_ALGORITHM), AIM_DEPTH, any_round(into));
+    case_draft place = flat_draft(just_past(into, NEW_ALGORITHM), AIM_DEPTH, any_round(into));
     place.kind = kind;
-    slot_pin(&place, SET_MARK, MARK_NANS);
-    slot_pin(&place, SET_WHERE, WHERE_SPARSE);
+    draft_pin(&place, SET_MARK, MARK_NANS);
+    draft_pin(&place, SET_WHERE, WHERE_SPARSE);
     add_line(into, place);
 }
 
@@ -55,7 +54,8 @@ static void add_new_nan_rule(planner *into, uint64_t kind) {
 static void add_ladder(planner *into) {
     planner_new_group(into);
     for (int64_t length = MANY_TILES + LONGEST_TILE; length > 2 * LONGEST_TILE;) {
-        add_line(into, flat_slot(length, AIM_END, into->knows->takes_pair ? 0 : (int)(length % 5)));
+        add_line(into,
+                 flat_draft(length, AIM_END, into->knows->takes_pair ? 0 : (int)(length % 5)));
         length -= length * into->knows->expense / 66;
     }
 }
@@ -65,9 +65,9 @@ static void add_powers_of_two(planner *into) {
     planner_new_group(into);
     for (int64_t power = NEW_ALGORITHM; power > LONGEST_TILE; power /= 2) {
         for (int side = -1; side <= 1; side++) {
-            slot staple = flat_slot(power + side, AIM_END, 0);
-            staple.is_staple = true;
-            add_line(into, staple);
+            case_draft default_type = flat_draft(power + side, AIM_END, 0);
+            default_type.is_plain = true;
+            add_line(into, default_type);
         }
         add_long(into, power, 0, 0);
     }
@@ -78,7 +78,7 @@ static void add_seams(planner *into, int count, int64_t least, int64_t most) {
     for (int i = 0; i < count / into->knows->expense; i++) {
         const int64_t length = draw_seam(&into->random, least, most);
         const aim purpose = i % 3 == 2 ? AIM_FREE : AIM_DEPTH;
-        const slot place = random_slot(into, length, purpose, i / 3 * 2 + i % 3);
+        const case_draft place = random_draft(into, length, purpose, i / 3 * 2 + i % 3);
         planner_add(into, &place, PICK_UNLIKE);
     }
 }
@@ -106,7 +106,7 @@ void add_hinted(planner *into, const reach *how) {
         for (size_t edge = 0; edge < G_N_ELEMENTS(edges); edge++) {
             for (int side = -1; side <= 1 && edges[edge] > how->sweep && edges[edge] <= most;
                  side++) {
-                add_line(into, flat_slot(edges[edge] + side, AIM_END, side + 1));
+                add_line(into, flat_draft(edges[edge] + side, AIM_END, side + 1));
             }
         }
     }

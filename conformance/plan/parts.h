@@ -1,7 +1,7 @@
 /* The parts of a suite, each of which lays out slots for one kind of bug. A vendor's tile is
  * unknown and often no power of two, so none of them assumes one. */
-#ifndef SEAM_CONFORMANCE_PARTS_H
-#define SEAM_CONFORMANCE_PARTS_H
+#ifndef SEAM_CONFORMANCE_PLAN_PARTS_H
+#define SEAM_CONFORMANCE_PLAN_PARTS_H
 
 #include "conformance/plan/planner.h"
 
@@ -30,26 +30,26 @@ void add_past_first_tile(planner *into);
 /* Special values alone, every convention along long rows and columns, and a long history. */
 void add_rare_meetings(planner *into);
 
-slot flat_slot(int64_t length, aim purpose, int round);
+case_draft flat_draft(int64_t length, aim purpose, int round);
 
 /* The flat slot's length along `swept`, and `width` along the other axis of a matrix. */
-slot matrix_slot(slot flat, int swept, int64_t width, int axis);
+case_draft matrix_draft(case_draft flat, int swept, int64_t width, int axis);
 
 /* Spreads about `elements` over a random rank, with one long axis or none. */
-slot random_slot(planner *of, int64_t elements, aim purpose, int round);
+case_draft random_draft(planner *plan, int64_t elements, aim purpose, int round);
 
 /* Adds a flat slot, as one row or one column if the operation takes no rank 1. */
-void add_line(planner *into, slot flat);
+void add_line(planner *into, case_draft flat);
 
 /* On, just before or just after a multiple of a likely tile, or of the product of two. */
-int64_t draw_seam(dice *random, int64_t least, int64_t most);
+int64_t draw_seam(rng *random, int64_t least, int64_t most);
 
 /* For a slot that is no part of a sweep: every operation's patterns come up equally often. */
-static inline int any_round(planner *of) { return (int)dice_below(&of->random, 60); }
+static inline int any_round(planner *plan) { return (int)rng_below(&plan->random, 60); }
 
 /* Any length a little past `least`. */
-static inline int64_t just_past(planner *of, int64_t least) {
-    return least + dice_between(&of->random, 1, 250);
+static inline int64_t just_past(planner *plan, int64_t least) {
+    return least + rng_between(&plan->random, 1, 250);
 }
 
 #endif

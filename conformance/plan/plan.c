@@ -6,26 +6,25 @@ const char *const suite_names[] = {"quick", "standard", "deep", "huge", NULL};
 
 enum { COST_OF_A_CALL = 2000 };
 
-static const convention *convention_at(const planner *of, guint index) {
-    return &g_array_index(of->conventions, convention, index);
+static const config *config_at(const planner *plan, guint index) {
+    return &g_array_index(plan->configs, config, index);
 }
 
-static guint deal(const planner *of, deck *from, pick how, uint64_t kind, dice *random) {
-    if (how == PICK_IN_TURN) return deck_deal_in_turn(from, random);
-    if (how == PICK_UNLIKE) return deck_deal_unlike(from, kind, random);
-    return deck_deal_first(from, TYPE_BIT(of->knows->staple));
+static guint deal(const planner *plan, config_sampler *from, pick how, uint64_t kind, rng *random) {
+    if (how == PICK_IN_TURN) return config_sampler_deal_in_turn(from, random);
+    if (how == PICK_UNLIKE) return config_sampler_deal_unlike(from, kind, random);
+    return config_sampler_deal_first(from, TYPE_BIT(plan->knows->default_type));
 }
 
-void planner_new_group(planner *of) {
-    deck_forget(&of->common);
-    for (int which = 0; which < PATH_COUNT; which++) deck_forget(&of->stand_ins[which]);
+void planner_new_group(planner *plan) {
+    config_sampler_forget(&plan->common);
+    for (int which = 0; which < PATH_COUNT; which++) config_sampler_forget(&plan->stand_ins[which]);
 }
 
 guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind)) {
     g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(uint64_t));
     for (guint card = 0; card < into->common.cards->len; card++) {
-        const convention *each =
-            convention_at(into, g_array_index(into->common.cards, guint, card));
+        const config *each = config_at(into, g_array_index(into->common.cards, guint, card));
         uint64_t kind = 0;
         for (int which = 0; which < FACET_COUNT; which++) {
             if (facets >> which & 1) kind |= each->facets[which];
@@ -40,80 +39,80 @@ guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, u
 }
 
 void for_each_switch(planner *into, void (*add)(planner *into, uint64_t kind)) {
-    const convention *usual = convention_at(into, 0);
+    const config *usual = config_at(into, 0);
     uint64_t left = 0;
-    for (guint i = 0; i < into->conventions->len; i++) left |= convention_at(into, i)->switches;
+    for (guint i = 0; i < into->configs->len; i++) left |= config_at(into, i)->switches;
     for (left &= ~usual->switches; left; left &= left - 1) {
         add(into, (left & -left) | usual->facets[FACET_LEADING]);
     }
 }
 
 /* The shard that has least gets the work. Large cases come first, so the small even them out. */
-static bool is_ours(planner *of, int64_t elements) {
-    const int shards = of->spec->shards, start = signature_index(of->op) * 3;
+static bool is_ours(planner *plan, int64_t elements) {
+    const int shards = plan->spec->shards, start = operation_index(plan->op) * 3;
     int lightest = start % shards;
     for (int step = 1; step < shards; step++) {
         const int shard = (start + step) % shards;
-        if (of->shard_costs[shard] < of->shard_costs[lightest]) lightest = shard;
+        if (plan->shard_costs[shard] < plan->shard_costs[lightest]) lightest = shard;
     }
-    of->shard_costs[lightest] += (double)(elements + COST_OF_A_CALL);
-    return lightest + 1 == of->spec->shard;
+    plan->shard_costs[lightest] += (double)(elements + COST_OF_A_CALL);
+    return lightest + 1 == plan->spec->shard;
 }
 
 static bool will_be_declined(const acceptance *known, guint index, const test_case *planned) {
     const bool has_offsets =
         case_has_any(planned, setting_is_offset) || planned->settings[SET_GUARD] == GUARD_PAGE;
-    return known->conventions[index] != '1' ||
+    return known->configs[index] != '1' ||
            (!known->strides && case_has_any(planned, setting_is_layout)) ||
            (!known->offsets && has_offsets);
 }
 
-void planner_add(planner *into, const slot *place, pick how) {
+void planner_add(planner *into, const case_draft *place, pick how) {
     static const acceptance anything = {NULL, true, true};
     const int64_t seed = into->next_seed++;
     const guint index = deal(into, how == PICK_IN_TURN ? &into->all : &into->common, how,
                              place->kind, &into->random);
     test_case planned, stand_in;
-    if (!dress(place, convention_at(into, index), &anything, seed, &planned)) return;
+    if (!complete_case(place, config_at(into, index), &anything, seed, &planned)) return;
     const bool keeps = is_ours(into, case_size(&planned));
     if (keeps) g_array_append_val(into->cases, planned);
 
-    const kernel_path which = slot_path(place, into->op);
+    const kernel_path which = draft_path(place, into->op);
     const acceptance *known = &into->accepted[which];
-    deck *choices = &into->stand_ins[which];
+    config_sampler *choices = &into->stand_ins[which];
     if (choices->cards->len == 0 || !will_be_declined(known, index, &planned)) return;
-    dice random = {(uint64_t)seed, 0};
+    rng random = {(uint64_t)seed, 0};
     const guint other =
-        known->conventions[index] == '1'
+        known->configs[index] == '1'
             ? index
-            : deal(into, choices, how == PICK_STAPLE ? PICK_UNLIKE : how, place->kind, &random);
-    if (keeps && dress(place, convention_at(into, other), known, seed, &stand_in) &&
+            : deal(into, choices, how == PICK_PLAIN ? PICK_UNLIKE : how, place->kind, &random);
+    if (keeps && complete_case(place, config_at(into, other), known, seed, &stand_in) &&
         !will_be_declined(known, other, &stand_in)) {
         g_autofree char *first = case_id(&planned), *second = case_id(&stand_in);
         if (strcmp(first, second) != 0) g_array_append_val(into->cases, stand_in);
     }
 }
 
-static void plan_drawn(planner *of) {
-    of->all = deck_of(of->conventions, NULL, true);
-    of->common = deck_of(of->conventions, NULL, false);
+static void plan_drawn(planner *plan) {
+    plan->all = config_sampler_of(plan->configs, NULL, true);
+    plan->common = config_sampler_of(plan->configs, NULL, false);
     for (int which = 0; which < PATH_COUNT; which++) {
-        of->accepted[which] = survey_read(of->spec->survey, of->op, which);
-        const char *accepted = of->accepted[which].conventions;
-        of->stand_ins[which] = deck_of(of->conventions, accepted ? accepted : "", true);
+        plan->accepted[which] = survey_read(plan->spec->survey, plan->op, which);
+        const char *accepted = plan->accepted[which].configs;
+        plan->stand_ins[which] = config_sampler_of(plan->configs, accepted ? accepted : "", true);
     }
-    plan_slots(of);
-    g_array_unref(of->all.cards);
-    g_array_unref(of->common.cards);
-    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(of->stand_ins[which].cards);
+    plan_slots(plan);
+    g_array_unref(plan->all.cards);
+    g_array_unref(plan->common.cards);
+    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(plan->stand_ins[which].cards);
 }
 
-static void plan_huge(planner *of) {
+static void plan_huge(planner *plan) {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(test_case));
-    huge_plan(of->op, all);
+    huge_plan(plan->op, all);
     for (guint i = 0; i < all->len; i++) {
         const test_case *each = &g_array_index(all, test_case, i);
-        if (is_ours(of, case_size(each))) g_array_append_val(of->cases, *each);
+        if (is_ours(plan, case_size(each))) g_array_append_val(plan->cases, *each);
     }
 }
 
@@ -130,23 +129,23 @@ static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
 static int compare_cases(const void *left, const void *right, void *variants) {
     const test_case *a = left, *b = right;
     const int64_t count = MAX((int64_t)json_array_size(variants), 1);
-    const int64_t a_size = form_count(request_main(&a->request));
-    const int64_t b_size = form_count(request_main(&b->request));
+    const int64_t a_size = desc_count(request_main(&a->request));
+    const int64_t b_size = desc_count(request_main(&b->request));
     const int by_launch =
         compare_numbers(a->settings[SET_LAUNCH] % count, b->settings[SET_LAUNCH] % count);
     return size_band(a_size) == size_band(b_size) && by_launch ? by_launch
                                                                : compare_numbers(a_size, b_size);
 }
 
-GArray *plan_operation(const plan_spec *spec, const signature *op) {
+GArray *plan_operation(const plan_spec *spec, const operation *op) {
     g_autofree double *shard_costs = g_new0(double, spec->shards);
     const uint64_t seed = text_digest(random_at(spec->seed, spec->round), op->name);
     const uint64_t first_seeds = spec->suite == SUITE_DEEP ? UINT64_C(1) << 40 : 900000;
     planner state = {
         .spec = spec,
         .op = op,
-        .knows = examiner_of(op),
-        .conventions = conventions_of(op),
+        .knows = op,
+        .configs = configs_of(op),
         .random = {seed, 0},
         .next_seed = (int64_t)(1 + seed % first_seeds),
         .shard_costs = shard_costs,

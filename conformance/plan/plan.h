@@ -1,8 +1,8 @@
 /* Which cases a suite holds. The planner knows nothing of any implementation's faults. */
-#ifndef SEAM_CONFORMANCE_PLAN_H
-#define SEAM_CONFORMANCE_PLAN_H
+#ifndef SEAM_CONFORMANCE_PLAN_PLAN_H
+#define SEAM_CONFORMANCE_PLAN_PLAN_H
 
-#include "conformance/case.h"
+#include "harness/cases/case.h"
 
 /* Raise it with any change to what is planned: a run is resumed only under the same plan. */
 #define PLAN_REVISION 1
@@ -25,6 +25,6 @@ typedef struct plan_spec {
 } plan_spec;
 
 /* An array of test_case, from small to large. */
-GArray *plan_operation(const plan_spec *spec, const signature *op);
+GArray *plan_operation(const plan_spec *spec, const operation *op);
 
 #endif

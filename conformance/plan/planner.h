@@ -1,21 +1,21 @@
 /* The planner's state, shared by what lays out the slots and what fills them. */
-#ifndef SEAM_CONFORMANCE_PLANNER_H
-#define SEAM_CONFORMANCE_PLANNER_H
+#ifndef SEAM_CONFORMANCE_PLAN_PLANNER_H
+#define SEAM_CONFORMANCE_PLAN_PLANNER_H
 
-#include "conformance/plan/deck.h"
-#include "conformance/plan/dress.h"
+#include "conformance/plan/complete_case.h"
+#include "conformance/plan/config_sampler.h"
 #include "conformance/plan/plan.h"
 
 typedef struct planner {
     const plan_spec *spec;
-    const signature *op;
-    const examiner *knows;
-    const GArray *conventions;
-    dice random; /* for slots and their own cases: never used for a stand-in */
+    const operation *op;
+    const operation *knows;
+    const GArray *configs;
+    rng random; /* for slots and their own cases: never used for a stand-in */
     int64_t next_seed;
-    deck all, common;
+    config_sampler all, common;
     acceptance accepted[PATH_COUNT];
-    deck stand_ins[PATH_COUNT];
+    config_sampler stand_ins[PATH_COUNT];
     double *shard_costs;
     GArray *cases;
 } planner;
@@ -24,13 +24,13 @@ typedef struct planner {
 typedef enum pick {
     PICK_IN_TURN, /* each of them, rare ones too, before any comes again */
     PICK_UNLIKE,  /* the one that adds most to what has been covered */
-    PICK_STAPLE
+    PICK_PLAIN
 } pick;
 
-void planner_add(planner *into, const slot *place, pick how);
+void planner_add(planner *into, const case_draft *place, pick how);
 
 /* Starts a group of slots that should between them cover every type and word. */
-void planner_new_group(planner *of);
+void planner_new_group(planner *plan);
 
 enum { BY_TYPE = 1 << FACET_TYPE, BY_LEADING = 1 << FACET_LEADING, BY_NAN = 1 << FACET_NAN };
 

@@ -5,11 +5,11 @@
 enum { GRID_LIMIT = 65535, PERMUTATIONS = 24 };
 
 static void add_matrix(planner *into, int64_t rows, int64_t columns, int axis, uint64_t kind) {
-    const slot place = {.kind = kind,
-                        .shape = {0, 2, {rows, columns}},
-                        .axis = axis,
-                        .theme = {.aim = AIM_DEPTH, .round = any_round(into)},
-                        .is_strided = kind == 0 && dice_chance(&into->random, 20)};
+    const case_draft place = {.kind = kind,
+                              .shape = {0, 2, {rows, columns}},
+                              .axis = axis,
+                              .goal = {.aim = AIM_DEPTH, .round = any_round(into)},
+                              .is_strided = kind == 0 && rng_chance(&into->random, 20)};
     planner_add(into, &place, PICK_UNLIKE);
 }
 
@@ -20,18 +20,18 @@ static void add_square(planner *into) {
         add_matrix(into, 2049, 2051, 0, 0);
         return;
     }
-    slot place = {.shape = {0, 2, {LONGEST_TILE + 1, LONGEST_TILE + 3}},
-                  .theme = {.aim = AIM_DEPTH, .round = 1},
-                  .is_staple = true};
-    slot_pin(&place, SET_LAYOUT, LAYOUT_PADDED);
-    planner_add(into, &place, PICK_STAPLE);
+    case_draft place = {.shape = {0, 2, {LONGEST_TILE + 1, LONGEST_TILE + 3}},
+                        .goal = {.aim = AIM_DEPTH, .round = 1},
+                        .is_plain = true};
+    draft_pin(&place, SET_LAYOUT, LAYOUT_PADDED);
+    planner_add(into, &place, PICK_PLAIN);
 }
 
 /* More blocks than a grid has in its second and third directions, at up to 32 lines a block. */
 static void add_past_grid(planner *into) {
-    static const form batched[] = {{0, 3, {GRID_LIMIT + 2, 2, 2}},
-                                   {0, 4, {GRID_LIMIT + 2, 1, 2, 2}},
-                                   {0, 4, {2, GRID_LIMIT + 2, 1, 2}}};
+    static const tensor_desc batched[] = {{0, 3, {GRID_LIMIT + 2, 2, 2}},
+                                          {0, 4, {GRID_LIMIT + 2, 1, 2, 2}},
+                                          {0, 4, {2, GRID_LIMIT + 2, 1, 2}}};
     planner_new_group(into);
     add_square(into);
     for (int axis = 0; axis < 2; axis++) {
@@ -42,7 +42,8 @@ static void add_past_grid(planner *into) {
     }
     for (size_t i = 0; i < G_N_ELEMENTS(batched); i++) {
         if (batched[i].rank > into->op->inputs[into->op->main_input].most_rank) continue;
-        const slot place = {.shape = batched[i], .axis = i == 0 ? 1 : 3, .theme.aim = AIM_DEPTH};
+        const case_draft place = {
+            .shape = batched[i], .axis = i == 0 ? 1 : 3, .goal.aim = AIM_DEPTH};
         planner_add(into, &place, PICK_UNLIKE);
     }
 }
@@ -62,21 +63,21 @@ static void add_bulky(planner *into) {
     }
     add_matrix(into, 1024, just_past(into, LONGEST_TILE), 1, 0);
     add_matrix(into, just_past(into, LONGEST_TILE), 512, 0, 0);
-    add_matrix(into, 1024, 1024, (int)dice_below(&into->random, 2), 0);
+    add_matrix(into, 1024, 1024, (int)rng_below(&into->random, 2), 0);
 }
 
 /* A kernel for rows or for columns is compiled, and can go wrong, for each type and operator. */
 static void add_long_lines(planner *into, uint64_t kind) {
-    add_matrix(into, dice_between(&into->random, 3, 5), just_past(into, LONGEST_TILE), 1, kind);
-    add_matrix(into, just_past(into, LONGEST_TILE), dice_between(&into->random, 16, 20), 0, kind);
+    add_matrix(into, rng_between(&into->random, 3, 5), just_past(into, LONGEST_TILE), 1, kind);
+    add_matrix(into, just_past(into, LONGEST_TILE), rng_between(&into->random, 16, 20), 0, kind);
 }
 
-static void add_laid_out(planner *into, form shape, int axis, layout kind) {
-    slot place = {.shape = shape,
-                  .axis = axis,
-                  .theme = {.aim = AIM_DEPTH, .round = any_round(into)},
-                  .is_strided = kind != LAYOUT_DENSE};
-    slot_pin(&place, SET_LAYOUT, kind);
+static void add_laid_out(planner *into, tensor_desc shape, int axis, layout kind) {
+    case_draft place = {.shape = shape,
+                        .axis = axis,
+                        .goal = {.aim = AIM_DEPTH, .round = any_round(into)},
+                        .is_strided = kind != LAYOUT_DENSE};
+    draft_pin(&place, SET_LAYOUT, kind);
     planner_add(into, &place, PICK_UNLIKE);
 }
 
@@ -84,16 +85,16 @@ static void add_laid_out(planner *into, form shape, int axis, layout kind) {
 static void add_layout(planner *into, const reach *how, int rank, int axis, layout kind) {
     const int rounds =
         kind == LAYOUT_PERMUTED && how->is_thorough ? PERMUTATIONS : how->layout_rounds;
-    form shape = {.rank = rank};
+    tensor_desc shape = {.rank = rank};
     planner_new_group(into);
     for (int round = 0; round < rounds; round++) {
         for (int each = 0; each < rank; each++)
-            shape.shape[each] = dice_between(&into->random, 2, 6);
+            shape.shape[each] = rng_between(&into->random, 2, 6);
         add_laid_out(into, shape, axis, kind);
     }
     if (!how->is_thorough) return;
     for (int each = 0; each < rank; each++) shape.shape[each] = 2;
-    shape.shape[dice_below(&into->random, rank)] = 3;
+    shape.shape[rng_below(&into->random, rank)] = 3;
     shape.shape[axis] = just_past(into, LONGEST_TILE);
     add_laid_out(into, shape, axis, kind);
 }

@@ -26,7 +26,7 @@ static const reach reaches[] = {
 
 void plan_slots(planner *into) {
     const reach *how = &reaches[into->spec->suite];
-    const int every = how->is_thorough ? (int)into->conventions->len : 0;
+    const int every = how->is_thorough ? (int)into->configs->len : 0;
     add_depth(into, how);
     add_shapes(into, how);
     add_crossing(into, MAX(how->upper / into->knows->expense, every / 2), 4200, 13000);

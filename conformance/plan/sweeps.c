@@ -4,14 +4,14 @@
 static void sweep_flat(planner *into, const reach *how, int64_t length) {
     planner_new_group(into);
     if (length <= how->sweep) {
-        slot staple = flat_slot(length, AIM_END, (int)dice_below(&into->random, 2));
-        staple.is_staple = true;
-        planner_add(into, &staple, PICK_STAPLE);
+        case_draft default_type = flat_draft(length, AIM_END, (int)rng_below(&into->random, 2));
+        default_type.is_plain = true;
+        planner_add(into, &default_type, PICK_PLAIN);
     }
     const int rounds = length <= how->sweep ? MIN(into->knows->sweeps, how->most_sweeps) : 1;
     const int first_round = rounds == 1 ? (int)(length % 3) : 0;
     for (int round = 0; round < rounds; round++) {
-        slot place = flat_slot(length, AIM_END, first_round + round);
+        case_draft place = flat_draft(length, AIM_END, first_round + round);
         place.is_strided = round == 1;
         planner_add(into, &place, PICK_UNLIKE);
     }
@@ -23,8 +23,8 @@ static void sweep_place(planner *into, const reach *how, int64_t position) {
     for (int round = 0; round < MIN(rounds, how->most_sweeps) && !into->knows->swept_param;
          round++) {
         const int64_t beyond =
-            round == 0 ? dice_between(&into->random, 2, 2 + position / 4) : position + 2;
-        slot place = flat_slot(position + beyond, AIM_PLACE, round);
+            round == 0 ? rng_between(&into->random, 2, 2 + position / 4) : position + 2;
+        case_draft place = flat_draft(position + beyond, AIM_PLACE, round);
         place.at = position;
         planner_add(into, &place, PICK_UNLIKE);
     }
@@ -32,15 +32,15 @@ static void sweep_place(planner *into, const reach *how, int64_t position) {
 
 /* Two runs, each longer than a tile, meet where the second tile ends. */
 static void sweep_long_runs(planner *into, int64_t tile) {
-    slot place = flat_slot(3 * tile + 2, AIM_PLACE, 0);
+    case_draft place = flat_draft(3 * tile + 2, AIM_PLACE, 0);
     place.at = 2 * tile;
     planner_add(into, &place, PICK_UNLIKE);
 }
 
 /* Each type may have a tile of its own. The staple has had its turn. */
-static void sweep_types(planner *into, slot place) {
+static void sweep_types(planner *into, case_draft place) {
     const uint32_t others =
-        into->op->inputs[into->op->main_input].types & ~TYPE_BIT(into->knows->staple);
+        into->op->inputs[into->op->main_input].types & ~TYPE_BIT(into->knows->default_type);
     for (seam_type type = 0; type < SEAM_TYPE_COUNT; type++) {
         place.kind = TYPE_BIT(type);
         if (others & place.kind) planner_add(into, &place, PICK_UNLIKE);
@@ -53,25 +53,25 @@ static void sweep_matrices(planner *into, const reach *how, int64_t length) {
     for (int swept = 0; swept < 2; swept++) {
         const bool counts_lines = into->knows->works_on_rows && swept == 0;
         if (length > (counts_lines || is_flat ? how->batch_sweep : how->sweep)) continue;
-        const int round = (int)dice_below(&into->random, 4);
-        slot along = matrix_slot(flat_slot(length, AIM_END, round), swept, 2, swept);
-        along.is_strided = dice_chance(&into->random, 25);
+        const int round = (int)rng_below(&into->random, 4);
+        case_draft along = matrix_draft(flat_draft(length, AIM_END, round), swept, 2, swept);
+        along.is_strided = rng_chance(&into->random, 25);
         planner_add(into, &along, PICK_UNLIKE);
-        slot again = along; /* an image has no flat sweep, so its staple is here */
-        again.is_staple = !is_flat;
+        case_draft again = along; /* an image has no flat sweep, so its staple is here */
+        again.is_plain = !is_flat;
         again.is_strided = false;
         again.axis = 1 - swept;
-        again.shape.shape[1 - swept] = dice_between(&into->random, 1, is_flat ? 2 : 3);
-        if (!is_flat || has_axis) planner_add(into, &again, is_flat ? PICK_UNLIKE : PICK_STAPLE);
+        again.shape.shape[1 - swept] = rng_between(&into->random, 1, is_flat ? 2 : 3);
+        if (!is_flat || has_axis) planner_add(into, &again, is_flat ? PICK_UNLIKE : PICK_PLAIN);
         if (!is_flat && how->is_thorough)
-            sweep_types(into, matrix_slot(flat_slot(length, AIM_END, round), swept, 1, 0));
+            sweep_types(into, matrix_draft(flat_draft(length, AIM_END, round), swept, 1, 0));
     }
     if (!is_flat && length <= how->sweep) { /* one image's last row lies against the next's first */
-        const slot stacked = {.shape = {0, 3, {2, length, 1}}, .theme = {.aim = AIM_END}};
+        const case_draft stacked = {.shape = {0, 3, {2, length, 1}}, .goal = {.aim = AIM_END}};
         planner_add(into, &stacked, PICK_UNLIKE);
     }
     if (has_axis || into->knows->takes_pair || length > how->batch_sweep / 4) return;
-    const slot batches = {.shape = {0, 3, {length, 2, 2}}, .theme = {.aim = AIM_END}};
+    const case_draft batches = {.shape = {0, 3, {length, 2, 2}}, .goal = {.aim = AIM_END}};
     planner_add(into, &batches, PICK_UNLIKE);
 }
 
@@ -80,7 +80,7 @@ static void sweep_grid(planner *into, const reach *how) {
     const int64_t side = how->batch_sweep > 100 ? 70 : how->batch_sweep / 2;
     for (int64_t rows = 3; rows <= side / 2; rows++) {
         for (int64_t columns = 3; columns <= side; columns++) {
-            const slot place = matrix_slot(flat_slot(rows, AIM_END, 0), 0, columns, 0);
+            const case_draft place = matrix_draft(flat_draft(rows, AIM_END, 0), 0, columns, 0);
             planner_add(into, &place, PICK_UNLIKE);
         }
     }
@@ -88,14 +88,14 @@ static void sweep_grid(planner *into, const reach *how) {
 
 static void sweep_param(planner *into, const reach *how) {
     for (int64_t value = 1; value <= how->sweep; value++) {
-        slot place = flat_slot(value + dice_below(&into->random, value), AIM_END, 0);
-        place.theme.swept = value;
+        case_draft place = flat_draft(value + rng_below(&into->random, value), AIM_END, 0);
+        place.goal.swept = value;
         planner_add(into, &place, PICK_UNLIKE);
     }
     for (int i = 0; i < how->large / 2; i++) {
         const int64_t value = draw_seam(&into->random, 2048, 100000);
-        slot place = flat_slot(value + 1, AIM_END, 0);
-        place.theme.swept = value;
+        case_draft place = flat_draft(value + 1, AIM_END, 0);
+        place.goal.swept = value;
         planner_add(into, &place, PICK_UNLIKE);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SEAM_PERF_WORKER_EVICT_H
 #define SEAM_PERF_WORKER_EVICT_H
 
-#include "runner/device.h"
+#include "harness/worker/device.h"
 
 /* Pushes other bytes through the caches of the device, or through those of every host core. */
 bool evict_caches(const device *on, verdict *outcome);

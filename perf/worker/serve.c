@@ -1,21 +1,21 @@
 #include "perf/worker/serve.h"
 
 #include "perf/worker/evict.h"
-#include "perf/worker/trial.h"
+#include "perf/worker/timed_call.h"
 
-static GSList *trials; /* those between their first repetition and their last */
+static GSList *timed_calls; /* those between their first repetition and their last */
 
 static bool member_flag(const json_t *question, const char *name) {
     return json_is_true(json_object_get(question, name));
 }
 
-static job job_asked(const json_t *question) {
-    return job_of(workload_named(json_member_text(question, "workload")),
-                  json_integer_value(json_object_get(question, "n")));
+static sized_workload workload_asked(const json_t *question) {
+    return workload_at_size(workload_named(json_member_text(question, "workload")),
+                            json_integer_value(json_object_get(question, "n")));
 }
 
 json_t *serve_bench_survey(launcher *on, const json_t *question) {
-    const job work = job_asked(question);
+    const sized_workload work = workload_asked(question);
     g_auto(verdict) outcome = {0};
     offer taken;
     offer_make(&taken, &work, &on->device, member_flag(question, "driver"), &outcome);
@@ -26,10 +26,10 @@ json_t *serve_bench_survey(launcher *on, const json_t *question) {
     return reply;
 }
 
-static trial *find_trial(const job *work, bool is_driver) {
-    for (const GSList *link = trials; link; link = link->next) {
-        trial *each = link->data;
-        if (each->offer.job.workload == work->workload && each->offer.job.n == work->n &&
+static timed_call *find_timed_call(const sized_workload *work, bool is_driver) {
+    for (const GSList *link = timed_calls; link; link = link->next) {
+        timed_call *each = link->data;
+        if (each->offer.work.workload == work->workload && each->offer.work.n == work->n &&
             each->stopwatch.is_driver == is_driver) {
             return each;
         }
@@ -37,34 +37,34 @@ static trial *find_trial(const job *work, bool is_driver) {
     return NULL;
 }
 
-static void end_trial(trial *ended) {
-    trials = g_slist_remove(trials, ended);
-    if (trials == NULL) evict_release(&ended->launcher->device);
-    trial_free(ended);
+static void end_timed_call(timed_call *ended) {
+    timed_calls = g_slist_remove(timed_calls, ended);
+    if (timed_calls == NULL) evict_release(&ended->launcher->device);
+    timed_call_free(ended);
 }
 
 json_t *serve_bench_repeat(launcher *on, const json_t *question) {
-    const job work = job_asked(question);
+    const sized_workload work = workload_asked(question);
     const bool is_driver = member_flag(question, "driver"), is_last = member_flag(question, "last");
     g_auto(verdict) outcome = {0};
-    trial *current = find_trial(&work, is_driver);
+    timed_call *current = find_timed_call(&work, is_driver);
     bool is_right = true;
     if (current == NULL) {
-        current = g_new0(trial, 1);
+        current = g_new0(timed_call, 1);
         current->launcher = on;
-        trials = g_slist_prepend(trials, current);
+        timed_calls = g_slist_prepend(timed_calls, current);
         is_right = offer_make(&current->offer, &work, &on->device, is_driver, &outcome) &&
-                   trial_prepare(current, json_member_text(question, "dataset"), is_driver,
-                                 member_flag(question, "cold"), &outcome);
+                   timed_call_prepare(current, json_member_text(question, "dataset"), is_driver,
+                                      member_flag(question, "cold"), &outcome);
     }
     lap timed = {0};
-    is_right = is_right && trial_repeat(current, is_last, &timed, &outcome);
+    is_right = is_right && timed_call_repeat(current, is_last, &timed, &outcome);
     json_t *reply = verdict_to_json(&outcome);
     json_object_update_new(reply,
                            json_pack("{sf sI sf sf}", "seconds", timed.seconds, "calls",
                                      (json_int_t)timed.calls, "upload", current->upload_seconds,
                                      "download", current->download_seconds));
     /* A spoilt worker is about to be ended, and its device may not answer. */
-    if ((is_last || !is_right) && !outcome.spoils_worker) end_trial(current);
+    if ((is_last || !is_right) && !outcome.spoils_worker) end_timed_call(current);
     return reply;
 }

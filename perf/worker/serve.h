@@ -3,9 +3,9 @@
 #ifndef SEAM_PERF_WORKER_SERVE_H
 #define SEAM_PERF_WORKER_SERVE_H
 
-#include "runner/launch.h"
+#include "harness/worker/launch.h"
 
-/* Whether the plug-in takes the job, and with how much scratch memory. */
+/* Whether the plug-in takes the workload, and with how much scratch memory. */
 json_t *serve_bench_survey(launcher *on, const json_t *question);
 
 /* Times one repetition. The first sets the benchmark up; the last, or a failure, ends it. */

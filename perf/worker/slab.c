@@ -1,6 +1,6 @@
 #include "perf/worker/slab.h"
 
-#include "runner/guard.h"
+#include "harness/worker/guard.h"
 
 #include <sys/mman.h>
 #include <time.h>
@@ -39,13 +39,13 @@ bool slab_allocate(slab *made, const device *on, size_t size, verdict *outcome) 
     return device_allocate(on, MAX(size, 1), &made->data, outcome);
 }
 
-void slab_clear(slab *of, const device *on) {
-    if (of->pages) {
-        munmap(of->pages, of->mapped);
-    } else if (of->data) {
-        device_release(on, of->data);
+void slab_clear(slab *memory, const device *on) {
+    if (memory->pages) {
+        munmap(memory->pages, memory->mapped);
+    } else if (memory->data) {
+        device_release(on, memory->data);
     }
-    *of = (slab){0};
+    *memory = (slab){0};
 }
 
 bool slab_write(const slab *to, const device *on, const void *bytes, double *seconds,
@@ -71,16 +71,16 @@ char *slab_read(const slab *from, const device *on, slab *landing, double *secon
     return is_read ? landing->data : NULL;
 }
 
-bool slab_spoil(const slab *of, const device *on, verdict *outcome) {
-    if (of->pages) {
-        guard_fill(of->data, of->size, GUARD_GARBAGE, 0);
+bool slab_spoil(const slab *memory, const device *on, verdict *outcome) {
+    if (memory->pages) {
+        guard_fill(memory->data, memory->size, GUARD_GARBAGE, 0);
         return true;
     }
-    g_autofree char *garbage = g_malloc(MIN(of->size, GARBAGE_SIZE));
-    guard_fill(garbage, MIN(of->size, GARBAGE_SIZE), GUARD_GARBAGE, 0);
-    for (size_t done = 0; done < of->size; done += GARBAGE_SIZE) {
-        const size_t size = MIN(of->size - done, GARBAGE_SIZE);
-        if (!device_upload(on, of->data, done, garbage, size, outcome)) return false;
+    g_autofree char *garbage = g_malloc(MIN(memory->size, GARBAGE_SIZE));
+    guard_fill(garbage, MIN(memory->size, GARBAGE_SIZE), GUARD_GARBAGE, 0);
+    for (size_t done = 0; done < memory->size; done += GARBAGE_SIZE) {
+        const size_t size = MIN(memory->size - done, GARBAGE_SIZE);
+        if (!device_upload(on, memory->data, done, garbage, size, outcome)) return false;
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef SEAM_PERF_WORKER_SLAB_H
 #define SEAM_PERF_WORKER_SLAB_H
 
-#include "runner/device.h"
+#include "harness/worker/device.h"
 
 typedef struct slab {
     void *data; /* for the DLTensor */
@@ -14,7 +14,7 @@ typedef struct slab {
 
 /* With `on` NULL the slab is on the host, whatever the plug-in has. */
 bool slab_allocate(slab *made, const device *on, size_t size, verdict *outcome);
-void slab_clear(slab *of, const device *on);
+void slab_clear(slab *memory, const device *on);
 
 /* Each of these adds the time of a transfer to `seconds`. On the host there is none. */
 bool slab_write(const slab *to, const device *on, const void *bytes, double *seconds,
@@ -25,7 +25,7 @@ char *slab_read(const slab *from, const device *on, slab *landing, double *secon
                 verdict *outcome);
 
 /* Fills it with garbage. */
-bool slab_spoil(const slab *of, const device *on, verdict *outcome);
+bool slab_spoil(const slab *memory, const device *on, verdict *outcome);
 
 /* Seconds on the host's steady clock. */
 double host_seconds(void);

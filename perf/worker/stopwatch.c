@@ -12,44 +12,45 @@ static const double BATCH_SECONDS = 1e-3;      /* reading a driver's clock takes
 static const double REPETITION_SECONDS = 0.02; /* no further batch starts after this long */
 static const double LONG_CALL_SECONDS = 0.05;  /* what the caches held before hardly matters */
 
-static bool queue_calls(const stopwatch *of, int64_t calls, verdict *outcome) {
-    const seam_plugin *plugin = of->device->plugin;
-    const seam_call *call = of->call;
-    void *state = of->device->state;
-    const char *slot = of->is_driver ? "copy" : "run";
+static bool queue_calls(const stopwatch *watch, int64_t calls, verdict *outcome) {
+    const seam_plugin *plugin = watch->device->plugin;
+    const seam_call *call = watch->call;
+    void *state = watch->device->state;
+    const char *slot = watch->is_driver ? "copy" : "run";
     seam_status status = SEAM_OK;
     device_enter(slot);
     for (int64_t i = 0; i < calls && status == SEAM_OK; i++) {
-        status = of->is_driver ? plugin->copy(state, call->outputs[0].data, call->inputs[0].data,
-                                              (size_t)call->inputs[0].shape[0])
-                               : plugin->run(state, call);
+        status = watch->is_driver ? plugin->copy(state, call->outputs[0].data, call->inputs[0].data,
+                                                 (size_t)call->inputs[0].shape[0])
+                                  : plugin->run(state, call);
     }
-    return device_accept(of->device, slot, status, outcome);
+    return device_accept(watch->device, slot, status, outcome);
 }
 
-static bool time_on_device(const stopwatch *of, int64_t calls, double *seconds, verdict *outcome) {
-    const device *on = of->device;
+static bool time_on_device(const stopwatch *watch, int64_t calls, double *seconds,
+                           verdict *outcome) {
+    const device *on = watch->device;
     device_enter("timer_start");
     if (!device_accept(on, "timer_start", on->plugin->timer_start(on->state), outcome) ||
-        !queue_calls(of, calls, outcome)) {
+        !queue_calls(watch, calls, outcome)) {
         return false;
     }
     device_enter("timer_stop");
     return device_accept(on, "timer_stop", on->plugin->timer_stop(on->state, seconds), outcome);
 }
 
-static bool time_lap(stopwatch *of, lap *batch, verdict *outcome) {
-    const bool has_clock = of->device->plugin->timer_start != NULL;
+static bool time_lap(stopwatch *watch, lap *batch, verdict *outcome) {
+    const bool has_clock = watch->device->plugin->timer_start != NULL;
     double seconds = 0;
     const double start = host_seconds();
-    const bool is_queued = has_clock ? time_on_device(of, batch->calls, &seconds, outcome)
-                                     : queue_calls(of, batch->calls, outcome);
+    const bool is_queued = has_clock ? time_on_device(watch, batch->calls, &seconds, outcome)
+                                     : queue_calls(watch, batch->calls, outcome);
     if (!is_queued) {
         g_auto(verdict) drained = {0}; /* queued work must not outlive its memory */
-        outcome->spoils_worker |= !device_synchronize(of->device, &drained);
+        outcome->spoils_worker |= !device_synchronize(watch->device, &drained);
         return false;
     }
-    if (!device_synchronize(of->device, outcome)) {
+    if (!device_synchronize(watch->device, outcome)) {
         outcome->spoils_worker = true;
         return false;
     }
@@ -59,17 +60,17 @@ static bool time_lap(stopwatch *of, lap *batch, verdict *outcome) {
                            seconds, elapsed);
     }
     batch->seconds = (has_clock ? seconds : elapsed) / (double)batch->calls;
-    of->quickest = fmin(of->quickest, elapsed / (double)batch->calls);
+    watch->quickest = fmin(watch->quickest, elapsed / (double)batch->calls);
     return true;
 }
 
-bool stopwatch_warm_up(stopwatch *of, verdict *outcome) {
-    of->quickest = INFINITY;
-    return time_lap(of, &(lap){.calls = 1}, outcome);
+bool stopwatch_warm_up(stopwatch *watch, verdict *outcome) {
+    watch->quickest = INFINITY;
+    return time_lap(watch, &(lap){.calls = 1}, outcome);
 }
 
-static int64_t calls_per_batch(const stopwatch *of) {
-    return of->is_cold ? 1 : (int64_t)fmin(ceil(BATCH_SECONDS / of->quickest), MOST_CALLS);
+static int64_t calls_per_batch(const stopwatch *watch) {
+    return watch->is_cold ? 1 : (int64_t)fmin(ceil(BATCH_SECONDS / watch->quickest), MOST_CALLS);
 }
 
 static int compare_laps(const void *left, const void *right) {
@@ -77,18 +78,18 @@ static int compare_laps(const void *left, const void *right) {
     return (a->seconds > b->seconds) - (a->seconds < b->seconds);
 }
 
-bool stopwatch_repeat(stopwatch *of, lap *result, verdict *outcome) {
+bool stopwatch_repeat(stopwatch *watch, lap *result, verdict *outcome) {
     lap laps[MOST_LAPS];
     size_t count = 0;
     const double deadline = host_seconds() + REPETITION_SECONDS;
     /* Another benchmark ran last, so the first batch only refills the caches and wakes threads. */
     for (bool is_first = true; count == 0 || (count < MOST_LAPS && host_seconds() < deadline);
          is_first = false) {
-        laps[count].calls = calls_per_batch(of);
-        if (of->is_cold && !evict_caches(of->device, outcome)) return false;
-        if (!time_lap(of, &laps[count], outcome)) return false;
-        const bool is_lead_in = is_first && !of->is_cold && of->quickest < LONG_CALL_SECONDS;
-        const bool was_too_short = 2 * laps[count].calls < calls_per_batch(of);
+        laps[count].calls = calls_per_batch(watch);
+        if (watch->is_cold && !evict_caches(watch->device, outcome)) return false;
+        if (!time_lap(watch, &laps[count], outcome)) return false;
+        const bool is_lead_in = is_first && !watch->is_cold && watch->quickest < LONG_CALL_SECONDS;
+        const bool was_too_short = 2 * laps[count].calls < calls_per_batch(watch);
         count += !is_lead_in && !was_too_short;
     }
     qsort(laps, count, sizeof *laps, compare_laps);

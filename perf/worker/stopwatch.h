@@ -2,7 +2,7 @@
 #ifndef SEAM_PERF_WORKER_STOPWATCH_H
 #define SEAM_PERF_WORKER_STOPWATCH_H
 
-#include "runner/device.h"
+#include "harness/worker/device.h"
 
 typedef struct stopwatch {
     const device *device;
@@ -18,9 +18,9 @@ typedef struct lap {
 } lap;
 
 /* Makes one call whose time does not count. It must come first. */
-bool stopwatch_warm_up(stopwatch *of, verdict *outcome);
+bool stopwatch_warm_up(stopwatch *watch, verdict *outcome);
 
 /* One repetition: the median of a few batches of calls. */
-bool stopwatch_repeat(stopwatch *of, lap *result, verdict *outcome);
+bool stopwatch_repeat(stopwatch *watch, lap *result, verdict *outcome);
 
 #endif

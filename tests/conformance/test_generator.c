@@ -1,7 +1,7 @@
 /* Properties of every case of a quick suite: what the docs promise an implementation. */
-#include "conformance/examiner.h"
 #include "conformance/plan/plan.h"
-#include "core/ops/fold.h"
+#include "harness/cases/experiment.h"
+#include "harness/ops/builtin/fold_rules.h"
 #include "reference/fold.h"
 #include "tests/unit.h"
 
@@ -11,9 +11,9 @@
 typedef void (*property)(const test_case *test, const experiment *made);
 
 static void for_each_case(property check) {
-    for (int op = 0; op < OP_COUNT; op++) {
+    for (int op = 0; op < operation_count(); op++) {
         const plan_spec spec = {.suite = SUITE_QUICK, .seed = 5, .shard = 1, .shards = 1};
-        g_autoptr(GArray) cases = plan_operation(&spec, signatures[op]);
+        g_autoptr(GArray) cases = plan_operation(&spec, operation_at(op));
         assert_true(cases->len > 1000);
         for (guint i = 0; i < cases->len; i++) {
             const test_case *test = &g_array_index(cases, test_case, i);
@@ -36,9 +36,9 @@ static void id_rebuilds_the_inputs(const test_case *test, const experiment *made
     g_auto(experiment) remade = {0};
     assert_true(experiment_generate(&parsed, &remade));
     for (int i = 0; i < test->request.input_count; i++) {
-        REQUIRE(form_is_same(&made->inputs[i].form, &remade.inputs[i].form), test);
+        REQUIRE(desc_is_same(&made->inputs[i].desc, &remade.inputs[i].desc), test);
         REQUIRE(
-            !memcmp(made->inputs[i].data, remade.inputs[i].data, form_bytes(&made->inputs[i].form)),
+            !memcmp(made->inputs[i].data, remade.inputs[i].data, desc_bytes(&made->inputs[i].desc)),
             test);
     }
 }
@@ -49,15 +49,14 @@ static void special_values_come_only_where_allowed(const test_case *test, const 
     const bool bars_nan = request_is(call, "nan", "none") && !tests_truth;
     for (int input = 0; input < call->input_count; input++) {
         const line parts = tensor_parts(&made->inputs[input]);
-        const bool is_alike = input == 0 || form_is_same(&call->inputs[0], &call->inputs[1]) ||
-                              !examiner_of(call->op)->takes_pair;
+        const bool is_alike =
+            input == 0 || desc_is_same(&call->inputs[0], &call->inputs[1]) || !call->op->takes_pair;
         for (int64_t i = 0; is_alike && !seam_is_integer(parts.type) && i < parts.length; i++) {
             const double x = line_get(parts, i).real;
             const bool is_subnormal =
                 x != 0 && fabs(x) < ldexp(1, 1 - type_max_exponent(parts.type));
             REQUIRE(!(bars_nan && isnan(x)), test);
-            REQUIRE(!is_subnormal || made->needs_subnormals || examiner_of(call->op)->only_copies,
-                    test);
+            REQUIRE(!is_subnormal || made->needs_subnormals || call->op->only_copies, test);
         }
     }
 }
@@ -112,17 +111,18 @@ static void placement_keeps_every_element(const test_case *test, const experimen
         const tensor *input = &made->inputs[i];
         placement place = made->staging.inputs[i];
         size_t origin = 0;
-        const size_t span = placement_span(&input->form, &place, &origin);
-        buffer image = {.extent = extent_plan(&on, span, 0, guard_fence(made->staging.guard))};
-        g_autofree char *bytes = image.sent = g_malloc(image.extent.size);
+        const size_t span = placement_span(&input->desc, &place, &origin);
+        buffer image = {.offsets =
+                            buffer_offsets_plan(&on, span, 0, guard_fence(made->staging.guard))};
+        g_autofree char *bytes = image.sent = g_malloc(image.offsets.size);
         guard_embed(&image, input, &place, made->staging.guard, 0);
-        form shape = input->form;
+        tensor_desc shape = input->desc;
         const DLTensor placed = {
             .ndim = shape.rank, .shape = shape.shape, .strides = place.strides};
         const line all = tensor_flat(input);
         for (int64_t j = 0; j < all.length; j++) {
             const char *at =
-                bytes + image.extent.first + origin + seam_element_offset(&placed, j) * all.step;
+                bytes + image.offsets.first + origin + seam_element_offset(&placed, j) * all.step;
             REQUIRE(memcmp(at, line_at(all, j), (size_t)all.step) == 0, test);
         }
     }

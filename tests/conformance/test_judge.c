@@ -1,5 +1,5 @@
 /* The judges take each freedom, and nothing past it. Each test alters the reference's answer. */
-#include "conformance/examiner.h"
+#include "harness/cases/experiment.h"
 #include "tests/unit.h"
 
 typedef void (*alteration)(const tensor *outputs, double by);

@@ -1,78 +1,78 @@
 /* What the standard suite covers, and how it splits. */
-#include "conformance/generate/generate.h"
-#include "conformance/plan/dress.h"
+#include "conformance/plan/complete_case.h"
 #include "conformance/plan/plan.h"
+#include "harness/cases/generate/generate.h"
 #include "tests/unit.h"
 
 enum { DENSE_REACH = 4200, SHARDS = 8 };
 
-static GArray *standard(const signature *op, int shard, int shards) {
+static GArray *standard(const operation *op, int shard, int shards) {
     const plan_spec spec = {
         .suite = SUITE_STANDARD, .seed = DEFAULT_SEED, .shard = shard, .shards = shards};
     return plan_operation(&spec, op);
 }
 
 TEST(every_path_has_every_length_and_a_third_pass) {
-    for (int op = 0; op < OP_COUNT; op++) {
-        g_autoptr(GArray) cases = standard(signatures[op], 1, 1);
+    for (int op = 0; op < operation_count(); op++) {
+        g_autoptr(GArray) cases = standard(operation_at(op), 1, 1);
         g_autofree unsigned *seen = g_new0(unsigned, DENSE_REACH + 1);
         int64_t largest = 0;
         for (guint i = 0; i < cases->len; i++) {
             const test_case *each = &g_array_index(cases, test_case, i);
-            const form *main = request_main(&each->request);
-            largest = MAX(largest, form_count(main));
+            const tensor_desc *main = request_main(&each->request);
+            largest = MAX(largest, desc_count(main));
             for (int axis = 0; main->rank <= 2 && axis < main->rank; axis++) {
                 const int way =
                     main->rank == 1 ? each->settings[SET_LAYOUT] != LAYOUT_DENSE : 2 + axis;
                 if (main->shape[axis] <= DENSE_REACH) seen[main->shape[axis]] |= 1u << way;
             }
         }
-        const unsigned wanted = (path_exists(signatures[op], PATH_FLAT) ? 3 : 0) |
-                                (path_exists(signatures[op], PATH_ROWS) ? 12 : 0);
+        const unsigned wanted = (path_exists(operation_at(op), PATH_FLAT) ? 3 : 0) |
+                                (path_exists(operation_at(op), PATH_ROWS) ? 12 : 0);
         for (int length = 1; length <= DENSE_REACH; length++) {
             if (seen[length] != wanted)
-                fail_msg("%s has ways %x at %d", signatures[op]->name, seen[length], length);
+                fail_msg("%s has ways %x at %d", operation_at(op)->name, seen[length], length);
         }
         assert_true(largest > 2048 * 2048);
     }
 }
 
 static char *kind_of(const request *call, bool with_type, bool with_nan) {
-    const int nan = signature_find_param(call->op, "nan");
-    const bool has_leading = signature_param_count(call->op) > 0 && call->op->params[0].words;
+    const int nan = operation_find_param(call->op, "nan");
+    const bool has_leading = operation_param_count(call->op) > 0 && call->op->params[0].words;
     return g_strdup_printf("%s type %d, leading %g, nan %g", call->op->name,
                            with_type ? (int)request_main(call)->type : -1,
                            has_leading ? call->params[0] : -1,
                            with_nan && nan >= 0 ? call->params[nan] : -1);
 }
 
-static void require_each_kind(const signature *op, const GArray *cases, int64_t least,
+static void require_each_kind(const operation *op, const GArray *cases, int64_t least,
                               bool with_type, bool with_nan) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < cases->len; i++) {
         const request *call = &g_array_index(cases, test_case, i).request;
-        if (form_count(request_main(call)) > least)
+        if (desc_count(request_main(call)) > least)
             g_hash_table_add(seen, kind_of(call, with_type, with_nan));
     }
-    const GArray *all = conventions_of(op);
+    const GArray *all = configs_of(op);
     for (guint i = 0; i < all->len; i++) {
         g_autofree char *kind =
-            kind_of(&g_array_index(all, convention, i).request, with_type, with_nan);
+            kind_of(&g_array_index(all, config, i).request, with_type, with_nan);
         if (!g_hash_table_contains(seen, kind)) fail_msg("no %s past %lld", kind, (long long)least);
     }
 }
 
 TEST(each_kernel_meets_each_size_class) {
-    for (int op = 0; op < OP_COUNT; op++) {
-        g_autoptr(GArray) cases = standard(signatures[op], 1, 1);
-        require_each_kind(signatures[op], cases, 4096, true, true);
-        require_each_kind(signatures[op], cases, 64 * 4096, true, false);
-        require_each_kind(signatures[op], cases, 1 << 20, false, true);
+    for (int op = 0; op < operation_count(); op++) {
+        g_autoptr(GArray) cases = standard(operation_at(op), 1, 1);
+        require_each_kind(operation_at(op), cases, 4096, true, true);
+        require_each_kind(operation_at(op), cases, 64 * 4096, true, false);
+        require_each_kind(operation_at(op), cases, 1 << 20, false, true);
     }
 }
 
 TEST(every_order_of_axes_is_planned) {
-    g_autoptr(GArray) cases = standard(&signature_reduce, 1, 1);
+    g_autoptr(GArray) cases = standard(operation_named("reduce"), 1, 1);
     g_autoptr(GHashTable) orders = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < cases->len; i++) {
         const test_case *each = &g_array_index(cases, test_case, i);
@@ -94,7 +94,7 @@ TEST(every_order_of_axes_is_planned) {
 }
 
 TEST(shards_part_the_plan_evenly) {
-    const signature *ops[] = {&signature_histogram, &signature_sort};
+    const operation *ops[] = {operation_named("histogram"), operation_named("sort")};
     for (size_t op = 0; op < G_N_ELEMENTS(ops); op++) {
         g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         double least = INFINITY, most = 0;

@@ -1,7 +1,7 @@
 /* Each line of inputs.txt pins what one id generates: its bytes, its staging and the call before
  * it. Given ids as arguments, this program prints such lines. */
-#include "conformance/experiment.h"
-#include "core/random.h"
+#include "harness/cases/experiment.h"
+#include "harness/core/random.h"
 #include "tests/unit.h"
 
 #include <inttypes.h>
@@ -12,15 +12,16 @@ static uint64_t digest_input(uint64_t digest, const experiment *made, int input)
     const tensor *elements = &made->inputs[input];
     const placement *place = &made->staging.inputs[input];
     size_t origin = 0;
-    const size_t span = placement_span(&elements->form, place, &origin);
-    const size_t offset = (size_t)place->offset * seam_type_size(elements->form.type);
-    buffer image = {.extent = extent_plan(&on, span, offset, guard_fence(made->staging.guard))};
-    g_autofree char *bytes = image.sent = g_malloc(image.extent.size);
+    const size_t span = placement_span(&elements->desc, place, &origin);
+    const size_t offset = (size_t)place->offset * seam_type_size(elements->desc.type);
+    buffer image = {.offsets =
+                        buffer_offsets_plan(&on, span, offset, guard_fence(made->staging.guard))};
+    g_autofree char *bytes = image.sent = g_malloc(image.offsets.size);
     guard_embed(&image, elements, place, made->staging.guard, made->staging.seed);
-    for (size_t i = 0; i < image.extent.size; i++)
+    for (size_t i = 0; i < image.offsets.size; i++)
         digest = random_at(digest, (unsigned char)bytes[i]);
-    for (int axis = 0; axis < elements->form.rank; axis++) {
-        digest = random_at(random_at(digest, elements->form.shape[axis]), place->strides[axis]);
+    for (int axis = 0; axis < elements->desc.rank; axis++) {
+        digest = random_at(random_at(digest, elements->desc.shape[axis]), place->strides[axis]);
     }
     return digest;
 }

@@ -1,12 +1,12 @@
 /* An id that parses prints as one that parses to itself, and a small one generates. */
-#include "conformance/experiment.h"
+#include "harness/cases/experiment.h"
 #include "tests/fuzz/fuzz.h"
 
-static bool is_small(const test_case *of) {
-    const form *main = request_main(&of->request);
+static bool is_small(const test_case *test) {
+    const tensor_desc *main = request_main(&test->request);
     int64_t box = 1;
     for (int axis = 0; axis < main->rank; axis++) box *= MAX(main->shape[axis], 1);
-    return box <= 300 && case_size(of) <= 3000 && request_number(&of->request, "bins") <= 3000;
+    return box <= 300 && case_size(test) <= 3000 && request_number(&test->request, "bins") <= 3000;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

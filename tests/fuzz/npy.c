@@ -1,5 +1,5 @@
 /* A file is read whole, or refused with a reason. */
-#include "core/npy.h"
+#include "harness/core/npy.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -10,6 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const bool is_read = npy_read_stream(file, &read, &error);
     fclose(file);
     g_assert(is_read == (error == NULL));
-    g_assert(!is_read || (form_bytes(&read.form) < size && read.form.rank >= 1));
+    g_assert(!is_read || (desc_bytes(&read.desc) < size && read.desc.rank >= 1));
     return 0;
 }

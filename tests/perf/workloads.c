@@ -10,14 +10,15 @@ enum { N = 1 << 16 };
 
 static void every_workload_is_legal_at_every_size(void **state) {
     (void)state;
-    const int64_t sizes[] = {1, 2, 1023, N + 1, 10 << 24, INT64_C(1) << JOB_LIMIT_POWER};
+    const int64_t sizes[] = {1, 2, 1023, N + 1, 10 << 24, INT64_C(1) << SIZE_LIMIT_POWER};
     for (int i = 0; workload_at(i); i++) {
         assert_ptr_equal(workload_named(workload_at(i)->name), workload_at(i));
         for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++) {
-            const job made = job_of(workload_at(i), sizes[s]);
-            assert_ptr_equal(made.test.request.op, made.family->op);
-            assert_true(g_str_has_prefix(made.workload->name, made.family->op->name));
-            assert_in_range(job_items(&made), sizes[s], sizes[s] + sizes[s] / 32 + 16);
+            const sized_workload made = workload_at_size(workload_at(i), sizes[s]);
+            assert_ptr_equal(made.test.request.op, workload_operation(made.workload));
+            assert_true(
+                g_str_has_prefix(made.workload->name, workload_operation(made.workload)->name));
+            assert_in_range(workload_items(&made), sizes[s], sizes[s] + sizes[s] / 32 + 16);
             if (made.family->control) case_at_size(made.family->control, ONE_LINE, sizes[s]);
         }
     }
@@ -47,7 +48,7 @@ static void bytes_moved_are_those_read_and_written(void **state) {
         {"reduce_by_key.sum.f32.runs1", 16},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        const job made = job_of(workload_named(rows[i].name), N);
+        const sized_workload made = workload_at_size(workload_named(rows[i].name), N);
         dataset *data = dataset_new(&made, NULL);
         assert_float_equal((double)data->bytes_moved / N, rows[i].per_element, 0.02);
         dataset_free(data);
@@ -56,7 +57,7 @@ static void bytes_moved_are_those_read_and_written(void **state) {
 
 static void equal_compares_equal_tensors(void **state) {
     (void)state;
-    const job made = job_of(workload_named("equal.f32"), N);
+    const sized_workload made = workload_at_size(workload_named("equal.f32"), N);
     dataset *data = dataset_new(&made, NULL);
     g_autofree char *path = dataset_path(data);
     experiment mapped;
@@ -68,7 +69,7 @@ static void equal_compares_equal_tensors(void **state) {
 
 /* Swaps two elements of one output of the reference's answer, which the quick judge must refuse. */
 static void check_sort_judge(const char *name, int swapped_output) {
-    const job made = job_of(workload_named(name), 1000);
+    const sized_workload made = workload_at_size(workload_named(name), 1000);
     g_auto(experiment) full = {0};
     g_auto(verdict) outcome = {0};
     assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full));

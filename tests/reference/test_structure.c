@@ -1,5 +1,5 @@
 /* Equality and hashing of whole calls. */
-#include "core/request.h"
+#include "harness/ops/request.h"
 #include "tests/unit.h"
 
 #include <seam/reference.h>
@@ -9,9 +9,9 @@ typedef struct sample {
     bound_call bound;
 } sample;
 
-static const seam_call *make(sample *into, const signature *op, float first, double nan_value) {
+static const seam_call *make(sample *into, const operation *op, float first, double nan_value) {
     request call = request_of(op);
-    call.inputs[call.input_count++] = form_vector(SEAM_F32, 2);
+    call.inputs[call.input_count++] = desc_vector(SEAM_F32, 2);
     assert_true(request_parse_param(&call, "nan", "replace", NULL));
     request_set(&call, "nan_value", nan_value);
     assert_true(request_complete(&call, NULL));
@@ -28,18 +28,18 @@ static void assert_likeness(const seam_call *a, const seam_call *b, bool are_equ
 
 TEST(nans_and_zeros_have_one_spelling) {
     sample a, b;
-    assert_likeness(make(&a, &signature_scan, NAN, NAN), make(&b, &signature_scan, -NAN, -NAN),
-                    true);
-    assert_likeness(make(&a, &signature_scan, 0.0F, 0.0), make(&b, &signature_scan, -0.0F, -0.0),
-                    true);
+    assert_likeness(make(&a, operation_named("scan"), NAN, NAN),
+                    make(&b, operation_named("scan"), -NAN, -NAN), true);
+    assert_likeness(make(&a, operation_named("scan"), 0.0F, 0.0),
+                    make(&b, operation_named("scan"), -0.0F, -0.0), true);
 }
 
 TEST(name_parameters_and_elements_all_count) {
     sample a, b;
-    const seam_call *first = make(&a, &signature_scan, 2, 3);
-    assert_likeness(first, make(&b, &signature_reduce, 2, 3), false);
-    assert_likeness(first, make(&b, &signature_scan, 2, NAN), false);
-    assert_likeness(first, make(&b, &signature_scan, 4, 3), false);
+    const seam_call *first = make(&a, operation_named("scan"), 2, 3);
+    assert_likeness(first, make(&b, operation_named("reduce"), 2, 3), false);
+    assert_likeness(first, make(&b, operation_named("scan"), 2, NAN), false);
+    assert_likeness(first, make(&b, operation_named("scan"), 4, 3), false);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 /* The fast parser of results lines must agree with Jansson on any text. */
-#include "core/results_parse.h"
+#include "harness/core/results_parse.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "conformance/huge/closed_form.h"
 
-static stretch answer(const site *at) { return constant(pattern_is(at->of, "same")); }
+static stretch answer(const site *at) { return constant(pattern_is(at->test, "same")); }
 
 static const char *const ids[] = {
     "equal/u8+u8/" PAST_2_25 "/pair=last",

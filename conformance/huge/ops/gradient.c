@@ -7,7 +7,7 @@ static stretch ramps(const site *at) {
 }
 
 static stretch down(const site *at) {
-    const form *image = request_main(&at->of->request);
+    const tensor_desc *image = request_main(&at->test->request);
     const int64_t rows = image->shape[image->rank - 2], row = at->band % rows;
     const int64_t above = at->band - (row > 0), below = at->band + (row < rows - 1);
     return constant(2 * (band_height(below) - band_height(above)) / MAX(below - above, 1));

@@ -1,9 +1,9 @@
 /* The reference's bits have no closed form, so only the law is checked. */
 #include "conformance/huge/closed_form.h"
 
-static bool obeys_law(const test_case *of, const void *output, verdict *outcome) {
+static bool obeys_law(const test_case *test, const void *output, verdict *outcome) {
     const uint64_t *hashes = output;
-    if (pattern_is(of, "same")) {
+    if (pattern_is(test, "same")) {
         return hashes[0] == hashes[1] ||
                verdict_set(outcome, STATUS_FAIL, "equal tensors hash differently");
     }

@@ -7,7 +7,7 @@ static stretch run_keys(const site *at) { return (stretch){at->k, 1, at->length}
 /* A run's length, or the landmark at its end. */
 static stretch run_totals(const site *at) {
     const int64_t width = run_width(at), end = MIN((at->k + 1) * width, at->length);
-    if (!request_is(&at->of->request, "combine", "count")) {
+    if (!request_is(&at->test->request, "combine", "count")) {
         return level(landmarks_folded(at, end), at->k + 1);
     }
     return level(end - at->k * width, MAX(at->length / width, at->k + 1));

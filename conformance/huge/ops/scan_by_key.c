@@ -8,13 +8,13 @@ static stretch running_maximum(const site *at) {
 }
 
 static stretch values(const site *at) {
-    if (pattern_is(at->of, "one")) return landmarks(at);
+    if (pattern_is(at->test, "one")) return landmarks(at);
     const stairs s = stairs_at(at->length, at->k);
     return at->k == s.begin ? level(running_maximum(at).value, at->k + 1) : level(1, s.end);
 }
 
 static stretch scanned(const site *at) {
-    return pattern_is(at->of, "one") ? landmarks_scanned(at) : running_maximum(at);
+    return pattern_is(at->test, "one") ? landmarks_scanned(at) : running_maximum(at);
 }
 
 static const char *const ids[] = {

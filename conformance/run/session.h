@@ -1,0 +1,137 @@
+/* One run of `seam check`, in the supervisor: feed cases to workers, and record what comes back. */
+#ifndef SEAM_CONFORMANCE_RUN_SESSION_H
+#define SEAM_CONFORMANCE_RUN_SESSION_H
+
+#include "conformance/expectations.h"
+#include "conformance/plan/plan.h"
+#include "harness/supervisor/impl_set.h"
+
+/* A case to run: one that is generated, or one that is stored in `folder`. */
+typedef struct queued_case {
+    test_case test; /* of a vector, only the request */
+    char *id;
+    const char *folder;
+} queued_case;
+
+/* Which cases a run is about. */
+typedef struct selection {
+    plan_spec plan;
+    bool has_seed;
+    double duration;    /* of the deep suite */
+    uint64_t ops;       /* a bit for each; 0 means all */
+    GPtrArray *terms;   /* from --match, */
+    GPtrArray *matches; /* and their texts */
+    GArray *listed;     /* of queued_case: from --case and --vectors, in place of a suite */
+    GPtrArray *folders; /* of the vectors, */
+    uint64_t contents;  /* and a digest of their files */
+} selection;
+
+selection selection_new(void);
+void selection_clear(selection *chosen);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(selection, selection_clear)
+
+bool selection_add_ops(selection *chosen, const char *names, GError **error);
+bool selection_add_match(selection *chosen, const char *text, GError **error);
+bool selection_add_case(selection *chosen, const char *id, GError **error);
+bool selection_add_vectors(selection *chosen, const char *root, GError **error);
+bool selection_has_op(const selection *chosen, int op);
+
+/* Hands out the cases of one implementation, planning one operation at a time. */
+typedef struct case_iterator {
+    const selection *selection;
+    const checker *checker;
+    const impl *impl;                /* may be NULL */
+    json_t *surveys[MAX_OPERATIONS]; /* each may be NULL */
+    GArray *planned;
+    guint next;
+    int64_t step;     /* how many operations have been planned */
+    int64_t deadline; /* of the deep suite */
+} case_iterator;
+
+/* The caller frees the case's id. */
+bool case_iterator_next(case_iterator *cases, queued_case *next);
+
+/* From 0 to 1. */
+double case_iterator_progress(const case_iterator *cases);
+void case_iterator_clear(case_iterator *cases);
+
+/* A failure, kept for the diagnosis. */
+typedef struct failure {
+    char *id;
+    char *message;             /* NULL past the first many */
+    const queued_case *listed; /* if it is a vector */
+    const rule *expected;
+    case_status status;
+    bool is_flaky;
+} failure;
+
+typedef struct tally {
+    int64_t counts[STATUS_COUNT];
+    int64_t expected; /* of the failures */
+    const rule *first_rule;
+} tally;
+
+int64_t tally_failures(const tally *counts);
+int64_t tally_ran(const tally *counts);
+void tally_add(tally *to, const tally *more);
+
+/* One implementation's share of the run. */
+typedef struct impl_run {
+    impl *impl;
+    worker *spare; /* open and idle, or NULL */
+    case_iterator cases;
+    bool is_drained;
+    tally tallies[MAX_OPERATIONS][SEAM_TYPE_COUNT];
+    char *reasons[MAX_OPERATIONS]; /* why the first case that was skipped did not run */
+    char *first_decline;           /* the first reason given for an unsupported case */
+    GArray *failures[MAX_OPERATIONS];
+    GPtrArray *causes;
+    evidence *evidence;
+    GHashTable *finished; /* digests of the ids that an earlier run recorded */
+    int crash_counts[MAX_OPERATIONS], recent_crash_counts[MAX_OPERATIONS];
+} impl_run;
+
+tally impl_run_op_tally(const impl_run *share, int op);
+tally impl_run_tally(const impl_run *share);
+
+typedef struct session {
+    /* Set by the caller. */
+    selection *selection;
+    worker_setup setup;
+    int jobs;
+    bool fails_fast, resumes;
+    const char *out_path;
+    const char *rules_path, *rules_text;
+    GPtrArray *rules;
+    void (*on_progress)(const struct session *run);
+
+    impl_set impl_set;
+    impl_run *impl_runs;
+    int impl_count;
+    int out;         /* a descriptor, or -1 */
+    char *set_aside; /* the new name of an unfinished run that was at `out_path`, or NULL */
+    int64_t recorded, kept_failures, started;
+    bool has_stopped; /* at a failure, by --fail-fast */
+    GPtrArray *problems, *notes;
+} session;
+
+/* Opens the implementations, which it takes, and the results file. */
+bool session_open(session *run, GPtrArray *impls, GError **error);
+
+/* Runs every case. False if the run could not finish; what did finish is in the file. */
+bool session_run(session *run, GError **error);
+
+/* Weighs the expectations, and returns the exit status. */
+int session_conclude(session *run);
+
+/* Writes the causes and the end record. */
+bool session_write_end(session *run, int exit_status, GError **error);
+
+void session_clear(session *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
+
+/* Counts a finished case, and returns the rule that expects its failure, if any. */
+const rule *session_count(session *run, impl_run *by, const queued_case *done,
+                          const verdict *outcome);
+
+#endif

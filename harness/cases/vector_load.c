@@ -1,0 +1,261 @@
+#include "harness/cases/vector.h"
+#include "harness/core/file.h"
+#include "harness/core/npy.h"
+#include "harness/core/random.h"
+
+enum { DEEPEST_FOLDER = 16 };
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool find_under(const char *folder, int depth, GPtrArray *found, GError **error) {
+    g_autofree char *description = g_build_filename(folder, "case.json", NULL);
+    if (g_file_test(description, G_FILE_TEST_EXISTS)) g_ptr_array_add(found, g_strdup(folder));
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+    if (entries == NULL) return false;
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) continue;
+        if (depth == DEEPEST_FOLDER) return set_error(error, "%s is nested too deep", path);
+        if (!find_under(path, depth + 1, found, error)) return false;
+    }
+    return true;
+}
+
+GPtrArray *vector_find(const char *root, GError **error) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    if (!find_under(root, 0, found, error)) return NULL;
+    if (found->len == 0) {
+        set_error(error, "no vectors in %s: each is a folder with a case.json", root);
+        return NULL;
+    }
+    g_ptr_array_sort(found, compare_names);
+    return g_steal_pointer(&found);
+}
+
+static char *tensor_path(const char *folder, const char *stem, int index) {
+    return g_strdup_printf("%s/%s%d.npy", folder, stem, index);
+}
+
+/* Takes the path. */
+static uint64_t add_file(uint64_t digest, char *path) {
+    g_autofree char *sha1 = file_sha1(path);
+    g_free(path);
+    return text_digest(digest, sha1);
+}
+
+uint64_t vector_digest(uint64_t digest, const char *folder) {
+    for (int i = 0; i < MAX_INPUTS; i++) digest = add_file(digest, tensor_path(folder, "in", i));
+    for (int i = 0; i < MAX_OUTPUTS; i++) digest = add_file(digest, tensor_path(folder, "out", i));
+    return add_file(digest, g_build_filename(folder, "case.json", NULL));
+}
+
+/* A .npy file holds bf16 as u16. */
+static bool retype(tensor *array, seam_type type, const char *path, GError **error) {
+    if (array->desc.type != type && !(type == SEAM_BF16 && array->desc.type == SEAM_U16)) {
+        return set_error(error, "%s holds %s, not %s", path, seam_type_name(array->desc.type),
+                         seam_type_name(type));
+    }
+    array->desc.type = type;
+    return true;
+}
+
+static bool load_inputs(const char *folder, const json_t *described, experiment *data,
+                        GError **error) {
+    for (int i = 0; i < MAX_INPUTS; i++) {
+        g_autofree char *path = tensor_path(folder, "in", i);
+        if (i > 0 && !g_file_test(path, G_FILE_TEST_EXISTS)) break;
+        if (!npy_read(path, &data->inputs[i], error)) return false;
+        const char *name =
+            json_member_text(json_array_get(json_object_get(described, "inputs"), i), "type");
+        seam_type type = data->inputs[i].desc.type;
+        if ((*name && !type_parse(name, &type, error)) ||
+            !retype(&data->inputs[i], type, path, error)) {
+            return false;
+        }
+        data->request.inputs[data->request.input_count++] = data->inputs[i].desc;
+    }
+    return true;
+}
+
+/* Brings an output that was stored cut to its count back to its full extent. */
+static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, const char *path,
+                       GError **error) {
+    if (!retype(stored, spec->desc.type, path, error)) return false;
+    if (desc_is_same(&stored->desc, &spec->desc)) return true;
+    tensor_desc cut = spec->desc;
+    if (spec->is_cut) cut.shape[spec->cut_axis] = CLAMP(count, 0, cut.shape[spec->cut_axis]);
+    if (!desc_is_same(&stored->desc, &cut)) {
+        g_autoptr(GString) shape = g_string_new(NULL);
+        desc_append_shape(shape, &cut);
+        return set_error(error, "%s must have the shape %s", path, shape->str);
+    }
+    tensor full;
+    if (!tensor_resize(&full, stored, spec->cut_axis, spec->desc.shape[spec->cut_axis])) {
+        return set_error(error, "out of memory");
+    }
+    tensor_clear(stored);
+    *stored = full;
+    return true;
+}
+
+/* Without `out_type`, the stored values say which accumulator is meant. */
+static bool choose_out_type(const char *folder, const json_t *described, request *call,
+                            GError **error) {
+    const char *name = json_member_text(described, "out_type");
+    if (*name) return type_parse(name, &call->out_type, error);
+    request plain = *call;
+    if (call->op->out_type_rule == NULL || !request_complete(&plain, NULL)) return true;
+    output_spec specs[MAX_OUTPUTS];
+    const int last = request_outputs(&plain, specs) - 1;
+    g_autofree char *path = tensor_path(folder, "out", last - specs[last].is_count);
+    g_auto(tensor) values = {0};
+    if (!npy_read(path, &values, error)) return false;
+    plain.out_type = values.desc.type;
+    if (request_complete(&plain, NULL)) call->out_type = plain.out_type;
+    return true;
+}
+
+static bool load_outputs(const char *folder, experiment *data, GError **error) {
+    output_spec specs[MAX_OUTPUTS];
+    int64_t count = 0;
+    for (int i = request_outputs(&data->request, specs) - 1; i >= 0; i--) { /* a count is last */
+        g_autofree char *path = tensor_path(folder, "out", i);
+        if (!npy_read(path, &data->stored[i], error) ||
+            !fit_output(&data->stored[i], &specs[i], count, path, error)) {
+            return false;
+        }
+        if (specs[i].is_count) count = (int64_t)line_get(tensor_flat(&data->stored[i]), 0).integer;
+    }
+    return data->has_stored = true;
+}
+
+static bool read_offset(const json_t *object, const char *name, int64_t *offset, GError **error) {
+    const json_t *value = json_object_get(object, name);
+    *offset = value && !json_is_integer(value) ? -1 : json_integer_value(value);
+    return (*offset >= 0 && *offset <= MOST_OFFSET) ||
+           set_error(error, "%s must be a whole number from 0 to %d", name, MOST_OFFSET);
+}
+
+/* Each element needs a place of its own, unless a stride of 0 repeats one. */
+static bool fits_strides(const tensor *input, const placement *place, int axis) {
+    const int64_t *shape = input->desc.shape, stride = ABS(place->strides[axis]);
+    if (desc_count(&input->desc) == 0 || shape[axis] == 1) return true;
+    int64_t reach = 0;
+    for (int other = 0; other < input->desc.rank; other++) {
+        const int64_t inner = ABS(place->strides[other]);
+        if (other != axis && inner <= stride) reach += inner * (shape[other] - 1);
+    }
+    for (int64_t l = 0; stride == 0 && l < tensor_line_count(input, axis); l++) {
+        const line along = tensor_line(input, axis, l);
+        for (int64_t i = 1; i < along.length; i++) {
+            if (memcmp(along.start, line_at(along, i), seam_type_size(along.type)) != 0)
+                return false;
+        }
+    }
+    return stride == 0 || stride > reach;
+}
+
+static bool load_placement(const json_t *described, experiment *data, int input, GError **error) {
+    const tensor_desc *shape = &data->request.inputs[input];
+    placement *place = &data->staging.inputs[input];
+    const json_t *strides = json_object_get(described, "strides");
+    if (strides && json_array_size(strides) != (size_t)shape->rank) {
+        return set_error(error, "input %d needs %d strides", input, shape->rank);
+    }
+    double span = 0;
+    for (int axis = 0; strides && axis < shape->rank; axis++) {
+        const int64_t stride = json_integer_value(json_array_get(strides, axis));
+        if (!json_is_integer(json_array_get(strides, axis)))
+            return set_error(error, "strides must be whole numbers");
+        if (stride != place->strides[axis] && request_overwrites(&data->request, input)) {
+            return set_error(error, "input %d must be dense to be written in place", input);
+        }
+        place->strides[axis] = stride;
+        span += fabs((double)stride) * (double)MAX(shape->shape[axis] - 1, 1);
+    }
+    if (span * (double)seam_type_size(shape->type) > ldexp(TENSOR_LIMIT_GIB, 30)) {
+        return set_error(error, "input %d spans more than %d GiB", input, TENSOR_LIMIT_GIB);
+    }
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (fits_strides(&data->inputs[input], place, axis)) continue;
+        return set_error(error, "the strides of input %d put different elements in one place",
+                         input);
+    }
+    return read_offset(described, "offset", &place->offset, error);
+}
+
+static bool load_staging(const json_t *described, experiment *data, GError **error) {
+    data->staging = staging_plain(&data->request);
+    for (int i = 0; i < data->request.input_count; i++) {
+        if (!load_placement(json_array_get(json_object_get(described, "inputs"), i), data, i,
+                            error)) {
+            return false;
+        }
+    }
+    int guard = GUARD_GARBAGE;
+    const char *guard_name = json_member_text(described, "guard");
+    if (*guard_name && !word_parse("guard", guard_names, guard_name, &guard, error)) return false;
+    data->staging.guard = guard;
+    data->staging.launch = (uint32_t)json_integer_value(json_object_get(described, "launch"));
+    data->staging.seed = (uint64_t)json_integer_value(json_object_get(described, "seed"));
+    data->needs_subnormals = json_is_true(json_object_get(described, "subnormals"));
+    data->runs_twice = json_is_true(json_object_get(described, "twice"));
+    data->repeats_first = json_is_true(json_object_get(described, "many"));
+    data->atol = json_number_value(json_object_get(described, "atol"));
+    const char *first = json_member_text(described, "first");
+    data->has_first = *first != '\0';
+    return read_offset(described, "out_offset", &data->staging.out_offset, error) &&
+           read_offset(described, "other_out_offset", &data->staging.other_out_offset, error) &&
+           (!data->has_first || case_parse(first, &data->first, error));
+}
+
+static bool check_member_types(const json_t *described, GError **error) {
+    static const struct {
+        const char *name, *format;
+    } members[] = {{"version", "I"}, {"op", "s"},         {"out_type", "s"}, {"guard", "s"},
+                   {"first", "s"},   {"launch", "I"},     {"seed", "I"},     {"atol", "F"},
+                   {"twice", "b"},   {"subnormals", "b"}, {"many", "b"},     {"inputs", "[*]"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+        json_t *value = json_object_get(described, members[i].name);
+        json_error_t problem;
+        if (value == NULL ||
+            json_unpack_ex(value, &problem, JSON_VALIDATE_ONLY, members[i].format) == 0)
+            continue;
+        return set_error(error, "%s in case.json: %s", members[i].name, problem.text);
+    }
+    return json_object_get(described, "op") || set_error(error, "case.json must give \"op\"");
+}
+
+static bool load_described(const char *folder, const json_t *described, experiment *data,
+                           GError **error) {
+    const json_int_t version = json_integer_value(json_object_get(described, "version"));
+    if (version > VECTOR_VERSION) {
+        return set_error(error,
+                         "it has vector format %lld, newer than this seam's %d: upgrade seam",
+                         version, VECTOR_VERSION);
+    }
+    const operation *op = NULL;
+    if (!operation_parse(json_member_text(described, "op"), &op, error)) return false;
+    data->request = request_of(op);
+    return request_params_from_json(&data->request, json_object_get(described, "params"), error) &&
+           load_inputs(folder, described, data, error) &&
+           choose_out_type(folder, described, &data->request, error) &&
+           request_complete(&data->request, error) && load_outputs(folder, data, error) &&
+           load_staging(described, data, error);
+}
+
+bool vector_load(const char *folder, experiment *loaded, GError **error) {
+    *loaded = (experiment){0};
+    g_autofree char *path = g_build_filename(folder, "case.json", NULL);
+    g_autofree char *text = file_read_text(path, error);
+    if (text == NULL) return false;
+    json_error_t problem;
+    g_autoptr(json_t) described = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    if (described == NULL)
+        return set_error(error, "%s, line %d: %s", path, problem.line, problem.text);
+    return (check_member_types(described, error) &&
+            load_described(folder, described, loaded, error)) ||
+           prefix_error(error, "vector %s: ", folder);
+}

@@ -1,0 +1,76 @@
+#include "harness/core/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+int word_count(const char *const *words) { return (int)g_strv_length((char **)words); }
+
+int word_find(const char *const *words, const char *text) {
+    for (int i = 0; words[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(words[i], text) == 0) return i;
+    }
+    return -1;
+}
+
+bool word_parse(const char *what, const char *const *words, const char *text, int *index,
+                GError **error) {
+    *index = word_find(words, text);
+    if (*index >= 0) return true;
+    g_autofree char *choices = g_strjoinv(", ", (char **)words);
+    return set_error(error, "unknown %s '%s': choose from %s", what, text, choices);
+}
+
+bool integer_parse(const char *what, const char *text, int64_t least, int64_t most, int64_t *value,
+                   GError **error) {
+    return g_ascii_string_to_signed(text, 10, least, most, value, NULL) ||
+           set_error(error, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                     what, least, most, text);
+}
+
+bool real_parse(const char *what, const char *text, double *value, GError **error) {
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return (end != text && *end == '\0') ||
+           set_error(error, "%s must be a number such as 0.5, not '%s'", what, text);
+}
+
+void real_append(GString *text, double value) {
+    if (isnan(value)) {
+        g_string_append(text, "nan");
+        return;
+    }
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    for (const char *const *format = WORDS("%.15g", "%.16g", "%.17g"); *format; format++) {
+        g_ascii_formatd(digits, sizeof digits, *format, value);
+        if (g_ascii_strtod(digits, NULL) == value) break;
+    }
+    g_string_append(text, digits);
+}
+
+char *text_printable(const char *text) {
+    char *copy = g_utf8_make_valid(text ? text : "", -1);
+    for (char *at = copy; *at; at++) {
+        if (g_ascii_iscntrl(*at) && *at != '\n') *at = ' ';
+    }
+    return g_strchomp(copy);
+}
+
+char *text_one_line(const char *text) { return g_strdelimit(text_printable(text), "\n", ' '); }
+
+void shell_append(GString *command, const char *word) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%";
+    const bool is_plain = *word && word[strspn(word, plain)] == '\0';
+    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    g_string_append_printf(command, " %s", quoted);
+}
+
+json_t *json_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    return json_string_nocheck(valid);
+}
+
+const char *json_member_text(const json_t *object, const char *name) {
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? text : "";
+}

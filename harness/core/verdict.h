@@ -1,0 +1,31 @@
+/* The outcome of one case. */
+#ifndef SEAM_CORE_VERDICT_H
+#define SEAM_CORE_VERDICT_H
+
+#include "harness/core/results.h"
+
+/* It starts as a pass. */
+/* The message of an unsupported case, if the plug-in has none. */
+#define NO_REASON_GIVEN "declined"
+
+typedef struct verdict {
+    case_status status;
+    char *message;
+    bool is_flaky;
+    bool spoils_worker; /* the process is not fit for another case */
+} verdict;
+
+/* Returns false, so that a step can `return verdict_set(...)`. */
+bool verdict_set(verdict *outcome, case_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Puts text in front of the message, and returns false. */
+bool verdict_prefix(verdict *outcome, const char *text);
+
+void verdict_clear(verdict *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verdict, verdict_clear)
+
+/* As a worker's reply. */
+json_t *verdict_to_json(const verdict *outcome);
+void verdict_from_json(verdict *outcome, const json_t *reply);
+
+#endif

@@ -1,0 +1,52 @@
+#include "harness/ops/builtin/pair.h"
+
+static const char *atol_rule(const request *call) {
+    const double atol = request_number(call, "atol");
+    if (atol != 0 && seam_is_integer(call->inputs[0].type)) return "atol must be 0 for integers";
+    return atol >= 0 ? NULL : "atol must be 0 or more";
+}
+
+static int outputs(const request *call, output_spec *out) {
+    (void)call;
+    out[0] = (output_spec){.name = "equal", .desc = desc_vector(SEAM_U8, 1)};
+    return 1;
+}
+
+static void choose(test_case *test, const case_goal *wanted, rng *random) {
+    static const double tolerances[] = {0.5, 2, 0x1p-6, 4, 0x1p-160};
+    const bool is_float = !seam_is_integer(test->request.inputs[0].type);
+    const bool is_tolerant = is_float && wanted->aim == AIM_FREE && rng_chance(random, 35);
+    const double atol = RNG_PICK(random, tolerances);
+    if (is_tolerant)
+        request_set(&test->request, "atol",
+                    type_holds(test->request.inputs[0].type, atol) ? atol : 1);
+    pair_choose(test, wanted, random);
+    if (is_tolerant && rng_chance(random, 40)) {
+        test->settings[SET_PATTERN] = rng_chance(random, 50) ? PAIR_NEAR : PAIR_FAR;
+    }
+}
+
+static const workload workloads[] = {
+    {"equal.f32", "equal tensors, so all is read", "equal/f32+f32/N/fill=wide", ONE_LINE, true},
+    {0},
+};
+
+const operation operation_equal = {
+    .name = "equal",
+    .summary = "whether two tensors agree in type, shape and elements",
+    .inputs = {{"a", ALL_TYPES, 1, SEAM_MAX_RANK, false},
+               {"b", ALL_TYPES, 1, SEAM_MAX_RANK, false}},
+    .params = {{"atol", PARAM_REAL, NULL, atol_rule, false}},
+    .outputs = outputs,
+    .patterns = {{"pair", pair_relations, 0}},
+    .domain = DOMAIN_MOVE,
+    .takes_pair = true,
+    .default_type = SEAM_F32,
+    .sweeps = 3,
+    .expense = 1,
+    .shape_other = pair_shape,
+    .why_invalid = pair_why_invalid,
+    .choose = choose,
+    .finish = pair_finish,
+    .benchmarks = {.workloads = workloads, .control = "equal/f32+f32/N/fill=wide,pair=last"},
+};

@@ -1,0 +1,47 @@
+#include "harness/ops/builtin/fold_cases.h"
+#include "harness/ops/builtin/fold_rules.h"
+
+static int outputs(const request *call, output_spec *out) {
+    const bool in_place = request_is(call, "in_place", "values");
+    out[0] = (output_spec){"values", fold_output(call), .is_in_place = in_place};
+    return 1;
+}
+
+static void accept_equivalent(const experiment *data, const tensor *observed,
+                              const tensor *expected) {
+    accept_rounding(data, NULL, true, &observed[0], &expected[0]);
+}
+
+static const workload workloads[] = {
+    {"scan.sum.i32", "one line, inclusive", "scan/i32/N/combine=sum/fill=small", ONE_LINE, true},
+    {"scan.sum.i32.strided", "every second element",
+     "scan/i32/N/combine=sum/fill=small,layout=stepped", ONE_LINE, false},
+    {"scan.sum.i32.rows", "along rows of 16", "scan/i32/N/combine=sum,axis=1/fill=small", 16,
+     false},
+    {0},
+};
+
+const operation operation_scan = {
+    .name = "scan",
+    .summary = "every prefix along an axis, combined",
+    .inputs = {VALUES_INPUT},
+    .params =
+        {
+            COMBINE_PARAM(scan_combines),
+            AXIS_PARAM,
+            EXCLUSIVE_PARAM,
+            NAN_PARAMS,
+            INIT_PARAMS,
+            {"in_place", PARAM_WORD, WORDS("none", "values"), fold_in_place_rule, false},
+        },
+    .out_type_rule = fold_out_type_rule,
+    .outputs = outputs,
+    .domain = DOMAIN_ORDER,
+    .default_type = SEAM_I32,
+    .sweeps = 5,
+    .expense = 1,
+    .choose = fold_choose,
+    .finish = fold_finish,
+    .accept_equivalent = accept_equivalent,
+    .benchmarks = {.workloads = workloads, .free_params = WORDS("exclusive")},
+};

@@ -1,0 +1,107 @@
+#include "harness/cases/generate/generate.h"
+
+static const char *shapes_rule(const request *call) {
+    return call->inputs[0].shape[0] == call->inputs[1].shape[0]
+               ? NULL
+               : "there must be one flag per value";
+}
+
+static int outputs(const request *call, output_spec *out) {
+    out[0] = (output_spec){"values", call->inputs[0], .is_cut = true, .keeps_bits = true,
+                           .is_in_place = request_is(call, "in_place", "values")};
+    out[1] = (output_spec){"count", desc_vector(SEAM_I64, 1), .is_count = true};
+    return 2;
+}
+
+enum {
+    FLAGS_ALL,
+    FLAGS_NONE,
+    FLAGS_ONLY,
+    FLAGS_LAST,
+    FLAGS_EXCEPT,
+    FLAGS_HEAD,
+    FLAGS_TAIL,
+    FLAGS_PERIOD,
+    FLAGS_HALF,
+    FLAGS_SPARSE,
+    FLAGS_MOST,
+    FLAGS_STRETCHES
+};
+static const char *const flag_patterns[] = {"all",  "none",      "only",   "last", "except",
+                                            "head", "tail",      "period", "half", "sparse",
+                                            "most", "stretches", NULL};
+
+enum { TRUTH_ONE, TRUTH_EVEN, TRUTH_TOP, TRUTH_ANY };
+static const char *const truths[] = {"one", "even", "top", "any", NULL};
+
+static void shape_flags(test_case *test) {
+    test->request.inputs[1] = desc_vector(test->request.inputs[1].type, case_length(test));
+}
+
+static bool is_flagged(const test_case *test, int64_t i, int64_t length, uint64_t seed) {
+    const int64_t at = MIN(test->settings[SET_AT], length - 1);
+    switch (test->settings[SET_PATTERN]) {
+    case FLAGS_ALL: return true;
+    case FLAGS_NONE: return false;
+    case FLAGS_ONLY: return i == at;
+    case FLAGS_LAST: return i == length - 1;
+    case FLAGS_EXCEPT: return i != at;
+    case FLAGS_HEAD: return i < at;
+    case FLAGS_TAIL: return i >= at;
+    case FLAGS_PERIOD: return i % MAX(at, 1) == 0;
+    case FLAGS_HALF: return random_at(seed, i) & 1;
+    case FLAGS_SPARSE: return random_scale(random_at(seed, i), 100) == 0;
+    case FLAGS_MOST: return random_scale(random_at(seed, i), 100) != 0;
+    default: return random_at(seed, i / MAX(at, 1)) & 1;
+    }
+}
+
+static void finish(const test_case *test, const tensor *inputs) {
+    const line flags = tensor_flat(&inputs[1]);
+    const uint64_t seed = case_stream(test, STREAM_PATTERN);
+    for (int64_t i = 0; i < flags.length; i++) {
+        const uint64_t truth[] = {1, 2, 128, 1 + random_scale(random_at(~seed, i), 255)};
+        const bool is_set = is_flagged(test, i, flags.length, seed);
+        line_set_integer(flags, i, is_set ? truth[test->settings[SET_PATTERN_2]] : 0);
+    }
+}
+
+static void choose(test_case *test, const case_goal *wanted, rng *random) {
+    static const int at_end[] = {FLAGS_ALL, FLAGS_HALF, FLAGS_LAST, FLAGS_MOST};
+    static const int at_place[] = {FLAGS_TAIL, FLAGS_ONLY, FLAGS_HEAD, FLAGS_EXCEPT};
+    static const int in_depth[] = {FLAGS_HALF,      FLAGS_ALL,    FLAGS_MOST,
+                                   FLAGS_STRETCHES, FLAGS_SPARSE, FLAGS_PERIOD};
+    int64_t *pattern = &test->settings[SET_PATTERN];
+    *pattern = rng_below(random, word_count(flag_patterns));
+    if (wanted->aim == AIM_END) *pattern = at_end[wanted->round % 4];
+    if (wanted->aim == AIM_PLACE) *pattern = at_place[wanted->round % 4];
+    if (wanted->aim == AIM_DEPTH) *pattern = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];
+    if (rng_chance(random, 40))
+        test->settings[SET_PATTERN_2] = rng_below(random, word_count(truths));
+}
+
+static const workload workloads[] = {
+    {"select.i32", "half kept, at random", "select/i32+u8/N/fill=wide,flags=half", ONE_LINE, true},
+    {"select.i32.few", "1% kept", "select/i32+u8/N/fill=wide,flags=sparse", ONE_LINE, false},
+    {"select.i32.most", "99% kept", "select/i32+u8/N/fill=wide,flags=most", ONE_LINE, false},
+    {0},
+};
+
+const operation operation_select = {
+    .name = "select",
+    .summary = "keeps the values whose flag is set",
+    .inputs = {{"values", REAL_TYPES, 1, 1, false}, {"flags", TYPE_BIT(SEAM_U8), 1, 1, false}},
+    .params = {{"in_place", PARAM_WORD, WORDS("none", "values"), NULL, false}},
+    .shapes_rule = shapes_rule,
+    .outputs = outputs,
+    .patterns = {{"flags", flag_patterns, 0}, {"truth", truths, 0}},
+    .domain = DOMAIN_MOVE,
+    .only_copies = true,
+    .default_type = SEAM_I32,
+    .sweeps = 4,
+    .expense = 1,
+    .shape_other = shape_flags,
+    .choose = choose,
+    .finish = finish,
+    .benchmarks = {.workloads = workloads},
+};

@@ -1,0 +1,152 @@
+/* A worker's life: open, requests, close. worker_wait.c has the watching. */
+#include "harness/supervisor/worker.h"
+
+#include "harness/core/machine.h"
+
+#include <sys/socket.h>
+
+enum { BASE_SECONDS = 30, SLOW_FACTOR = 4, BYTES_PER_ELEMENT = 512 };
+#define SECONDS_PER_ELEMENT 5e-6
+#define BASE_MEMORY (UINT64_C(3) << 30)
+
+worker *worker_new(impl *tested, const worker_setup *setup) {
+    worker *made = g_new0(worker, 1);
+    made->impl = tested;
+    made->setup = setup;
+    made->received = g_string_new(NULL);
+    made->output = g_string_new(NULL);
+    return made;
+}
+
+void worker_stop(worker *child) {
+    if (child->setup->in_process && child->state) {
+        g_autoptr(json_t) request = json_pack("{ss}", "do", "close");
+        json_decref(child->setup->in_process(&child->state, child->impl->path, request));
+    }
+    process_clear(&child->process);
+    child->is_open = child->is_busy = false;
+    child->served = 0;
+    child->most_bytes = 0;
+}
+
+void worker_free(worker *child) {
+    worker_stop(child);
+    json_decref(child->reply);
+    verdict_clear(&child->mishap);
+    g_string_free(child->received, true);
+    g_string_free(child->output, true);
+    g_free(child);
+}
+
+static void set_limits(worker *child, int64_t elements) {
+    const worker_setup *setup = child->setup;
+    const bool is_slow = setup->checker || impl_has(child->impl, "simulator");
+    const double usual =
+        (BASE_SECONDS + SECONDS_PER_ELEMENT * (double)elements) * (is_slow ? SLOW_FACTOR : 1);
+    child->allowance = setup->timeout > 0 ? setup->timeout : usual;
+    /* A short --timeout is meant for kernels, not for starting a driver or an interpreter. */
+    if (!child->is_open && child->impl->is_python)
+        child->allowance = MAX(child->allowance, BASE_SECONDS);
+    if (!child->is_open) child->allowance = MAX(child->allowance, 5);
+    child->deadline = g_get_monotonic_time() + (int64_t)(child->allowance * G_USEC_PER_SEC);
+    child->most_bytes = MAX(child->most_bytes, (uint64_t)elements * BYTES_PER_ELEMENT);
+    child->memory_limit = setup->memory_limit
+                              ? setup->memory_limit
+                              : BASE_MEMORY * (setup->checker ? 3 : 1) + child->most_bytes;
+}
+
+void worker_send(worker *child, json_t *request, int64_t elements) {
+    g_autoptr(json_t) owned = request;
+    g_clear_pointer(&child->reply, json_decref);
+    verdict_clear(&child->mishap);
+    g_string_truncate(child->received, 0);
+    g_string_truncate(child->output, 0);
+    child->is_busy = true;
+    if (child->setup->in_process) {
+        child->reply = child->setup->in_process(&child->state, child->impl->path, owned);
+        return;
+    }
+    set_limits(child, elements);
+    g_autofree char *text = json_dumps(owned, JSON_COMPACT);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    send(child->process.channel, line, strlen(line), MSG_NOSIGNAL); /* waiting notices a death */
+}
+
+bool worker_call(worker *child, json_t *request, int64_t elements) {
+    worker_send(child, request, elements);
+    if (worker_wait(&child, 1) != NULL) return child->reply != NULL;
+    worker_stop(child);
+    return verdict_set(&child->mishap, STATUS_SKIPPED, "interrupted");
+}
+
+void worker_take_verdict(worker *child, verdict *outcome) {
+    if (child->reply) {
+        verdict_from_json(outcome, child->reply);
+        if (outcome->spoils_worker) worker_stop(child);
+        return;
+    }
+    verdict_clear(outcome);
+    *outcome = child->mishap;
+    child->mishap = (verdict){0};
+}
+
+static bool start(worker *child, GError **error) {
+    impl *started = child->impl;
+    if (started->path == NULL) {
+        g_free(started->absence);
+        started->absence = g_strdup_printf(
+            "not in this build: it needs %s, and a full scripts/build", started->builtin->needs);
+        return set_error(error, "%s", started->absence);
+    }
+    if (child->setup->in_process) {
+        return !started->is_python ||
+               set_error(error, "--in-process is for .so plug-ins: debug a module with Python");
+    }
+    return process_start(&child->process, started, child->setup->checker, child->setup->is_timed,
+                         error);
+}
+
+/* The first request of a new process. */
+static bool greet(worker *child, json_t *request, GError **error) {
+    g_autoptr(json_t) owned = request;
+    if (!start(child, error)) return prefix_error(error, "%s: ", child->impl->source);
+    const bool replied = worker_call(child, json_incref(owned), 0);
+    const char *problem = replied ? json_member_text(child->reply, "error") : child->mishap.message;
+    if (*problem == '\0') return true;
+    if (json_is_true(json_object_get(child->reply, "absent"))) {
+        g_free(child->impl->absence);
+        child->impl->absence = text_one_line(problem);
+    }
+    set_error(error, "%s: %s", child->impl->source, problem);
+    worker_stop(child);
+    return false;
+}
+
+bool worker_open(worker *child, GError **error) {
+    if (child->is_open) return true;
+    const checker *watcher = child->setup->checker;
+    json_t *request =
+        json_pack("{ss so ss}", "do", "open", "options", json_text(child->impl->options), "checker",
+                  watcher ? watcher->name : "");
+    if (!greet(child, request, error)) return false;
+    if (child->impl->facts == NULL) child->impl->facts = json_incref(child->reply);
+    child->is_open = true;
+    child->served = 0;
+    return true;
+}
+
+json_t *worker_list_devices(worker *child, GError **error) {
+    if (!greet(child, json_pack("{ss}", "do", "devices"), error)) return NULL;
+    json_t *names = json_incref(json_object_get(child->reply, "devices"));
+    worker_stop(child);
+    return names;
+}
+
+bool worker_close(worker *child, GError **error) {
+    const bool closed = !child->is_open ||
+                        worker_call(child, json_pack("{ss}", "do", "close"), 0) ||
+                        interrupt_arrived();
+    if (!closed) set_error(error, "%s: %s", child->impl->source, child->mishap.message);
+    worker_stop(child);
+    return closed;
+}

@@ -1,0 +1,102 @@
+#include "harness/worker/device.h"
+
+static char private_note[SLOT_NOTE_SIZE];
+static char *slot_note = private_note;
+
+void device_note_slots_in(char *note) { slot_note = note; }
+void device_enter(const char *slot) { g_strlcpy(slot_note, slot, SLOT_NOTE_SIZE); }
+void device_leave(void) { slot_note[0] = '\0'; }
+
+static char *copy_message(const device *dev) {
+    device_enter("message");
+    const char *message = dev->plugin->message ? dev->plugin->message(dev->state) : NULL;
+    char *copy = g_strdup(message ? message : "");
+    device_leave();
+    return copy;
+}
+
+bool device_accept(const device *dev, const char *slot, seam_status status, verdict *outcome) {
+    device_leave();
+    if (status == SEAM_OK) return true;
+    g_autofree char *message = copy_message(dev);
+    const char *colon = *message ? ": " : "";
+    if (status == SEAM_OUT_OF_MEMORY) {
+        return verdict_set(outcome, STATUS_SKIPPED, "out of memory in %s%s%s", slot, colon,
+                           message);
+    }
+    if (status == SEAM_DEVICE_LOST || status == SEAM_NO_DEVICE) {
+        outcome->spoils_worker = true;
+        return verdict_set(outcome, STATUS_FAIL, "the device was lost in %s%s%s", slot, colon,
+                           message);
+    }
+    return verdict_set(outcome, STATUS_FAIL, "%s returned an error%s%s", slot, colon, message);
+}
+
+bool device_supports(const device *dev, const seam_call *call, verdict *outcome) {
+    device_enter("supports");
+    const bool supports = dev->plugin->supports(dev->state, call);
+    device_leave();
+    if (supports || outcome == NULL) return supports;
+    g_autofree char *reason = copy_message(dev);
+    return verdict_set(outcome, STATUS_UNSUPPORTED, "%s", *reason ? reason : NO_REASON_GIVEN);
+}
+
+bool device_run(const device *dev, const seam_call *call, verdict *outcome) {
+    device_enter("run");
+    return device_accept(dev, "run", dev->plugin->run(dev->state, call), outcome);
+}
+
+bool device_synchronize(const device *dev, verdict *outcome) {
+    if (dev->plugin->synchronize == NULL) return true;
+    device_enter("synchronize");
+    return device_accept(dev, "synchronize", dev->plugin->synchronize(dev->state), outcome);
+}
+
+bool device_allocate(const device *dev, size_t bytes, void **memory, verdict *outcome) {
+    void *made = NULL;
+    device_enter("allocate");
+    if (!device_accept(dev, "allocate", dev->plugin->allocate(dev->state, bytes, &made), outcome)) {
+        return false;
+    }
+    *memory = made;
+    return made || verdict_set(outcome, STATUS_FAIL, "allocate succeeded but gave NULL");
+}
+
+bool device_upload(const device *dev, void *memory, size_t offset, const void *host, size_t bytes,
+                   verdict *outcome) {
+    device_enter("upload");
+    return device_accept(dev, "upload",
+                         dev->plugin->upload(dev->state, memory, offset, host, bytes), outcome);
+}
+
+bool device_download(const device *dev, void *host, void *memory, size_t offset, size_t bytes,
+                     verdict *outcome) {
+    device_enter("download");
+    return device_accept(dev, "download",
+                         dev->plugin->download(dev->state, host, memory, offset, bytes), outcome);
+}
+
+bool device_scratch_size(const device *dev, const seam_call *call, size_t *bytes,
+                         verdict *outcome) {
+    device_enter("scratch_size");
+    *bytes = dev->plugin->scratch_size ? dev->plugin->scratch_size(dev->state, call) : 0;
+    device_leave();
+    return *bytes <= (size_t)1 << 40 ||
+           verdict_set(outcome, STATUS_FAIL, "scratch_size asked for %zu bytes", *bytes);
+}
+
+bool device_adopt(const device *dev, void *host, size_t bytes, void **memory) {
+    void *made = NULL;
+    device_enter("adopt");
+    const bool adopted =
+        dev->plugin->adopt && dev->plugin->adopt(dev->state, host, bytes, &made) == SEAM_OK;
+    device_leave();
+    if (adopted) *memory = made;
+    return adopted;
+}
+
+void device_release(const device *dev, void *memory) {
+    device_enter("release");
+    dev->plugin->release(dev->state, memory);
+    device_leave();
+}

@@ -1,0 +1,166 @@
+#include "harness/worker/launch.h"
+
+/* A call with its geometry worked out. */
+typedef struct arrangement {
+    bound_call bound;
+    output_spec outputs[MAX_OUTPUTS];
+    buffer_offsets input_offsets[MAX_INPUTS], output_offsets[MAX_OUTPUTS];
+} arrangement;
+
+staging staging_plain(const request *call) {
+    staging plain = {0};
+    for (int i = 0; i < call->input_count; i++) {
+        desc_dense_strides(&call->inputs[i], plain.inputs[i].strides);
+    }
+    return plain;
+}
+
+static void arrange(const device *on, const request *call, const staging *how, arrangement *made) {
+    request_bind(call, on->description.device, &made->bound);
+    made->bound.call.variant = on->variant_count ? how->launch % on->variant_count : 0;
+    made->bound.call.seed = how->seed;
+    const fence side = guard_fence(how->guard);
+    for (int i = 0; i < call->input_count; i++) {
+        size_t origin = 0;
+        const size_t span = placement_span(&call->inputs[i], &how->inputs[i], &origin);
+        const size_t offset = (size_t)how->inputs[i].offset * seam_type_size(call->inputs[i].type);
+        const buffer_offsets at = made->input_offsets[i] =
+            buffer_offsets_plan(on, span, offset, side);
+        memcpy(made->bound.inputs[i].strides, how->inputs[i].strides,
+               sizeof how->inputs[i].strides);
+        made->bound.inputs[i].byte_offset = at.first - at.base + origin;
+    }
+    for (int i = request_outputs(call, made->outputs) - 1; i >= 0; i--) {
+        const output_spec *output = &made->outputs[i];
+        const int64_t elements = i == 0 ? how->out_offset : how->other_out_offset;
+        const size_t offset = (size_t)elements * seam_type_size(output->desc.type);
+        const buffer_offsets at = made->output_offsets[i] =
+            output->is_in_place ? made->input_offsets[output->over_input]
+                                : buffer_offsets_plan(on, desc_bytes(&output->desc), offset, side);
+        made->bound.outputs[i].byte_offset = at.first - at.base;
+    }
+}
+
+bool launch_is_supported(const launcher *on, const request *call, const staging *how,
+                         verdict *outcome) {
+    if (on->device.plugin->abi_version < call->op->since_abi) {
+        return outcome && verdict_set(outcome, STATUS_UNSUPPORTED, "newer than the plug-in's ABI");
+    }
+    arrangement arranged;
+    arrange(&on->device, call, how, &arranged);
+    return device_supports(&on->device, &arranged.bound.call, outcome);
+}
+
+static bool send_scratch(launcher *on, seam_call *call, const staging *how, verdict *outcome) {
+    buffer *scratch = &on->scratch;
+    size_t size = 0;
+    if (!device_scratch_size(&on->device, call, &size, outcome)) return false;
+    const buffer_offsets old = scratch->offsets;
+    if (!buffer_prepare(scratch, buffer_offsets_plan(&on->device, size, 0, FENCE_NONE), outcome)) {
+        scratch->offsets = (buffer_offsets){0};
+        return false;
+    }
+    char *inside = scratch->sent + scratch->offsets.first;
+    guard_fill(scratch->sent, scratch->offsets.size, GUARD_GARBAGE, how->seed);
+    if (guard_fence(how->guard) == FENCE_NONE) guard_fill(inside, size, how->guard, how->seed);
+    if (how->keeps_scratch && old.end > old.first) {
+        memcpy(inside, scratch->seen + old.first, MIN(size, old.end - old.first));
+    }
+    if (!buffer_send(scratch, &on->device, outcome)) {
+        scratch->offsets = (buffer_offsets){0};
+        return false;
+    }
+    call->scratch.data = scratch->data;
+    call->scratch.byte_offset = scratch->offsets.first - scratch->offsets.base;
+    call->scratch.shape[0] = (int64_t)size;
+    return true;
+}
+
+static bool send_inputs(launcher *on, arrangement *call, const tensor *inputs, const staging *how,
+                        verdict *outcome) {
+    for (int i = 0; i < call->bound.call.input_count; i++) {
+        buffer *input = &on->inputs[i];
+        if (!buffer_prepare(input, call->input_offsets[i], outcome)) return false;
+        guard_embed(input, &inputs[i], &how->inputs[i], how->guard, how->seed + (uint64_t)i);
+        if (!buffer_send(input, &on->device, outcome)) return false;
+        call->bound.inputs[i].data = input->data;
+    }
+    return true;
+}
+
+static buffer *output_buffer(launcher *on, const arrangement *call, int index) {
+    const output_spec *output = &call->outputs[index];
+    return output->is_in_place ? &on->inputs[output->over_input] : &on->outputs[index];
+}
+
+static bool send_outputs(launcher *on, arrangement *call, const tensor *expected, uint64_t seed,
+                         verdict *outcome) {
+    for (int i = 0; i < call->bound.call.output_count; i++) {
+        buffer *output = output_buffer(on, call, i);
+        const buffer_offsets at = call->output_offsets[i];
+        if (!call->outputs[i].is_in_place) {
+            if (!buffer_prepare(output, at, outcome)) return false;
+            guard_fill(output->sent, at.size, GUARD_GARBAGE, seed + 7);
+            if (expected) {
+                guard_spoil(output->sent + at.first, expected[i].data, at.end - at.first, seed);
+            }
+            if (!buffer_send(output, &on->device, outcome)) return false;
+        }
+        call->bound.outputs[i].data = output->data;
+    }
+    return true;
+}
+
+static bool collect(launcher *on, const request *asked, const arrangement *call, launched *result,
+                    verdict *outcome) {
+    const device *from = &on->device;
+    for (int i = 0; i < asked->input_count; i++) {
+        if (!buffer_fetch(&on->inputs[i], from, outcome) ||
+            !guard_check(&on->inputs[i], "input", asked->op->inputs[i].name,
+                         seam_type_size(asked->inputs[i].type), request_overwrites(asked, i),
+                         outcome)) {
+            return false;
+        }
+    }
+    for (int i = 0; i < call->bound.call.output_count; i++) {
+        const output_spec *spec = &call->outputs[i];
+        buffer *output = output_buffer(on, call, i);
+        if (!spec->is_in_place && !(buffer_fetch(output, from, outcome) &&
+                                    guard_check(output, "output", spec->name,
+                                                seam_type_size(spec->desc.type), true, outcome))) {
+            return false;
+        }
+        result->outputs[i] = (tensor){spec->desc, output->seen + output->offsets.first};
+        result->before[i] = output->sent + output->offsets.first;
+    }
+    return buffer_fetch(&on->scratch, from, outcome) &&
+           guard_check(&on->scratch, "the", "scratch bytes", 1, true, outcome);
+}
+
+bool launch(launcher *on, const request *asked, const tensor *inputs, const staging *how,
+            const tensor *expected, launched *result, verdict *outcome) {
+    arrangement call;
+    arrange(&on->device, asked, how, &call);
+    if (!send_scratch(on, &call.bound.call, how, outcome) ||
+        !send_inputs(on, &call, inputs, how, outcome) ||
+        !send_outputs(on, &call, expected, how->seed, outcome)) {
+        return false;
+    }
+    if (!device_run(&on->device, &call.bound.call, outcome)) {
+        g_auto(verdict) drained = {0}; /* work that was queued must not land in the next case */
+        outcome->spoils_worker |= !device_synchronize(&on->device, &drained);
+        return false;
+    }
+    if (!device_synchronize(&on->device, outcome)) {
+        outcome->spoils_worker = true;
+        return false;
+    }
+    return collect(on, asked, &call, result, outcome);
+}
+
+void launcher_release(launcher *on) {
+    for (int i = 0; i < MAX_INPUTS; i++) buffer_clear(&on->inputs[i], &on->device);
+    for (int i = 0; i < MAX_OUTPUTS; i++) buffer_clear(&on->outputs[i], &on->device);
+    buffer_clear(&on->scratch, &on->device);
+    on->scratch.offsets = (buffer_offsets){0};
+}

@@ -1,0 +1,44 @@
+/* One guarded call of a plug-in: place the tensors, run, bring them back, check the guards. */
+#ifndef SEAM_WORKER_LAUNCH_H
+#define SEAM_WORKER_LAUNCH_H
+
+#include "harness/ops/request.h"
+#include "harness/worker/guard.h"
+
+/* Everything about a call that must not change its result. */
+typedef struct staging {
+    placement inputs[MAX_INPUTS];
+    int64_t out_offset, other_out_offset; /* of the first output, and of the rest */
+    guard_style guard;
+    uint32_t launch; /* picks the variant, modulo how many the plug-in has */
+    uint64_t seed;
+    bool keeps_scratch; /* as the last call left it */
+} staging;
+
+/* Dense inputs, garbage guards and the default variant. */
+staging staging_plain(const request *call);
+
+/* A device and the buffers that its calls use. */
+struct launcher {
+    device device;
+    buffer inputs[MAX_INPUTS], outputs[MAX_OUTPUTS], scratch;
+};
+
+/* Dense views that last until the next launch. */
+struct launched {
+    tensor outputs[MAX_OUTPUTS];
+    const char *before[MAX_OUTPUTS]; /* what each output held when the call began */
+};
+
+/* Asks the plug-in, without touching any memory. `outcome` may be NULL. */
+bool launch_is_supported(const launcher *on, const request *call, const staging *how,
+                         verdict *outcome);
+
+/* For a supported call. The outputs start out different from `expected`, which may be NULL. */
+bool launch(launcher *on, const request *asked, const tensor *inputs, const staging *how,
+            const tensor *expected, launched *result, verdict *outcome);
+
+/* Frees the buffers; the device stays open. */
+void launcher_release(launcher *on);
+
+#endif

@@ -1,0 +1,36 @@
+/* copy is an operation for benchmarks only, so all that there is to it is here. */
+#include "harness/core/random.h"
+#include "perf/workload.h"
+
+static int outputs_of(const request *call, output_spec *out) {
+    out[0] = (output_spec){.name = "bytes", .desc = call->inputs[0], .keeps_bits = true};
+    return 1;
+}
+
+/* Random, since some devices compress their memory. */
+static void fill_randomly(const tensor *input) {
+    uint32_t *words = (uint32_t *)input->data;
+    const size_t count = desc_bytes(&input->desc) / sizeof *words;
+    for (size_t i = 0; i < count; i++) words[i] = (uint32_t)random_at(0, i);
+}
+
+static bool judge(const experiment *data, const tensor *outputs, verdict *outcome) {
+    const char *from = data->inputs[0].data, *to = outputs[0].data;
+    if (memcmp(to, from, desc_bytes(&outputs[0].desc)) == 0) return true;
+    size_t first = 0;
+    while (to[first] == from[first]) first++;
+    return verdict_set(outcome, STATUS_FAIL, "byte %zu of the copy differs from the input", first);
+}
+
+static const workload workloads[] = {
+    {"copy", "the roof; N counts 4-byte elements", NULL, ONE_LINE, true},
+    {0},
+};
+
+const operation operation_copy = {
+    .name = "copy",
+    .summary = "copies bytes",
+    .inputs = {{"bytes", TYPE_BIT(SEAM_U8), 1, 1, false}},
+    .outputs = outputs_of,
+    .benchmarks = {.workloads = workloads, .judge = judge, .fill = fill_randomly},
+};
