@@ -110,6 +110,10 @@ typedef struct operation {
                        */
     bool takes_pair;  /* two tensors that are usually alike */
     bool has_runs;    /* keys cut each line into runs */
+
+    /* The main input's types are a claim, so one on which no case ran draws a warning. */
+    bool warns_of_unchecked_types;
+
     seam_type default_type;  /* the type that is swept with every default, as benchmarks run it */
     int sweeps;              /* how often each length is visited */
     int expense;             /* per element, where most are 1; the plan shrinks to match */
