@@ -111,7 +111,8 @@ typedef struct session {
     int out;         /* a descriptor, or -1 */
     char *set_aside; /* the new name of an unfinished run that was at `out_path`, or NULL */
     int64_t recorded, kept_failures, started;
-    bool has_stopped; /* at a failure, by --fail-fast */
+    bool has_stopped;     /* at a failure, by --fail-fast */
+    bool ran_out_of_time; /* a time budget left cases unrun */
     GPtrArray *problems, *notes;
 } session;
 

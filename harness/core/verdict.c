@@ -34,7 +34,10 @@ json_t *verdict_to_json(const verdict *outcome) {
     json_t *reply = json_pack("{si}", "status", outcome->status);
     if (outcome->message) json_object_set_new(reply, "message", json_text(outcome->message));
     if (outcome->is_flaky) json_object_set_new(reply, "flaky", json_true());
+    if (outcome->is_weak) json_object_set_new(reply, "weak", json_true());
     if (outcome->spoils_worker) json_object_set_new(reply, "spoils", json_true());
+    if (outcome->blames_reference) json_object_set_new(reply, "blames_reference", json_true());
+    if (outcome->blames_machine) json_object_set_new(reply, "blames_machine", json_true());
     return reply;
 }
 
@@ -49,5 +52,8 @@ void verdict_from_json(verdict *outcome, const json_t *reply) {
     outcome->status = (case_status)json_integer_value(status);
     outcome->message = g_strdup(json_string_value(json_object_get(reply, "message")));
     outcome->is_flaky = json_is_true(json_object_get(reply, "flaky"));
+    outcome->is_weak = json_is_true(json_object_get(reply, "weak"));
     outcome->spoils_worker = json_is_true(json_object_get(reply, "spoils"));
+    outcome->blames_reference = json_is_true(json_object_get(reply, "blames_reference"));
+    outcome->blames_machine = json_is_true(json_object_get(reply, "blames_machine"));
 }

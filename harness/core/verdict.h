@@ -4,15 +4,19 @@
 
 #include "harness/core/results.h"
 
-/* It starts as a pass. */
 /* The message of an unsupported case, if the plug-in has none. */
 #define NO_REASON_GIVEN "declined"
 
+/* It starts as a pass. */
 typedef struct verdict {
     case_status status;
     char *message;
     bool is_flaky;
-    bool spoils_worker; /* the process is not fit for another case */
+    bool is_weak;          /* a pass that outputs full of zeros would have got too */
+    bool spoils_worker;    /* the process is not fit for another case */
+    bool blames_reference; /* the reference went wrong, which ends the run */
+    bool blames_machine;   /* not even a small case can run here, which ends the run */
+    bool was_killed;       /* by a signal that comes from outside, as a rule */
 } verdict;
 
 /* Returns false, so that a step can `return verdict_set(...)`. */
