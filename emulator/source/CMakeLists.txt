@@ -4,8 +4,8 @@ find_library(BOOST_CONTEXT_ARCHIVE libboost_context.a REQUIRED)
 find_path(FP16_INCLUDE_DIR fp16.h REQUIRED)
 
 add_library(seam_emulator STATIC
-  src/device.cpp src/errors.cpp src/grid.cpp src/races.cpp src/shared_memory.cpp src/stacks.cpp
-  src/threads.cpp src/warps.cpp)
+  src/casts.cpp src/device.cpp src/errors.cpp src/grid.cpp src/races.cpp src/shared_memory.cpp
+  src/stacks.cpp src/threads.cpp src/warps.cpp)
 add_library(seam::emulator ALIAS seam_emulator)
 set_target_properties(seam_emulator PROPERTIES OUTPUT_NAME seam-emulator CXX_EXTENSIONS OFF)
 target_include_directories(seam_emulator PUBLIC include ${FP16_INCLUDE_DIR})

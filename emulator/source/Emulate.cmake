@@ -1,8 +1,22 @@
 # Building CUDA sources for the emulator.
 
+# The options that make a cast from a float to an integer saturate, as on a GPU. Other processors
+# than x86 do so by themselves.
+function(_seam_saturating_cast_options result)
+  set(${result} "" PARENT_SCOPE)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    set(${result} -fno-strict-float-cast-overflow -fno-sanitize=float-cast-overflow PARENT_SCOPE)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # emulator/casts.h explains these.
+    set(${result} -DEMULATOR_REPLACES_CASTS -ffixed-xmm14 -ffixed-xmm15 -fno-tree-vectorize -fno-lto
+        -fsanitize=float-cast-overflow -fsanitize-recover=float-cast-overflow PARENT_SCOPE)
+  endif()
+endfunction()
+
 # seam_emulate_sources(TARGET file.cu...) adds the files to TARGET as C++, and links the emulator.
 # Each is compiled through a one-line wrapper, so another target can give the same file to nvcc.
 function(seam_emulate_sources target)
+  _seam_saturating_cast_options(cast_options)
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source FILENAME name)
@@ -12,15 +26,18 @@ function(seam_emulate_sources target)
     file(CONFIGURE OUTPUT "${wrapper}" @ONLY CONTENT
          "#include <cuda_runtime.h>\n#include \"@source@\" // NOLINT(bugprone-suspicious-include)\n")
     target_sources(${target} PRIVATE "${wrapper}")
+    set_property(SOURCE "${wrapper}" TARGET_DIRECTORY ${target}
+                 PROPERTY COMPILE_OPTIONS ${cast_options})
     get_source_file_property(generated "${source}" GENERATED)
     if(generated)
       set_property(SOURCE "${wrapper}" APPEND PROPERTY OBJECT_DEPENDS "${source}")
     endif()
   endforeach()
   target_link_libraries(${target} PRIVATE seam::emulator)
-  # Kernels pun types freely, and their __fmul_rn must stay unfused.
+  # Kernels pun types freely, and their __fmul_rn must stay unfused. An atomic that CUDA lacks
+  # is marked deprecated, and only warns.
   target_compile_options(${target} PRIVATE
-    -fno-strict-aliasing -ffp-contract=off -Wno-unknown-pragmas)
+    -fno-strict-aliasing -ffp-contract=off -Wno-unknown-pragmas -Wno-error=deprecated-declarations)
 endfunction()
 
 # seam_sanitized_twins(TARGET) adds TARGET-asan, TARGET-ubsan and TARGET-tsan, which build

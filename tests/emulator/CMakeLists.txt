@@ -18,6 +18,7 @@ if(NOT SEAM_SANITIZE)
     add_dependencies(hazard-loader-${checker} hazards-${checker})
   endforeach()
   seam_pytest(emulator-sanitizers test_sanitizers.py)
+  seam_pytest(emulator-gpu-differences test_gpu_differences.py)
 endif()
 
 # scripts/gpu-tarball builds and packs these two.

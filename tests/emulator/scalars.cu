@@ -43,6 +43,44 @@ void conversions_round_and_saturate(void **) {
     assert_true(min(NAN, 1.0F) == 1 && max(-1, 1U) == UINT_MAX && min(2, 1LL) == 1);
 }
 
+/* Read from memory, so that the host's instruction runs and not the compiler's arithmetic. */
+template <class Integer, class Real>
+Integer cast(Real x) {
+    const volatile Real stored = x;
+    return static_cast<Integer>(stored);
+}
+
+template <class Real>
+void assert_casts_saturate() {
+    assert_int_equal(cast<int>(Real(-1.9)), -1);
+    assert_int_equal(cast<int>(Real(0x1p31 - 128)), INT_MAX - 127);
+    assert_int_equal(cast<long long>(Real(-0x1p40)), -(1LL << 40));
+    assert_int_equal(cast<unsigned>(Real(0x1p31)), 1U << 31);
+    assert_int_equal(cast<unsigned long long>(Real(0x1.8p63)), 3ULL << 62);
+    for (const Real large : {Real(0x1p63), Real(1e30), Real(INFINITY)}) {
+        assert_int_equal(cast<int>(large), INT_MAX);
+        assert_int_equal(cast<int>(-large), INT_MIN);
+        assert_int_equal(cast<long long>(large), LLONG_MAX);
+        assert_int_equal(cast<long long>(-large), LLONG_MIN);
+    }
+    assert_int_equal(cast<int>(Real(0x1p31)), INT_MAX);
+}
+
+__attribute__((noinline)) void cast_all(const float *__restrict__ in, int *__restrict__ out) {
+    for (int i = 0; i < 16; i++) out[i] = static_cast<int>(in[i]);
+}
+
+void plain_casts_saturate(void **) {
+    assert_casts_saturate<float>();
+    assert_casts_saturate<double>();
+    assert_int_equal(cast<int>(NAN), 0);
+    const float in[16] = {1e10F, -1e10F, NAN, 2.5F};
+    const int expected[16] = {INT_MAX, INT_MIN, 0, 2};
+    int out[16];
+    cast_all(in, out);
+    assert_memory_equal(out, expected, sizeof out);
+}
+
 void short_floats_round_once_to_even(void **) {
     assert_int_equal(__half_as_ushort(__float2half(1)), 0x3C00);
     assert_int_equal(__half_as_ushort(__float2half(65520)), 0x7C00);
@@ -67,6 +105,7 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(bit_intrinsics),
         cmocka_unit_test(conversions_round_and_saturate),
+        cmocka_unit_test(plain_casts_saturate),
         cmocka_unit_test(short_floats_round_once_to_even),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

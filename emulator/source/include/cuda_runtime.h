@@ -17,6 +17,7 @@
 #define __shared__ _Pragma("GCC error \"use SEAM_SHARED or SEAM_DYNAMIC_SHARED for __shared__\"")
 
 #include <emulator/atomics.h>
+#include <emulator/casts.h>
 #include <emulator/intrinsics.h>
 #include <emulator/launch.h>
 #include <emulator/synchronization.h>

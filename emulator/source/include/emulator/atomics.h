@@ -4,6 +4,8 @@
 
 #include <emulator/scheduler.h>
 
+#include <type_traits>
+
 namespace emulator {
 
 template <class T>
@@ -40,40 +42,61 @@ T wrapping_add(T a, T b) {
 }
 inline int wrapping_add(int a, int b) { return static_cast<int>(unsigned(a) + unsigned(b)); }
 
+template <class Format>
+struct ShortFloat;
+
+/* The types that CUDA has each atomic for. int64_t and uint64_t are `long`, which none takes. */
+template <class T, class... Types>
+constexpr bool is_one_of = (std::is_same_v<T, Types> || ...);
+template <class T>
+constexpr bool has_add = is_one_of<T, int, unsigned, unsigned long long, float, double>;
+template <class Format>
+inline constexpr bool has_add<ShortFloat<Format>> = true;
+template <class T>
+constexpr bool has_sub = is_one_of<T, int, unsigned>;
+template <class T>
+constexpr bool has_exchange = is_one_of<T, int, unsigned, unsigned long long, float> ||
+                              sizeof(T) == 16;
+template <class T>
+constexpr bool has_min_or_bitwise = is_one_of<T, int, unsigned, long long, unsigned long long>;
+template <class T>
+constexpr bool has_increment = is_one_of<T, unsigned>;
+template <class T>
+constexpr bool has_cas = is_one_of<T, int, unsigned, unsigned long long, unsigned short> ||
+                         sizeof(T) == 16;
+
 } // namespace emulator
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name. */
-#define EMULATOR_ATOMIC(name, result)                                                              \
-    template <class T>                                                                             \
-    T name(T *address, emulator::Operand<T> value) {                                               \
+/* Any other type still works here, with a warning. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists. */
+#define EMULATOR_ATOMIC_OVERLOADS(name, exists, result, ...)                                       \
+    template <class T, std::enable_if_t<emulator::exists<T>, int> = 0>                             \
+    T name(T *address, __VA_ARGS__) {                                                              \
         return emulator::atomically(address, [=]([[maybe_unused]] T old) -> T { return result; }); \
     }                                                                                              \
-    template <class T>                                                                             \
-    T name##_block(T *address, emulator::Operand<T> value) {                                       \
-        return name(address, value);                                                               \
+    template <class T, std::enable_if_t<!emulator::exists<T>, int> = 0>                            \
+    [[deprecated("CUDA has no " #name " for this type, so nvcc will refuse it")]] T name(          \
+        T *address, __VA_ARGS__) {                                                                 \
+        return emulator::atomically(address, [=]([[maybe_unused]] T old) -> T { return result; }); \
     }
+#define EMULATOR_ATOMIC(name, exists, result, ...)                                                 \
+    EMULATOR_ATOMIC_OVERLOADS(name, exists, result, ##__VA_ARGS__, emulator::Operand<T> value)     \
+    EMULATOR_ATOMIC_OVERLOADS(name##_block, exists, result, ##__VA_ARGS__,                         \
+                              emulator::Operand<T> value)
 /* NOLINTEND(bugprone-macro-parentheses) */
-EMULATOR_ATOMIC(atomicAdd, emulator::wrapping_add(old, value))
-EMULATOR_ATOMIC(atomicSub, static_cast<T>(unsigned(old) - unsigned(value)))
-EMULATOR_ATOMIC(atomicExch, value)
-EMULATOR_ATOMIC(atomicMin, value < old ? value : old)
-EMULATOR_ATOMIC(atomicMax, old < value ? value : old)
-EMULATOR_ATOMIC(atomicAnd, (old & value))
-EMULATOR_ATOMIC(atomicOr, old | value)
-EMULATOR_ATOMIC(atomicXor, old ^ value)
-EMULATOR_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
-EMULATOR_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+EMULATOR_ATOMIC(atomicAdd, has_add, emulator::wrapping_add(old, value))
+EMULATOR_ATOMIC(atomicSub, has_sub, static_cast<T>(unsigned(old) - unsigned(value)))
+EMULATOR_ATOMIC(atomicExch, has_exchange, value)
+EMULATOR_ATOMIC(atomicMin, has_min_or_bitwise, value < old ? value : old)
+EMULATOR_ATOMIC(atomicMax, has_min_or_bitwise, old < value ? value : old)
+EMULATOR_ATOMIC(atomicAnd, has_min_or_bitwise, (old & value))
+EMULATOR_ATOMIC(atomicOr, has_min_or_bitwise, old | value)
+EMULATOR_ATOMIC(atomicXor, has_min_or_bitwise, old ^ value)
+EMULATOR_ATOMIC(atomicInc, has_increment, old >= value ? 0 : old + 1)
+EMULATOR_ATOMIC(atomicDec, has_increment, old == 0 || old > value ? value : old - 1)
+EMULATOR_ATOMIC(atomicCAS, has_cas, old == expected ? value : old, emulator::Operand<T> expected)
 #undef EMULATOR_ATOMIC
-
-template <class T>
-T atomicCAS(T *address, emulator::Operand<T> expected, emulator::Operand<T> value) {
-    return emulator::atomically(address, [=](T old) { return old == expected ? value : old; });
-}
-
-template <class T>
-T atomicCAS_block(T *address, emulator::Operand<T> expected, emulator::Operand<T> value) {
-    return atomicCAS(address, expected, value);
-}
+#undef EMULATOR_ATOMIC_OVERLOADS
 
 inline void __threadfence_block() {
     emulator::note_fence();
