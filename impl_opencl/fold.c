@@ -76,7 +76,8 @@ void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTen
         use_reals(t, result);
         set_reals(&f->params, how, result, t->grid.length);
     }
-    f->pair_bytes = f->acc_bytes + 8;
+    define(t, "ACC_BYTES", "%d", (int)f->acc_bytes);
+    f->pair_bytes = 2 * greatest(f->acc_bytes, 8);
     t->ways = ways_for(t, f, integer);
     use_vectors(t, f, integer);
     PIN(t, f->params, combine);

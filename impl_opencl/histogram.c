@@ -26,7 +26,7 @@ static void choose_bins(task *t, const seam_call *call, histogram_params *params
     } else if (element.infinity != 0) {
         use_reals(t, element);
         params->real = real_bins_for(element, min, max, params->bins);
-    } else if (!t->rehearsal) {
+    } else if (builds(t)) {
         set_exact_bins(params, element, (float)min, (float)max);
         PIN(t, *params, integer.fraction_words);
     }

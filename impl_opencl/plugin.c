@@ -1,4 +1,4 @@
-/* The `opencl` plug-in's slots. The kit supplies devices, memory and timers. */
+/* The `opencl` plug-in's slots. The kit supplies devices and memory. */
 #include "task.h"
 
 static const struct operation {
@@ -11,33 +11,51 @@ static const struct operation {
 #undef SEAM_OP
 };
 
-/* Runs or rehearses a call, and gives the scratch memory that it takes. */
-static seam_status perform(backend *b, const seam_call *call, bool rehearsal, size_t *scratch) {
-    task t = {.backend = b,
-              .call = call,
-              .tuning = b->variants.list[call->variant % b->variants.count],
-              .rehearsal = rehearsal};
+static task start_task(backend *b, const seam_call *call) {
+    return (task){
+        .backend = b, .call = call, .tuning = b->variants.list[call->variant % b->variants.count]};
+}
+
+static seam_status perform(task *t) {
     for (size_t i = 0; i < sizeof operations / sizeof operations[0]; i++) {
-        if (strcmp(operations[i].name, call->op) != 0) continue;
-        operations[i].run(&t, call);
-        if (scratch != NULL) *scratch = (size_t)t.scratch_bytes;
-        return t.status;
+        if (strcmp(operations[i].name, t->call->op) != 0) continue;
+        operations[i].run(t, t->call);
+        return t->status;
     }
-    return seam_cl_fail(&b->cl, SEAM_ERROR, "unknown operation '%s'", call->op);
+    return seam_cl_fail(&t->backend->cl, SEAM_ERROR, "unknown operation '%s'", t->call->op);
+}
+
+/* Shrinks the work-group until every kernel of the call allows it, and gives the scratch memory
+ * that the call then takes. A kernel's limit is known only once it is built. */
+static i64 fit_to_kernels(task *t) {
+    for (;;) {
+        i64 limit = t->tuning.work_group;
+        task trial = *t;
+        trial.rehearsal = true;
+        trial.work_group_limit = &limit;
+        perform(&trial);
+        if (limit == t->tuning.work_group || t->tuning.work_group == 1) return trial.scratch_bytes;
+        t->backend->has_narrow_kernels = true;
+        t->tuning.work_group /= 2;
+    }
 }
 
 static bool supports(void *state, const seam_call *call) {
-    return perform(state, call, true, NULL) == SEAM_OK;
+    task t = start_task(state, call);
+    t.rehearsal = true;
+    return perform(&t) == SEAM_OK;
 }
 
 static size_t scratch_size(void *state, const seam_call *call) {
-    size_t bytes = 0;
-    perform(state, call, true, &bytes);
-    return bytes;
+    task t = start_task(state, call);
+    return (size_t)fit_to_kernels(&t);
 }
 
+/* `scratch_size` has seen this call already, so on most devices nothing needs fitting again. */
 static seam_status run(void *state, const seam_call *call) {
-    return perform(state, call, false, NULL);
+    task t = start_task(state, call);
+    if (t.backend->has_narrow_kernels) fit_to_kernels(&t);
+    return perform(&t);
 }
 
 static cl_device_fp_config fp_config(const backend *b, cl_device_info which) {
@@ -55,6 +73,7 @@ static seam_status open_backend(const seam_option *options, size_t count, void *
     b->has_fp64 = fp_config(b, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     b->keeps_subnormals = (fp_config(b, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
     status = choose_variants(&b->cl, options, count, &b->variants);
+    if (status == SEAM_OK) status = seam_cl_check_compiler(&b->cl, BUILD_OPTIONS);
     if (status != SEAM_OK) seam_cl_destroy(&b->cl);
     return status;
 }

@@ -25,7 +25,7 @@ static seam_status find_program(seam_cl *cl, program **programs, const char *pre
     *built = (program){.next = *programs, .source = source};
     memcpy(built->prelude, prelude, prelude_size);
     const char *const sources[] = {prelude, source};
-    const seam_status status = seam_cl_build(cl, sources, 2, "-cl-std=CL1.2 -w", &built->handle);
+    const seam_status status = seam_cl_build(cl, sources, 2, BUILD_OPTIONS, &built->handle);
     if (status != SEAM_OK) {
         free(built);
         return status;

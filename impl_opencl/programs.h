@@ -4,6 +4,8 @@
 
 #include <seam/kit/opencl.h>
 
+#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+
 /* A list of built programs; NULL is the empty one. */
 typedef struct program program;
 

@@ -4,12 +4,16 @@
 
 static bool queues(const task *t) { return !t->rehearsal && t->status == SEAM_OK; }
 
+bool builds(const task *t) {
+    return (!t->rehearsal || t->work_group_limit != NULL) && t->status == SEAM_OK;
+}
+
 void decline(task *t, const char *reason) {
     if (t->status == SEAM_OK) t->status = seam_cl_fail(&t->backend->cl, SEAM_ERROR, "%s", reason);
 }
 
 static void append_list(task *t, snippet *to, const char *pattern, va_list arguments) {
-    if (!queues(t)) return;
+    if (!builds(t)) return;
     to->length +=
         vsnprintf(to->chars + to->length, sizeof to->chars - to->length, pattern, arguments);
     if (to->length >= sizeof to->chars) decline(t, "the program's prelude is too long");
@@ -28,6 +32,7 @@ task subtask(const task *t) {
                   .call = t->call,
                   .tuning = t->tuning,
                   .rehearsal = t->rehearsal,
+                  .work_group_limit = t->work_group_limit,
                   .status = t->status,
                   .scratch_bytes = t->scratch_bytes};
 }
@@ -150,13 +155,18 @@ void launch_chunks(task *t, const char *kernel, i64 chunks, i64 local_bytes) {
     snippet prelude;
     prelude.length = 0;
     write_prelude(t, &prelude);
-    if (!queues(t) || t->grid.lines == 0) return;
+    if (!builds(t) || t->grid.lines == 0) return;
 
     seam_cl *cl = &t->backend->cl;
     cl_kernel handle = NULL;
     t->status = find_kernel(cl, &t->backend->programs, prelude.chars, t->source, kernel, &handle);
     if (t->status != SEAM_OK) return;
     const size_t group[] = {t->grid.lanes * t->grid.span, 1};
+    if (t->rehearsal) {
+        const size_t limit = seam_cl_work_group_limit(cl, handle);
+        if (group[0] > limit) *t->work_group_limit = least(*t->work_group_limit, (i64)limit);
+        return;
+    }
     const size_t all[] = {divide_up(t->grid.lines, t->grid.lanes) * group[0], chunks};
     cl_int error = set_arguments(t, handle, local_bytes);
     if (error == CL_SUCCESS) {

@@ -14,6 +14,7 @@ typedef struct backend {
     program *programs;
     bool has_fp64;
     bool keeps_subnormals;
+    bool has_narrow_kernels; /* some kernel has allowed a smaller work-group than the device does */
 } backend;
 
 typedef struct snippet {
@@ -26,6 +27,9 @@ typedef struct task {
     const seam_call *call;
     tuning tuning;
     bool rehearsal;
+    /* If set, a rehearsal builds its kernels, and lowers this to any limit that a launch exceeds.
+     */
+    i64 *work_group_limit;
     seam_status status;
     i64 scratch_bytes;
 
@@ -48,6 +52,9 @@ typedef struct task {
 #include <seam/ops.def>
 SEAM_OP(copy)
 #undef SEAM_OP
+
+/* Whether programs are being built, and so need all their definitions. */
+bool builds(const task *t);
 
 /* Fails the task: `supports` gives `reason` for saying no. */
 void decline(task *t, const char *reason);

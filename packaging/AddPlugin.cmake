@@ -58,14 +58,17 @@ function(_seam_plugin_and_test name)
   add_test(NAME ${name} COMMAND seam::seam check --impl $<TARGET_FILE:${target}> ${PLUGIN_CHECK})
 endfunction()
 
-# Writes the file's bytes and a final zero as a C initializer. Editing the file reruns CMake.
+# Writes the file's bytes and a final zero as a C initializer, after a #line that gives the
+# driver's messages the file's own name. Editing the file reruns CMake.
 function(_seam_embed target source)
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET source FILENAME name)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
   file(READ "${source}" bytes HEX)
   string(REGEX REPLACE "^efbbbf" "" bytes "${bytes}")
-  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(REGEX REPLACE "[\"\\]" "\\\\\\0" quoted "${source}")
+  string(HEX "\n#line 1 \"${quoted}\"\n" heading)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${heading}${bytes}")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/${target}")
   file(CONFIGURE OUTPUT "${folder}/${name}.inc" CONTENT "@bytes@0\n" @ONLY)
   target_include_directories(${target} PRIVATE "${folder}")

@@ -2,14 +2,9 @@
  * join commute, so the elements can be read in whatever order memory likes. */
 #include "blocks/accumulator.cl"
 
-typedef struct UNPADDED {
-    acc value;
-    long index;
-} partial;
+DEFINE_PAIR(index)
 
-INLINE partial identity(const task *t) {
-    return (partial){acc_from_bits(t->params.identity), LONG_MAX};
-}
+INLINE partial identity(const task *t) { return pair(acc_from_bits(t->params.identity), LONG_MAX); }
 
 INLINE bool beats(const task *t, acc a, acc b) {
     return more_extreme(t, a, b) || (holds_nan(a) && !holds_nan(b));
@@ -18,12 +13,12 @@ INLINE bool beats(const task *t, acc a, acc b) {
 INLINE partial join(const task *t, partial a, partial b) {
     const bool second =
         b.index < a.index ? !beats(t, a.value, b.value) : beats(t, b.value, a.value);
-    return (partial){second ? b.value : a.value, second ? b.index : a.index};
+    return pair(second ? b.value : a.value, second ? b.index : a.index);
 }
 
 INLINE partial element(const task *t, long i) {
     const acc value = load_input(t, i);
-    return t->params.nan_loses && holds_nan(value) ? identity(t) : (partial){value, i};
+    return t->params.nan_loses && holds_nan(value) ? identity(t) : pair(value, i);
 }
 
 /* Pairs do not vectorise, but this does, and it spares a CPU nearly every tile. */

@@ -29,9 +29,9 @@ INLINE partial sweep_block(const task *t, partial run, long first) {
     }
     for (; heads != 0; heads &= heads - 1, run.heads++) {
         const long i = popcount(~heads & (heads - 1));
-        if (first + i > 0) close_run(t, (partial){before[i], run.heads}, first + i - 1);
+        if (first + i > 0) close_run(t, pair(before[i], run.heads), first + i - 1);
     }
-    return (partial){carry.s0, run.heads};
+    return pair(carry.s0, run.heads);
 }
 #endif
 
@@ -45,7 +45,7 @@ INLINE partial sweep(const task *t, tile x, partial run, long from, long to) {
     for (long i = from; i < to; i++) {
         if (is_head(t, i)) {
             if (i > 0) close_run(t, run, i - 1);
-            run = (partial){seed(t), run.heads + 1};
+            run = pair(seed(t), run.heads + 1);
         }
         run.value = combine(t, run.value, get(t, x, i));
     }

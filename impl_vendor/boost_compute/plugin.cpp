@@ -78,7 +78,8 @@ seam_status open(const seam_option *options, size_t count, void **state) {
     for (size_t i = 0; i < count; i++) {
         if (take(cl, options[i], pinned) != SEAM_OK) return SEAM_ERROR;
     }
-    const seam_status status = seam_cl_init(cl, options, count);
+    seam_status status = seam_cl_init(cl, options, count);
+    if (status == SEAM_OK) status = seam_cl_check_compiler(cl, "");
     if (status != SEAM_OK) return status;
     Disguise real;
     real.type = cl->is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;

@@ -24,3 +24,8 @@ if(TARGET impl-boost-compute)
   target_compile_definitions(finding-boost_compute PRIVATE CL_TARGET_OPENCL_VERSION=120)
   target_link_options(finding-boost_compute PRIVATE LINKER:--wrap=clGetDeviceInfo)
 endif()
+
+if(SEAM_HAVE_OPENCL)
+  seam_finding(rusticl OpenCL::OpenCL)
+  target_compile_definitions(finding-rusticl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()

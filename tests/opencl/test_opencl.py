@@ -3,11 +3,12 @@
 import math
 import os
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import records, require_impl, seam
+from harness import compile_plugin, records, require_impl, seam
 
 # One worker builds each program once, which on a busy machine must not count as a hang.
 PATIENTLY = ["--jobs", "1", "--timeout", "300"]
@@ -16,6 +17,16 @@ PATIENTLY = ["--jobs", "1", "--timeout", "300"]
 @pytest.fixture(autouse=True)
 def opencl():
     require_impl("opencl")
+
+
+@pytest.fixture(scope="module")
+def odd_driver(tmp_path_factory):
+    """Gives the environment in which the driver has one of the oddities of odd_driver.c."""
+    library = tmp_path_factory.mktemp("driver") / "odd_driver.so"
+    compile_plugin(Path(__file__).with_name("odd_driver.c"), library, "-D_GNU_SOURCE")
+    # A build under ASan otherwise insists that its own runtime be loaded first.
+    preloaded = {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    return lambda oddity: {**os.environ, **preloaded, "ODDITY": oddity}
 
 
 def passes(tmp_path, impl, *selection, **options):
@@ -59,6 +70,29 @@ def test_the_devices_own_limit_is_respected(tmp_path):
     small = {**os.environ, "POCL_MAX_WORK_GROUP_SIZE": "16"}
     selection = ["--op", "select", "--match", "i32", "--match", "n<5000"]
     assert passes(tmp_path, "opencl:device_type=gpu", *selection, env=small) > 50
+
+
+@pytest.mark.parametrize("op", ["scan_by_key", "select", "sort", "histogram"])
+def test_a_kernels_own_limit_is_respected(op, odd_driver, tmp_path):
+    selection = ["--op", op, "--match", "f32", "--match", "n<5000"]
+    env = odd_driver("narrow_kernels")
+    assert passes(tmp_path, "opencl:device_type=gpu", *selection, env=env) > 10
+
+
+def test_a_driver_whose_markers_have_no_time_is_timed(odd_driver, tmp_path):
+    arguments = ["--workload", "scan.sum.i32", "--size", "4096", "--repetitions", "3"]
+    env = odd_driver("no_clock")
+    seam("bench", "--impl", "opencl", *arguments, cwd=tmp_path, env=env)
+
+
+@pytest.mark.parametrize(
+    ("oddity", "reason"),
+    [("no_compiler", "builds no kernel at all"), ("no_context", "the driver cannot open")],
+)
+def test_a_driver_that_can_load_no_kernel_cannot_run_here(oddity, reason, odd_driver):
+    state = seam("list", "impls", "--impl", "opencl", env=odd_driver(oddity)).stdout
+    assert "cannot run here" in state
+    assert reason in state
 
 
 @pytest.mark.parametrize(

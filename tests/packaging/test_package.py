@@ -127,6 +127,17 @@ def test_a_template_passes_until_it_has_a_bug(prefix, tmp_path, language, file, 
     assert_replays(output, project)
 
 
+def test_an_opencl_build_error_names_the_users_file_and_line(prefix, tmp_path):
+    require_impl("opencl")
+    project = new_project(prefix / "bin/seam", tmp_path, "opencl")
+    plant(project / "kernel.cl", "sums[id] = mine;", "sums[id] = undeclared;")
+    text = (project / "kernel.cl").read_text()
+    line = text[: text.index("undeclared")].count("\n") + 1
+    run("cmake", "--build", "build", cwd=project)
+    output = run(prefix / "bin/seam", "check", "--impl", "build/test.so", cwd=project, expect=2)
+    assert f"{project}/kernel.cl:{line}:" in output
+
+
 def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
     project = new_project(prefix / "bin/seam", tmp_path, "python")
     check = [prefix / "bin/seam", "check", "--impl", "./test.py", "--suite", "quick"]
@@ -137,9 +148,9 @@ def test_the_python_template_passes_until_it_has_a_bug(prefix, tmp_path):
 
 def test_the_cuda_template_builds_with_nvcc_against_a_build_tree(tmp_path):
     require_impl("cuda")
-    project = new_project(SEAM, tmp_path, "cuda")
+    project = new_project(SEAM, tmp_path, "cuda", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
     output = build_and_test(project)
-    assert (project / "build/test.so").exists()
+    assert "-lineinfo" in (project / "build/compile_commands.json").read_text()
     assert re.search(r"test-emu \.+ +Passed", output)
     has_gpu = Path("/dev/nvidiactl").exists()
     assert re.search(r"test \.+" + (" +Passed" if has_gpu else r"\*+Skipped"), output)

@@ -1,4 +1,4 @@
-/* Launches kernel.cl. The kit opens the device, and gives seam its memory and its timer. */
+/* Launches kernel.cl. The kit opens the device, and gives seam its memory. */
 #include <seam/kit/opencl.h>
 #include <seam/tensor.h>
 
@@ -21,6 +21,9 @@ static seam_status open_device(const seam_option *options, size_t count, void **
     cl_int error = CL_SUCCESS;
     sum = clCreateKernel(program, "sum", &error);
     clReleaseProgram(program);
+    if (error == CL_SUCCESS && seam_cl_work_group_limit(*state, sum) < GROUP_SIZE) {
+        return seam_cl_fail(*state, SEAM_NO_DEVICE, "this device needs a smaller GROUP_SIZE");
+    }
     return seam_cl_check(*state, error, "clCreateKernel");
 }
 

@@ -57,9 +57,23 @@ INLINE acc combine(const task *t, acc a, acc b) {
 }
 #endif
 
-/* For a struct of an accumulator and a long. Padding would waste local memory, and copying it
- * would count as a use of uninitialised bytes. */
-#define UNPADDED __attribute__((packed, aligned(sizeof(acc) < 8 ? 4 : 8)))
+/* Defines `partial` as an accumulator and a long, and pair() to make one. The padding is a member,
+ * since Oclgrind takes a copy of hidden padding for a use of uninitialised bytes, and Rusticl
+ * miscompiles a packed struct. */
+#if ACC_BYTES == 4
+#define PAIR_PADDING uint padding;
+#elif ACC_BYTES == 8
+#define PAIR_PADDING
+#else
+#define PAIR_PADDING ulong padding;
+#endif
+#define DEFINE_PAIR(count)                                                                         \
+    typedef struct {                                                                               \
+        acc value;                                                                                 \
+        PAIR_PADDING                                                                               \
+        long count;                                                                                \
+    } partial;                                                                                     \
+    INLINE partial pair(acc value, long count) { return (partial){.value = value, .count = count}; }
 
 INLINE bool commutes(const task *t) { return t->params.combine != COMBINE_LAST_NONZERO; }
 INLINE acc seed(const task *t) { return acc_from_bits(t->params.seed); }

@@ -9,8 +9,9 @@ INLINE local partial *spine(const task *t, int position) {
     return (local partial *)t->shared + position + position / RAKE;
 }
 
+/* Counted in bytes: Rusticl cannot index a pointer to a struct that is cast to its first member. */
 INLINE local uchar *after_spine(const task *t) {
-    return (local uchar *)((local partial *)t->shared + SPINE_SLOTS(get_local_size(0)));
+    return t->shared + SPINE_SLOTS(get_local_size(0)) * sizeof(partial);
 }
 
 /* An inclusive scan of the spine from `first` up to `stop`. */

@@ -2,17 +2,15 @@
  * The runs have been marked already, by runs.cl. */
 #include "accumulator.cl"
 
-typedef struct UNPADDED {
-    acc value;  /* of the last run so far */
-    long heads; /* how many runs have started */
-} partial;
+/* The value of the last run so far, and how many runs have started. */
+DEFINE_PAIR(heads)
 
-INLINE partial identity(const task *t) { return (partial){acc_from_bits(t->params.identity), 0}; }
-INLINE partial seeded(const task *t) { return (partial){seed(t), 0}; }
-INLINE partial element(const task *t, long i) { return (partial){load_input(t, i), 0}; }
+INLINE partial identity(const task *t) { return pair(acc_from_bits(t->params.identity), 0); }
+INLINE partial seeded(const task *t) { return pair(seed(t), 0); }
+INLINE partial element(const task *t, long i) { return pair(load_input(t, i), 0); }
 
 INLINE partial join(const task *t, partial a, partial b) {
-    return (partial){b.heads != 0 ? b.value : combine(t, a.value, b.value), a.heads + b.heads};
+    return pair(b.heads != 0 ? b.value : combine(t, a.value, b.value), a.heads + b.heads);
 }
 
 INLINE uint head_byte(const task *t, long i) { return t->scratch[t->params.heads + (i >> 3)]; }
@@ -20,7 +18,7 @@ INLINE bool is_head(const task *t, long i) { return head_byte(t, i) >> (i & 7) &
 
 INLINE partial lift(const task *t, long i, acc value) {
     const bool head = is_head(t, i);
-    return (partial){head ? combine(t, seed(t), value) : value, head};
+    return pair(head ? combine(t, seed(t), value) : value, head);
 }
 
 #include "fold.cl"
@@ -32,6 +30,6 @@ kernel void total_chunks(TASK_ARGUMENTS) {
     const acc tail = fold_chunk(&t, max(t.begin, mark->last_head)).value;
     if (t.active && t.slot == 0) {
         const acc value = mark->heads != 0 ? combine(&t, seed(&t), tail) : tail;
-        totals(&t)[t.chunk] = (partial){value, mark->heads};
+        totals(&t)[t.chunk] = pair(value, mark->heads);
     }
 }
