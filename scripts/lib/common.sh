@@ -23,6 +23,9 @@ use_scratch() {
     trap 'rm -rf "$scratch"' EXIT
 }
 
+# Makes Mesa's Rusticl, on the CPU, the only OpenCL driver of the commands that follow.
+use_rusticl() { export OCL_ICD_VENDORS=libRusticlOpenCL.so.1 RUSTICL_ENABLE=llvmpipe; }
+
 # The built-in back ends that have a device here, one to a line.
 ready_back_ends() { "$build/bin/seam" list devices | sed -n '/cannot run here: /!s/[: ].*//p' | uniq; }
 

@@ -21,6 +21,7 @@ static size_t limit_of(cl_kernel kernel) {
     return name_size % 2 == 0 ? 24 : 48;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): shorter than the header's. */
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info name, size_t size, void *value,
                                 size_t *used) {
@@ -62,3 +63,4 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     *error = CL_DEVICE_NOT_AVAILABLE;
     return NULL;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

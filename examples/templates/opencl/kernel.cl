@@ -8,7 +8,7 @@ kernel void sum(global const int *in, long first, long n, long stride, global in
     for (long i = get_global_id(0); i < n; i += get_global_size(0)) mine += in[first + i * stride];
     sums[id] = mine;
 
-    for (int distance = GROUP_SIZE / 2; distance > 0; distance /= 2) {
+    for (int distance = get_local_size(0) / 2; distance > 0; distance /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (id < distance) sums[id] += sums[id + distance];
     }

@@ -9,6 +9,7 @@ static const char source[] = {
 };
 
 static cl_kernel sum;
+static size_t group_size = GROUP_SIZE; /* or less, if the driver asks for it */
 
 static seam_status open_device(const seam_option *options, size_t count, void **state) {
     const char *text = source;
@@ -21,9 +22,7 @@ static seam_status open_device(const seam_option *options, size_t count, void **
     cl_int error = CL_SUCCESS;
     sum = clCreateKernel(program, "sum", &error);
     clReleaseProgram(program);
-    if (error == CL_SUCCESS && seam_cl_work_group_limit(*state, sum) < GROUP_SIZE) {
-        return seam_cl_fail(*state, SEAM_NO_DEVICE, "this device needs a smaller GROUP_SIZE");
-    }
+    while (!error && group_size > seam_cl_work_group_limit(*state, sum)) group_size /= 2;
     return seam_cl_check(*state, error, "clCreateKernel");
 }
 
@@ -46,8 +45,8 @@ static seam_status run(void *state, const seam_call *call) {
     const DLTensor *in = &call->inputs[0], *out = &call->outputs[0];
     const cl_long n = in->shape[0], stride = in->strides[0];
     const cl_long first = in->byte_offset / sizeof(cl_int), at = out->byte_offset / sizeof(cl_int);
-    const size_t enough = 1 + n / (GROUP_SIZE * ITEMS_PER_WORK_ITEM);
-    const size_t local = GROUP_SIZE, global = local * (enough < MOST_GROUPS ? enough : MOST_GROUPS);
+    const size_t enough = 1 + n / (group_size * ITEMS_PER_WORK_ITEM);
+    const size_t local = group_size, global = local * (enough < MOST_GROUPS ? enough : MOST_GROUPS);
     const cl_int zero = 0;
 
     cl_int error = clEnqueueFillBuffer(cl->queue, out->data, &zero, sizeof zero, out->byte_offset,
