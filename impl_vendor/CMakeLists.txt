@@ -21,6 +21,8 @@ target_compile_options(seam_host_adapter INTERFACE
 find_package(TBB 2021 QUIET CONFIG)
 if(TBB_FOUND)
   seam_adapter(pstl pstl/plugin.cpp seam_host_adapter TBB::tbb)
+  # clang warns of each loop in libstdc++'s own headers that it cannot vectorise.
+  target_compile_options(impl-pstl PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 else()
   message(STATUS "No oneTBB: leaving out pstl and thrust-tbb")
 endif()
