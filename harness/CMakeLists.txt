@@ -23,7 +23,7 @@ add_custom_target(seam_version_stamp
   VERBATIM)
 
 add_library(seam_core STATIC
-  core/error.c core/file.c core/machine.c core/npy_header.c core/npy.c core/results_parse.c
+  core/build.c core/error.c core/file.c core/machine.c core/npy_header.c core/npy.c core/results_parse.c
   core/results_read.c core/results_write.c core/tensor.c core/text.c core/verdict.c
   ${CMAKE_CURRENT_BINARY_DIR}/version.c)
 add_dependencies(seam_core seam_version_stamp)

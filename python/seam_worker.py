@@ -4,11 +4,13 @@ Usage: python3 seam_worker.py MODULE.py libseam-worker.so
 """
 
 import ctypes
+import faulthandler
 import signal
 import sys
 from pathlib import Path
 
 from seam_bridge.abi import Plugin
+from seam_bridge.imports import report_loaded_files
 from seam_bridge.slots import Slots
 
 
@@ -22,8 +24,13 @@ def main() -> int:
     sys.stdout = sys.stderr
     _, module, library = sys.argv
     sys.argv = [module]  # for a module that parses its arguments when it is imported
-    slots = Slots(Path(module))
-    serve = ctypes.CDLL(library).seam_worker_main
+    worker = ctypes.CDLL(library)
+    # A crash prints the traceback, and so does a stray access that the worker survives.
+    faulthandler.enable()
+    faulthandler.register(worker.seam_worker_traceback_signal())
+    report_loaded_files(worker.seam_worker_note_file)
+    slots = Slots(Path(module), worker.seam_worker_warn)
+    serve = worker.seam_worker_main
     serve.argtypes = [ctypes.POINTER(Plugin)]
     return int(serve(slots.table))
 

@@ -3,7 +3,8 @@
 #include "harness/core/file.h"
 #include "harness/core/results.h"
 #include "harness/supervisor/process.h"
-#include "harness/worker/device.h"
+#include "harness/worker/remarks.h"
+#include "harness/worker/stray.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -11,14 +12,17 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+__attribute__((constructor)) static void begin(void) { remarks_begin(); }
+
 static int serve(const seam_plugin *plugin, const char *path) {
-    char *note = mmap(NULL, SLOT_NOTE_SIZE, PROT_WRITE, MAP_SHARED, WORKER_NOTE_FD, 0);
+    worker_note *note =
+        mmap(NULL, sizeof *note, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_NOTE_FD, 0);
     FILE *channel = note == MAP_FAILED ? NULL : fdopen(WORKER_CHANNEL_FD, "r");
     if (channel == NULL) {
         fputs("This program is started by seam, not by hand.\n", stderr);
         return 2;
     }
-    device_note_slots_in(note);
+    own_note = note;
     close(WORKER_NOTE_FD);
     fcntl(WORKER_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* again, since a checker may stand in between */
@@ -29,8 +33,12 @@ static int serve(const seam_plugin *plugin, const char *path) {
     g_autofree char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, channel) > 0;) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
+        const bool was_open = state != NULL;
         json_t *reply =
             path ? serve_file(&state, path, request) : serve_table(&state, plugin, request);
+        /* After a driver has set its own handlers. A checker's has more to say than ours. */
+        if (state && !was_open && !*json_member_text(request, "checker")) stray_catch();
+        remarks_attach(reply);
         fflush(stdout);
         if (!results_append(WORKER_CHANNEL_FD, "the channel", reply, NULL)) break;
     }
@@ -39,3 +47,7 @@ static int serve(const seam_plugin *plugin, const char *path) {
 
 int seam_worker_main(const seam_plugin *plugin) { return serve(plugin, NULL); }
 int seam_worker_main_file(const char *path) { return serve(NULL, path); }
+void seam_worker_note_file(const char *path) { remarks_note_file(path); }
+void seam_worker_warn(const char *text) { remarks_warn(text); }
+int seam_worker_traceback_signal(void) { return stray_traceback_signal(); }
+void seam_lookup_missed(const char *name, const char *word) { remarks_check_lookup(name, word); }

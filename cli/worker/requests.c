@@ -42,6 +42,7 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
         return refusal(error, is_absent);
     }
     opened->device.is_watched = *json_member_text(asked, "checker");
+    opened->device.is_timed = json_is_true(json_object_get(asked, "timed"));
     json_t *facts = device_facts(&opened->device);
     *state = g_steal_pointer(&opened);
     return facts;

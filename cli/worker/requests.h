@@ -16,4 +16,9 @@ json_t *serve_table(void **state, const seam_plugin *plugin, const json_t *asked
 __attribute__((visibility("default"))) int seam_worker_main(const seam_plugin *plugin);
 __attribute__((visibility("default"))) int seam_worker_main_file(const char *path);
 
+/* For a bridge to another language: see harness/worker/remarks.h and stray.h. */
+__attribute__((visibility("default"))) void seam_worker_note_file(const char *path);
+__attribute__((visibility("default"))) void seam_worker_warn(const char *text);
+__attribute__((visibility("default"))) int seam_worker_traceback_signal(void);
+
 #endif

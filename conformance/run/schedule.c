@@ -113,7 +113,7 @@ static bool try_alone(session *run, worker_slot *at, worker *in, verdict *crash,
 
 /* A crash that does not repeat alone is still a failure, but perhaps of the case before. */
 static void settle_crash(const worker_slot *at, verdict *alone) {
-    if (status_is_failure(alone->status)) return;
+    if (status_is_failure(alone->status) || at->unconfirmed.was_killed) return;
     verdict_set(alone, STATUS_CRASH, "%s, but not when run alone%s%s", at->unconfirmed.message,
                 at->previous_id ? "; the case before it was " : "",
                 at->previous_id ? at->previous_id : "");
@@ -121,7 +121,7 @@ static void settle_crash(const worker_slot *at, verdict *alone) {
 }
 
 static int crash_weight(const worker *from, const verdict *outcome) {
-    if (from->is_open && outcome->status != STATUS_CRASH) return 0;
+    if (from->is_open && !outcome->is_flaky) return 0;
     return outcome->status == STATUS_TIMEOUT ? 2 + (int)(from->allowance / HANG_SECONDS_PER_CRASH)
                                              : 1;
 }
@@ -134,7 +134,7 @@ static bool take_outcome(schedule *state, int index, GError **error) {
     if (at->unconfirmed.status == STATUS_CRASH) {
         settle_crash(at, &outcome);
         verdict_clear(&at->unconfirmed);
-    } else if (outcome.status == STATUS_CRASH) {
+    } else if (outcome.status == STATUS_CRASH && !outcome.is_understood) {
         return try_alone(state->session, at, from, &outcome, error);
     }
     if (!record(state->session, at->impl_run, &at->current, &outcome, crash_weight(from, &outcome),

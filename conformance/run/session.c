@@ -165,7 +165,9 @@ static char *explain_why_none_ran(const impl_run *share) {
                                                        : "no case matches the selection";
     GString *text = g_string_new(NULL);
     g_string_printf(text, "no case ran on %s: %s", share->impl->label, why);
-    if (share->first_decline)
+    const char *warning = json_object_iter_key(json_object_iter(share->impl->warnings));
+    if (warning) g_string_append_printf(text, " (seam: %s)", warning);
+    if (share->first_decline && !warning)
         g_string_append_printf(text, " (the first reason: %s)", share->first_decline);
     return g_string_free(text, false);
 }

@@ -16,6 +16,7 @@ typedef struct verdict {
     bool spoils_worker;    /* the process is not fit for another case */
     bool blames_reference; /* the reference went wrong, which ends the run */
     bool blames_machine;   /* not even a small case can run here, which ends the run */
+    bool is_understood;    /* a crash that names its cause, and need not be tried again alone */
     bool was_killed;       /* by a signal that comes from outside, as a rule */
 } verdict;
 

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define COMPUTE_SANITIZER(tool) WORDS("compute-sanitizer", "--tool", tool)
-#define CUDA_REPORT "^=+ (Invalid|Error|Race|Barrier|Uninitialized|Misaligned|Program hit|Warning)"
+/* Whatever the tool says is a report, but for its banner and a count of none. */
+#define CUDA_REPORT "^={9} (?!COMPUTE-SANITIZER|[A-Z]+ SUMMARY: 0 |.*=====)\\S"
 
 static const checker checkers[] = {
     {.name = "oclgrind",

@@ -29,7 +29,11 @@ void impl_free(impl *tested) {
     g_free(tested->path);
     g_free(tested->label);
     g_free(tested->absence);
+    g_free(tested->edited);
     json_decref(tested->facts);
+    json_decref(tested->build);
+    json_decref(tested->stamps);
+    json_decref(tested->warnings);
     g_free(tested);
 }
 
@@ -91,6 +95,9 @@ impl *impl_parse(const char *spec, GError **error) {
     made->source = g_strndup(spec, length);
     made->options = g_strdup(spec + length + (spec[length] != '\0'));
     made->is_named = true;
+    made->build = json_object();
+    made->stamps = json_object();
+    made->warnings = json_object();
     if (!locate(made, error) || !check_options(made, error)) return NULL;
     made->is_python = made->path && g_str_has_suffix(made->path, ".py");
     return g_steal_pointer(&made);

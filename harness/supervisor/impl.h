@@ -26,6 +26,11 @@ typedef struct impl {
     json_t *facts; /* from device_facts(), once it has been opened */
     char *label;   /* its name in results: unique in a run, and free of slashes */
     char *absence; /* why it has no device here */
+
+    json_t *build;    /* the files that its workers have loaded: see harness/core/build.h */
+    json_t *stamps;   /* the size and time of each, when its digest was taken */
+    char *edited;     /* one of them that a later worker found changed, or NULL */
+    json_t *warnings; /* from its workers, as the keys of an object */
 } impl;
 
 impl *impl_parse(const char *spec, GError **error);
@@ -42,6 +47,9 @@ void impl_list_default(GPtrArray *impls);
 
 /* Sets each label: the name, with the options or a number if that is needed to tell two apart. */
 void impl_list_label(GPtrArray *impls);
+
+/* Takes in what a worker's reply says of loaded files and warnings. */
+void impl_take_remarks(impl *tested, const json_t *reply);
 
 bool impl_has(const impl *tested, const char *fact);
 

@@ -34,6 +34,22 @@ static bool expand_devices(GPtrArray *expanded, GPtrArray *impls, const worker_s
     return true;
 }
 
+/* A GPU in exclusive-process mode admits one process at a time. */
+static bool open_alone_if_need_be(worker *opened, const GPtrArray *others, GError **error) {
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    for (guint i = 0; i < others->len; i++) {
+        worker *other = others->pdata[i];
+        if (other->is_open && impl_has(other->impl, "has_memory") &&
+            !impl_has(other->impl, "on_host")) {
+            g_ptr_array_add(rivals, other);
+        }
+    }
+    if (rivals->len > 0 && worker_open(opened, NULL)) return true;
+    g_clear_pointer(&opened->impl->absence, g_free);
+    for (guint i = 0; i < rivals->len; i++) worker_stop(rivals->pdata[i]);
+    return worker_open(opened, error);
+}
+
 bool impl_set_open(impl_set *made, GPtrArray *impls, const worker_setup *setup, GError **error) {
     g_autoptr(GPtrArray) asked = impls;
     made->impls = impl_list_new();
@@ -43,7 +59,7 @@ bool impl_set_open(impl_set *made, GPtrArray *impls, const worker_setup *setup, 
     for (guint i = 0; i < made->impls->len; i++) {
         impl *each = made->impls->pdata[i];
         g_autoptr(worker) opened = worker_new(each, setup);
-        if (worker_open(opened, error)) {
+        if (open_alone_if_need_be(opened, made->workers, error)) {
             g_ptr_array_add(made->workers, g_steal_pointer(&opened));
         } else if (each->absence && !each->is_named) {
             g_clear_error(error);

@@ -6,7 +6,7 @@
 
 typedef struct impl_set {
     GPtrArray *impls;   /* every one asked for; those that cannot run here have an `absence` */
-    GPtrArray *workers; /* an open one for each of the others, in the same order */
+    GPtrArray *workers; /* one for each of the others, in order; open, if they can all be */
 } impl_set;
 
 /* Takes `impls`; an empty list means the built-in back ends. `device=all` becomes one entry per

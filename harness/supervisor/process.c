@@ -1,12 +1,12 @@
 #include "harness/supervisor/process.h"
 
 #include "harness/core/machine.h"
-#include "harness/worker/device.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -71,33 +71,53 @@ static char **environment_for(const checker *watcher, bool is_timed) {
     return environment;
 }
 
+typedef struct child_setup {
+    pid_t supervisor;
+    bool is_sanitized;
+} child_setup;
+
 /* Runs in the child. Its own group keeps Ctrl-C from it, and lets one signal end its children. */
-static void detach(gpointer supervisor) {
+static void detach(gpointer data) {
+    const child_setup *setup = data;
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != GPOINTER_TO_INT(supervisor)) _exit(1);
+    if (getppid() != setup->supervisor) _exit(1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* Older sanitizers cannot start where addresses have 32 random bits, as on Ubuntu 24.04. */
+    if (setup->is_sanitized) personality((unsigned long)personality(~0U) | ADDR_NO_RANDOMIZE);
 }
 
-static bool spawn(process *made, char **words, char **environment, GError **error) {
-    int channel[2] = {-1, -1}, output[2] = {-1, -1};
-    const int note = memfd_create("seam-slot", MFD_CLOEXEC);
-    bool started = note >= 0 && ftruncate(note, SLOT_NOTE_SIZE) == 0 &&
+/* The kernel signals the owner of a pipe's read end when the last write end closes. */
+static void tie_lifeline(int read_end, pid_t group) {
+    fcntl(read_end, F_SETOWN, -group);
+    fcntl(read_end, F_SETSIG, SIGKILL);
+    fcntl(read_end, F_SETFL, O_ASYNC);
+}
+
+static bool spawn(process *made, char **words, char **environment, child_setup setup,
+                  GError **error) {
+    int channel[2] = {-1, -1}, output[2] = {-1, -1}, lifeline[2] = {-1, -1};
+    const int note = memfd_create("seam-note", MFD_CLOEXEC);
+    bool started = note >= 0 && ftruncate(note, sizeof *made->note) == 0 &&
                    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
-                   pipe2(output, O_CLOEXEC) == 0;
+                   pipe2(output, O_CLOEXEC) == 0 && pipe2(lifeline, O_CLOEXEC) == 0;
     if (!started) set_error(error, "cannot start a worker: %s", strerror(errno));
-    const int sources[] = {channel[1], note}, targets[] = {WORKER_CHANNEL_FD, WORKER_NOTE_FD};
+    const int sources[] = {channel[1], note, lifeline[0]};
+    const int targets[] = {WORKER_CHANNEL_FD, WORKER_NOTE_FD, WORKER_LIFELINE_FD};
     started = started && g_spawn_async_with_pipes_and_fds(
                              NULL, (const char **)words, (const char **)environment,
-                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach,
-                             GINT_TO_POINTER(getpid()), -1, output[1], output[1], sources, targets,
-                             2, &made->pid, NULL, NULL, NULL, error);
+                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach, &setup, -1,
+                             output[1], output[1], sources, targets, G_N_ELEMENTS(targets),
+                             &made->pid, NULL, NULL, NULL, error);
+    if (started) tie_lifeline(lifeline[0], made->pid);
     made->channel = channel[0];
     made->output = output[0];
-    made->slot_note = mmap(NULL, SLOT_NOTE_SIZE, PROT_READ, MAP_SHARED, note, 0);
+    made->lifeline = lifeline[1];
+    made->note = mmap(NULL, sizeof *made->note, PROT_READ, MAP_SHARED, note, 0);
     fcntl(made->output, F_SETFL, O_NONBLOCK);
     close(channel[1]);
     close(output[1]);
+    close(lifeline[0]);
     close(note);
     return started;
 }
@@ -109,7 +129,8 @@ bool process_start(process *made, const impl *tested, const checker *watcher, bo
     g_autofree char *program = g_find_program_in_path(words->pdata[0]);
     if (program == NULL) return set_error(error, "%s is not installed", (char *)words->pdata[0]);
     g_auto(GStrv) environment = environment_for(watcher, is_timed);
-    if (spawn(made, (char **)words->pdata, environment, error)) return true;
+    const child_setup setup = {getpid(), watcher && watcher->sanitizer};
+    if (spawn(made, (char **)words->pdata, environment, setup, error)) return true;
     made->pid = 0;
     process_clear(made);
     return false;
@@ -138,10 +159,11 @@ int process_kill(process *child) {
 }
 
 void process_clear(process *child) {
-    if (child->slot_note == NULL) return;
+    if (child->note == NULL) return;
     process_kill(child);
     close(child->channel);
     close(child->output);
-    munmap(child->slot_note, SLOT_NOTE_SIZE);
+    close(child->lifeline);
+    munmap(child->note, sizeof *child->note);
     *child = (process){0};
 }

@@ -4,15 +4,17 @@
 
 #include "harness/supervisor/checker.h"
 #include "harness/supervisor/impl.h"
+#include "harness/worker/note.h"
 
 /* As the worker sees them. Its standard output and error go to one pipe. */
-enum { WORKER_CHANNEL_FD = 3, WORKER_NOTE_FD = 4 };
+enum { WORKER_CHANNEL_FD = 3, WORKER_NOTE_FD = 4, WORKER_LIFELINE_FD = 5 };
 
 typedef struct process {
     GPid pid;    /* 0 if there is none */
     int channel; /* one line of JSON each way per request */
     int output;
-    char *slot_note;
+    int lifeline; /* when this closes, however the supervisor ends, the worker's group is killed */
+    worker_note *note;
 } process;
 
 /* Unless `is_timed`, drivers are told to favour short calls on shared cores. */

@@ -2,6 +2,7 @@
 #include "harness/supervisor/worker.h"
 
 #include "harness/core/machine.h"
+#include "harness/supervisor/output.h"
 
 #include <sys/socket.h>
 
@@ -48,7 +49,8 @@ static void set_limits(worker *child, int64_t elements) {
     if (!child->is_open && child->impl->is_python)
         child->allowance = MAX(child->allowance, BASE_SECONDS);
     if (!child->is_open) child->allowance = MAX(child->allowance, 5);
-    child->deadline = g_get_monotonic_time() + (int64_t)(child->allowance * G_USEC_PER_SEC);
+    child->sent = g_get_monotonic_time();
+    child->deadline = child->sent + (int64_t)(child->allowance * G_USEC_PER_SEC);
     child->most_bytes = MAX(child->most_bytes, (uint64_t)elements * BYTES_PER_ELEMENT);
     child->memory_limit = setup->memory_limit
                               ? setup->memory_limit
@@ -82,6 +84,8 @@ bool worker_call(worker *child, json_t *request, int64_t elements) {
 void worker_take_verdict(worker *child, verdict *outcome) {
     if (child->reply) {
         verdict_from_json(outcome, child->reply);
+        outcome->is_understood =
+            outcome->status == STATUS_CRASH && !json_object_get(child->reply, "error");
         if (outcome->spoils_worker) worker_stop(child);
         return;
     }
@@ -117,7 +121,9 @@ static bool greet(worker *child, json_t *request, GError **error) {
         g_free(child->impl->absence);
         child->impl->absence = text_one_line(problem);
     }
-    set_error(error, "%s: %s", child->impl->source, problem);
+    const bool needs_fixed_addresses = strstr(problem, "unexpected memory mapping") != NULL;
+    set_error(error, "%s: %s%s", child->impl->source, problem,
+              needs_fixed_addresses ? "; `sysctl vm.mmap_rnd_bits=28` lets it start" : "");
     worker_stop(child);
     return false;
 }
@@ -126,8 +132,8 @@ bool worker_open(worker *child, GError **error) {
     if (child->is_open) return true;
     const checker *watcher = child->setup->checker;
     json_t *request =
-        json_pack("{ss so ss}", "do", "open", "options", json_text(child->impl->options), "checker",
-                  watcher ? watcher->name : "");
+        json_pack("{ss so ss sb}", "do", "open", "options", json_text(child->impl->options),
+                  "checker", watcher ? watcher->name : "", "timed", child->setup->is_timed);
     if (!greet(child, request, error)) return false;
     if (child->impl->facts == NULL) child->impl->facts = json_incref(child->reply);
     child->is_open = true;
@@ -142,10 +148,23 @@ json_t *worker_list_devices(worker *child, GError **error) {
     return names;
 }
 
+/* A tool that wraps the worker prints from a process of its own, and may have more to say. */
+static bool hear_checker_out(worker *child) {
+    enum { MOST_LOOKS = 1000, LOOK_MICROSECONDS = 5000 };
+    if (!child->setup->checker || !child->setup->checker->wrapper) return true;
+    shutdown(child->process.channel, SHUT_WR);
+    for (int i = 0; i < MOST_LOOKS && !process_has_ended(&child->process); i++) {
+        if (!output_read(child)) g_usleep(LOOK_MICROSECONDS);
+    }
+    output_read(child);
+    return !output_take_report(child);
+}
+
 bool worker_close(worker *child, GError **error) {
-    const bool closed = !child->is_open ||
-                        worker_call(child, json_pack("{ss}", "do", "close"), 0) ||
-                        interrupt_arrived();
+    const bool closed =
+        !child->is_open ||
+        (worker_call(child, json_pack("{ss}", "do", "close"), 0) && hear_checker_out(child)) ||
+        interrupt_arrived() || child->mishap.was_killed;
     if (!closed) set_error(error, "%s: %s", child->impl->source, child->mishap.message);
     worker_stop(child);
     return closed;

@@ -30,7 +30,7 @@ typedef struct worker {
     void *state;
     GString *received, *output;
     double allowance;
-    int64_t deadline, next_look; /* monotonic microseconds */
+    int64_t sent, deadline, next_look; /* monotonic microseconds */
     uint64_t memory_limit, most_bytes;
 } worker;
 
@@ -65,7 +65,7 @@ bool worker_close(worker *child, GError **error);
 /* Ends the process at once. It can be opened again. */
 void worker_stop(worker *child);
 
-/* From now on Ctrl-C and SIGTERM end the waiting, and not the process. */
+/* From now on Ctrl-C, SIGTERM and SIGHUP end the waiting, and not the process. */
 void interrupts_catch(void);
 bool interrupt_arrived(void);
 

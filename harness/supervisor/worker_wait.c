@@ -1,7 +1,6 @@
 /* Watching busy workers for a reply, a death, a hang, runaway memory or a checker's report. */
 #include "harness/core/machine.h"
-#include "harness/supervisor/worker.h"
-#include "harness/worker/device.h"
+#include "harness/supervisor/output.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -9,14 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    LOOK_MILLISECONDS = 50,
-    MOST_STRETCH = 8,
-    KEPT_OUTPUT = 64 << 10,
-    REPLY_LIMIT = 16 << 20,
-    ECHOED_LINES = 200,
-    QUOTED_OUTPUT = 300
-};
+enum { LOOK_MILLISECONDS = 50, PAUSE_MILLISECONDS = 250, MOST_STRETCH = 8, REPLY_LIMIT = 16 << 20 };
 
 static volatile sig_atomic_t interrupted;
 
@@ -24,65 +16,73 @@ static void note_interrupt(int signal_number) { interrupted = signal_number; }
 
 void interrupts_catch(void) {
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    struct sigaction on_hang_up;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, NULL, &on_hang_up);
+    if (on_hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* as under nohup */
 }
 
 bool interrupt_arrived(void) { return interrupted != 0; }
 
-/* What a plug-in prints goes to standard error as comments, which no TAP reader acts on. */
-static void echo_output(const worker *child) {
-    static int echoed;
-    if (child->output->len == 0 || echoed > ECHOED_LINES || child->setup->checker) return;
-    g_autofree char *text = text_printable(child->output->str);
-    g_autofree char *source = text_one_line(child->impl->source);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line && echoed <= ECHOED_LINES; line++) {
-        fprintf(stderr, "# %s: %.500s\n", source,
-                echoed++ < ECHOED_LINES ? *line : "(further output is not shown)");
+/* No fault raises these: a person, a batch system or the out-of-memory killer sends them. */
+static bool comes_from_outside(int signal_number) {
+    switch (signal_number) {
+    case SIGKILL:
+    case SIGTERM:
+    case SIGINT:
+    case SIGHUP:
+    case SIGQUIT:
+    case SIGUSR1:
+    case SIGUSR2:
+    case SIGXCPU: return true;
+    default: return false;
     }
 }
 
-/* Reads a bounded amount, so that a plug-in that never stops printing still times out. */
-static void read_output(worker *child) {
-    char bytes[KEPT_OUTPUT];
-    const ssize_t size = read(child->process.output, bytes, sizeof bytes);
-    if (size > 0 && child->output->len < KEPT_OUTPUT)
-        g_string_append_len(child->output, bytes, size);
-}
-
-static bool take_report(worker *child) {
-    const checker *watcher = child->setup->checker;
-    g_autofree char *report = watcher ? checker_find_report(watcher, child->output->str) : NULL;
-    if (report) verdict_set(&child->mishap, STATUS_FAIL, "%s", report);
-    return report != NULL;
-}
-
-static void quote_last_words(worker *child) {
-    const size_t length = child->output->len;
-    g_autofree char *tail = text_one_line(child->output->str + length - MIN(length, QUOTED_OUTPUT));
-    if (*g_strstrip(tail) == '\0') return;
-    verdict_set(&child->mishap, child->mishap.status, "%s, after printing: %s",
-                child->mishap.message, tail);
+static void describe_death(verdict *mishap, int wait_status, const char *place) {
+    if (!WIFSIGNALED(wait_status)) {
+        verdict_set(mishap, STATUS_CRASH, "exited %s with status %d", place,
+                    WEXITSTATUS(wait_status));
+        return;
+    }
+    const int signal_number = WTERMSIG(wait_status);
+    mishap->was_killed = comes_from_outside(signal_number);
+    verdict_set(mishap, STATUS_CRASH, "%s %s with signal %d (%s)",
+                mishap->was_killed ? "was killed" : "crashed", place, signal_number,
+                strsignal(signal_number));
 }
 
 /* `what` is NULL if the process ended by itself. */
 static void end_in_mishap(worker *child, case_status status, const char *what) {
+    verdict *mishap = &child->mishap;
     const int wait_status = process_kill(&child->process);
-    g_autofree char *slot = g_strndup(child->process.slot_note, SLOT_NOTE_SIZE);
+    g_autofree char *slot = g_strndup(child->process.note->slot, SLOT_NOTE_SIZE);
     g_autofree char *place = *slot ? g_strconcat("in ", slot, NULL) : g_strdup("outside any slot");
-    read_output(child);
+    g_autofree char *stray = stray_access_describe(&child->process.note->stray);
+    output_read(child);
     if (what) {
-        verdict_set(&child->mishap, status, "%s %s", what, place);
-    } else if (WIFSIGNALED(wait_status)) {
-        verdict_set(&child->mishap, status, "crashed %s with signal %d (%s)", place,
-                    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
+        verdict_set(mishap, status, "%s %s", what, place);
     } else {
-        verdict_set(&child->mishap, status, "exited %s with status %d", place,
-                    WEXITSTATUS(wait_status));
+        describe_death(mishap, wait_status, place);
     }
-    if (!take_report(child)) quote_last_words(child);
+    if (stray) verdict_set(mishap, mishap->status, "%s, and then %s", stray, mishap->message);
+    mishap->is_understood = stray != NULL;
+    mishap->blames_reference = g_str_has_prefix(slot, "the reference");
+    g_autofree char *traceback = output_take_traceback(child);
+    if (!output_take_report(child)) output_quote_last_words(child);
+    if (traceback) verdict_set(mishap, mishap->status, "%s%s", mishap->message, traceback);
     worker_stop(child);
+}
+
+/* Only a stray access is a crash that the worker lives to tell of. */
+static void add_traceback(worker *child) {
+    if (json_integer_value(json_object_get(child->reply, "status")) != STATUS_CRASH) return;
+    output_read(child);
+    g_autofree char *traceback = output_take_traceback(child);
+    g_autofree char *message =
+        g_strconcat(json_member_text(child->reply, "message"), traceback, NULL);
+    json_object_set_new(child->reply, "message", json_text(message));
 }
 
 static void accept_reply(worker *child) {
@@ -93,8 +93,10 @@ static void accept_reply(worker *child) {
     }
     child->is_busy = false;
     child->served++;
-    echo_output(child);
-    if (take_report(child)) {
+    impl_take_remarks(child->impl, child->reply);
+    add_traceback(child);
+    output_echo(child);
+    if (output_take_report(child)) {
         g_clear_pointer(&child->reply, json_decref);
         worker_stop(child);
     }
@@ -125,6 +127,9 @@ static bool is_overdue(const worker *child, int64_t now) {
 
 static void look_at_limits(worker *child, int64_t now) {
     if (now < child->next_look) return;
+    /* If the supervisor has not looked for long, the job was paused, and so was the clock. */
+    const int64_t unwatched = now - MAX(child->next_look, child->sent);
+    if (unwatched > PAUSE_MILLISECONDS * 1000) child->deadline += unwatched;
     child->next_look = now + LOOK_MILLISECONDS * 1000;
     char what[128];
     if (process_has_ended(&child->process)) {
@@ -140,7 +145,7 @@ static void look_at_limits(worker *child, int64_t now) {
 }
 
 static void attend(worker *child, const struct pollfd *channel, const struct pollfd *output) {
-    if (output->revents & POLLIN || (channel->revents && child->setup->checker)) read_output(child);
+    if (output->revents & POLLIN || (channel->revents && child->setup->checker)) output_read(child);
     /* A reply that is waiting is never late, and a leak is seen even if every call is quick. */
     const int64_t now = g_get_monotonic_time();
     if (channel->revents) child->deadline = MAX(child->deadline, now);

@@ -1,13 +1,16 @@
 #include "harness/worker/buffer.h"
 
+#include "harness/core/machine.h"
+#include "harness/worker/stray.h"
+
 #include <sys/mman.h>
 
 enum {
     ALIGNMENT = 256,
     LEAST_MARGIN = 512,
     MOST_MARGIN = 16 << 10,
-    SLACK = 64 << 10,     /* mapped, so that a short overrun gets a verdict that locates it */
-    UNMAPPED = 256 << 20, /* address space only */
+    SLACK = 64 << 10,          /* mapped, so that a short overrun gets a verdict that locates it */
+    MOST_UNMAPPED = 256 << 20, /* address space only */
 };
 
 /* Present in a worker that is linked with AddressSanitizer. */
@@ -17,22 +20,40 @@ void __asan_unpoison_memory_region(const volatile void *start, size_t size) __at
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 static void arena_clear(arena *pages) {
-    if (pages->start) munmap(pages->start - UNMAPPED, pages->capacity + 2 * (size_t)UNMAPPED);
+    if (pages->start) munmap(pages->start - pages->unmapped, pages->capacity + 2 * pages->unmapped);
     *pages = (arena){0};
 }
 
-static bool arena_reserve(arena *pages, size_t size) {
+/* Under `ulimit -v`, address space is scarce too. */
+static size_t unmapped_bytes(void) {
+    const uint64_t limit = machine_address_limit();
+    return limit ? round_up(MIN(limit / 1024, MOST_UNMAPPED), SLACK) : MOST_UNMAPPED;
+}
+
+static bool arena_reserve(arena *pages, size_t size, bool is_guarded) {
     if (size <= pages->capacity && pages->start) return true;
     arena_clear(pages);
     const size_t capacity = round_up(size + size / 2 + 1, SLACK);
-    char *all =
-        mmap(NULL, capacity + 2 * (size_t)UNMAPPED, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const size_t unmapped = is_guarded ? unmapped_bytes() : SLACK;
+    char *all = mmap(NULL, capacity + 2 * unmapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (all == MAP_FAILED) return false;
-    *pages = (arena){all + UNMAPPED, capacity};
+    *pages = (arena){all + unmapped, capacity, unmapped};
     madvise(pages->start, capacity, MADV_HUGEPAGE); /* page faults would dominate a large case */
     if (mprotect(pages->start, capacity, PROT_READ | PROT_WRITE) == 0) return true;
     arena_clear(pages);
     return false;
+}
+
+/* Only the scratch that a plug-in asks for can be large when the call's tensors are small. */
+static bool lack_memory(size_t size, verdict *outcome) {
+    g_autofree char *what = g_strdup_printf("no host memory for %zu bytes", size);
+    outcome->blames_machine = size < SMALL_CALL_BYTES;
+    return device_lack_memory(what, outcome);
+}
+
+void buffer_label(buffer *buf, const char *role, const char *name, size_t element_size) {
+    g_snprintf(buf->label, sizeof buf->label, "%s %s", role, name);
+    buf->element_size = element_size;
 }
 
 buffer_offsets buffer_offsets_plan(const device *on, size_t span, size_t offset, fence side) {
@@ -51,9 +72,9 @@ buffer_offsets buffer_offsets_plan(const device *on, size_t span, size_t offset,
 
 bool buffer_prepare(buffer *buf, buffer_offsets planned, verdict *outcome) {
     buf->offsets = planned;
-    if (!arena_reserve(&buf->staging, planned.size)) {
-        return verdict_set(outcome, STATUS_SKIPPED, "no host memory for %zu bytes", planned.size);
-    }
+    stray_settle(NULL); /* of a call that failed before its guards were checked */
+    if (!arena_reserve(&buf->staging, planned.size, false))
+        return lack_memory(planned.size, outcome);
     buf->sent = buf->staging.start;
     return true;
 }
@@ -92,9 +113,10 @@ bool buffer_send(buffer *buf, const device *on, verdict *outcome) {
     if (on->is_watched && __asan_unpoison_memory_region) {
         __asan_unpoison_memory_region(buf->host.start, buf->host.capacity);
     }
-    if (!arena_reserve(&buf->host, size + 2 * (size_t)SLACK)) {
-        return verdict_set(outcome, STATUS_SKIPPED, "no host memory for %zu bytes", size);
-    }
+    stray_forget(buf);
+    if (!arena_reserve(&buf->host, size + 2 * (size_t)SLACK, true))
+        return lack_memory(size, outcome);
+    stray_watch(buf);
     const size_t places[] = {
         [FENCE_NONE] = SLACK, [FENCE_AFTER] = buf->host.capacity - size, [FENCE_BEFORE] = 0};
     buf->seen = buf->host.start + places[buf->offsets.fence];
@@ -128,6 +150,7 @@ bool buffer_fetch(buffer *buf, const device *on, verdict *outcome) {
 
 void buffer_clear(buffer *buf, const device *on) {
     release_memory(buf, on);
+    stray_forget(buf);
     arena_clear(&buf->staging);
     arena_clear(&buf->host);
 }

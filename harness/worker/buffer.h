@@ -8,6 +8,7 @@
 typedef struct arena {
     char *start;
     size_t capacity;
+    size_t unmapped; /* bytes on each side */
 } arena;
 
 typedef enum fence { FENCE_NONE, FENCE_AFTER, FENCE_BEFORE } fence;
@@ -27,6 +28,9 @@ typedef struct buffer {
     char *seen; /* what came back */
     void *data; /* for the DLTensor */
 
+    char label[TENSOR_LABEL_SIZE]; /* such as "input values" */
+    size_t element_size;
+
     arena staging, host;
     void *memory; /* the plug-in's allocation */
     size_t memory_size;
@@ -35,6 +39,9 @@ typedef struct buffer {
 
 /* Lays out `span` bytes that start `offset` bytes past an aligned address. */
 buffer_offsets buffer_offsets_plan(const device *on, size_t span, size_t offset, fence side);
+
+/* Says what it holds, for the message about a stray access. */
+void buffer_label(buffer *buf, const char *role, const char *name, size_t element_size);
 
 /* Makes `sent` ready to be written. */
 bool buffer_prepare(buffer *buf, buffer_offsets planned, verdict *outcome);

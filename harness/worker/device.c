@@ -1,11 +1,48 @@
 #include "harness/worker/device.h"
 
-static char private_note[SLOT_NOTE_SIZE];
-static char *slot_note = private_note;
+#include "harness/core/machine.h"
+#include "harness/worker/remarks.h"
 
-void device_note_slots_in(char *note) { slot_note = note; }
-void device_enter(const char *slot) { g_strlcpy(slot_note, slot, SLOT_NOTE_SIZE); }
-void device_leave(void) { slot_note[0] = '\0'; }
+#include <seam/tensor.h>
+
+static bool is_call_small;
+
+void device_enter(const char *slot) { g_strlcpy(own_note->slot, slot, SLOT_NOTE_SIZE); }
+
+void device_leave(void) {
+    own_note->slot[0] = '\0';
+    remarks_watch_lookups(false);
+}
+
+/* An input counts with its gaps, and a broadcast one as if it were written out. */
+static double bytes_of(const DLTensor *tensors, int count) {
+    double bytes = 0;
+    for (const DLTensor *each = tensors; each < tensors + count; each++) {
+        double elements = 1, span = 1;
+        for (int axis = 0; axis < each->ndim; axis++) {
+            elements *= (double)each->shape[axis];
+            span += (double)(each->shape[axis] - 1) * (double)ABS(each->strides[axis]);
+        }
+        if (elements > 0) bytes += MAX(elements, span) * each->dtype.bits / 8;
+    }
+    return bytes;
+}
+
+static void enter_with_call(const device *dev, const char *slot, const seam_call *call) {
+    is_call_small = !dev->is_timed && bytes_of(call->inputs, call->input_count) +
+                                              bytes_of(call->outputs, call->output_count) <
+                                          SMALL_CALL_BYTES;
+    device_enter(slot);
+    remarks_watch_lookups(!dev->is_timed);
+}
+
+bool device_lack_memory(const char *what, verdict *outcome) {
+    const bool is_failure = is_call_small && !outcome->blames_machine;
+    g_autofree char *limit = machine_describe_address_limit();
+    return verdict_set(outcome, is_failure ? STATUS_FAIL : STATUS_SKIPPED, "%s%s%s%s",
+                       is_failure ? "with tensors of under a megabyte, " : "", what,
+                       limit ? ", under " : "", limit ? limit : "");
+}
 
 static char *copy_message(const device *dev) {
     device_enter("message");
@@ -21,8 +58,10 @@ bool device_accept(const device *dev, const char *slot, seam_status status, verd
     g_autofree char *message = copy_message(dev);
     const char *colon = *message ? ": " : "";
     if (status == SEAM_OUT_OF_MEMORY) {
-        return verdict_set(outcome, STATUS_SKIPPED, "out of memory in %s%s%s", slot, colon,
-                           message);
+        g_autofree char *what = g_strdup_printf("out of memory in %s%s%s", slot, colon, message);
+        /* The buffers that a large case did get must not starve the small one after it. */
+        outcome->spoils_worker |= !is_call_small && !dev->is_timed && strcmp(slot, "allocate") == 0;
+        return device_lack_memory(what, outcome);
     }
     if (status == SEAM_DEVICE_LOST || status == SEAM_NO_DEVICE) {
         outcome->spoils_worker = true;
@@ -33,7 +72,7 @@ bool device_accept(const device *dev, const char *slot, seam_status status, verd
 }
 
 bool device_supports(const device *dev, const seam_call *call, verdict *outcome) {
-    device_enter("supports");
+    enter_with_call(dev, "supports", call);
     const bool supports = dev->plugin->supports(dev->state, call);
     device_leave();
     if (supports || outcome == NULL) return supports;
@@ -43,6 +82,7 @@ bool device_supports(const device *dev, const seam_call *call, verdict *outcome)
 
 bool device_run(const device *dev, const seam_call *call, verdict *outcome) {
     device_enter("run");
+    remarks_watch_lookups(!dev->is_timed);
     return device_accept(dev, "run", dev->plugin->run(dev->state, call), outcome);
 }
 
@@ -78,7 +118,7 @@ bool device_download(const device *dev, void *host, void *memory, size_t offset,
 
 bool device_scratch_size(const device *dev, const seam_call *call, size_t *bytes,
                          verdict *outcome) {
-    device_enter("scratch_size");
+    enter_with_call(dev, "scratch_size", call);
     *bytes = dev->plugin->scratch_size ? dev->plugin->scratch_size(dev->state, call) : 0;
     device_leave();
     return *bytes <= (size_t)1 << 40 ||

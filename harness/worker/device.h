@@ -4,10 +4,12 @@
 #define SEAM_WORKER_DEVICE_H
 
 #include "harness/core/verdict.h"
+#include "harness/worker/note.h"
 
 #include <seam/plugin.h>
 
-enum { SLOT_NOTE_SIZE = 32 };
+/* Tensors that hold less than this in all are no excuse for running out of memory. */
+enum { SMALL_CALL_BYTES = 1 << 20 };
 
 typedef struct device {
     const seam_plugin *plugin;
@@ -15,12 +17,13 @@ typedef struct device {
     seam_description description;
     uint32_t variant_count;
     bool is_watched; /* a checker looks on, so allocations are exact */
+    bool is_timed;   /* by a benchmark, which needs more memory than one call's */
     GPtrArray *option_texts;
     GArray *options;
 } device;
 
-/* Where to note the slot in progress: memory that the supervisor can read after a crash. */
-void device_note_slots_in(char *note);
+/* Notes the slot in progress. If its name starts with "the reference", a crash or a hang in it is
+ * not held against the plug-in. */
 void device_enter(const char *slot);
 void device_leave(void);
 
@@ -54,6 +57,9 @@ bool device_scratch_size(const device *dev, const seam_call *call, size_t *bytes
 
 /* Turns what a slot returned into a verdict, and leaves the slot. */
 bool device_accept(const device *dev, const char *slot, seam_status status, verdict *outcome);
+
+/* A failure if the latest call's tensors are small, and otherwise a skip. Returns false. */
+bool device_lack_memory(const char *what, verdict *outcome);
 
 /* False if the plug-in cannot work on these host bytes directly. */
 bool device_adopt(const device *dev, void *host, size_t bytes, void **memory);

@@ -1,6 +1,7 @@
 #include "harness/worker/guard.h"
 
 #include "harness/core/random.h"
+#include "harness/worker/stray.h"
 
 const char *const guard_names[] = {"garbage", "zeros", "ones", "echo", "page", "page_before", NULL};
 
@@ -116,6 +117,7 @@ static size_t first_change(const buffer *buf, size_t from, size_t to) {
 
 bool guard_check(const buffer *buf, const char *role, const char *name, size_t element_size,
                  bool is_writable, verdict *outcome) {
+    if (!stray_settle(outcome)) return false;
     const buffer_offsets *at = &buf->offsets;
     size_t changed = first_change(buf, at->end, at->size);
     if (changed < at->size) {

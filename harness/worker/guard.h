@@ -37,7 +37,8 @@ void guard_spoil(char *bytes, const char *right, size_t size, uint64_t seed);
 void guard_embed(const buffer *in, const tensor *elements, const placement *place,
                  guard_style style, uint64_t seed);
 
-/* Fails the verdict if a margin has changed, or anything at all unless `is_writable`. */
+/* Fails the verdict after a stray access, or if a margin has changed, or anything at all unless
+ * `is_writable`. */
 bool guard_check(const buffer *buf, const char *role, const char *name, size_t element_size,
                  bool is_writable, verdict *outcome);
 

@@ -2,6 +2,7 @@
 
 /* A call with its geometry worked out. */
 typedef struct arrangement {
+    const operation *op;
     bound_call bound;
     output_spec outputs[MAX_OUTPUTS];
     buffer_offsets input_offsets[MAX_INPUTS], output_offsets[MAX_OUTPUTS];
@@ -16,6 +17,7 @@ staging staging_plain(const request *call) {
 }
 
 static void arrange(const device *on, const request *call, const staging *how, arrangement *made) {
+    made->op = call->op;
     request_bind(call, on->description.device, &made->bound);
     made->bound.call.variant = on->variant_count ? how->launch % on->variant_count : 0;
     made->bound.call.seed = how->seed;
@@ -66,6 +68,7 @@ static bool send_scratch(launcher *on, seam_call *call, const staging *how, verd
     if (how->keeps_scratch && old.end > old.first) {
         memcpy(inside, scratch->seen + old.first, MIN(size, old.end - old.first));
     }
+    buffer_label(scratch, "the", "scratch bytes", 1);
     if (!buffer_send(scratch, &on->device, outcome)) {
         scratch->offsets = (buffer_offsets){0};
         return false;
@@ -82,6 +85,7 @@ static bool send_inputs(launcher *on, arrangement *call, const tensor *inputs, c
         buffer *input = &on->inputs[i];
         if (!buffer_prepare(input, call->input_offsets[i], outcome)) return false;
         guard_embed(input, &inputs[i], &how->inputs[i], how->guard, how->seed + (uint64_t)i);
+        buffer_label(input, "input", call->op->inputs[i].name, seam_type_size(inputs[i].desc.type));
         if (!buffer_send(input, &on->device, outcome)) return false;
         call->bound.inputs[i].data = input->data;
     }
@@ -104,6 +108,8 @@ static bool send_outputs(launcher *on, arrangement *call, const tensor *expected
             if (expected) {
                 guard_spoil(output->sent + at.first, expected[i].data, at.end - at.first, seed);
             }
+            buffer_label(output, "output", call->outputs[i].name,
+                         seam_type_size(call->outputs[i].desc.type));
             if (!buffer_send(output, &on->device, outcome)) return false;
         }
         call->bound.outputs[i].data = output->data;

@@ -31,7 +31,7 @@ extern "C" {
 typedef enum seam_status {
     SEAM_OK = 0,
     SEAM_ERROR = 1,         /* the case fails; from `open`, the implementation is broken */
-    SEAM_OUT_OF_MEMORY = 2, /* the case is skipped */
+    SEAM_OUT_OF_MEMORY = 2, /* the case is skipped; it fails if its tensors hold under 1 MiB */
     SEAM_NO_DEVICE = 3,     /* from `open`: there is nothing here to run on */
     SEAM_DEVICE_LOST = 4    /* the case fails, and the next one gets a fresh process */
 } seam_status;
@@ -151,12 +151,17 @@ typedef struct seam_plugin {
 /* The one symbol that a plug-in exports. The table must outlive the call. */
 __attribute__((visibility("default"))) const seam_plugin *seam_plugin_entry(void);
 
+/* Lets `seam check` warn of a misspelt name or word. It is weak, so there is nothing to link. */
+__attribute__((weak, visibility("default"))) void seam_lookup_missed(const char *name,
+                                                                     const char *word);
+
 /* The parameter called `name`; one that the operation lacks reads as "", 0 and 0.0. */
 static inline const seam_param *seam_find_param(const seam_call *call, const char *name) {
     static const seam_param absent = {"", "", 0, 0.0};
     for (int32_t i = 0; i < call->param_count; i++) {
         if (strcmp(call->params[i].name, name) == 0) return &call->params[i];
     }
+    if (seam_lookup_missed) seam_lookup_missed(name, NULL);
     return &absent;
 }
 
@@ -174,7 +179,9 @@ static inline double seam_real(const seam_call *call, const char *name) {
 
 /* Whether the parameter `name` is the word `value`. */
 static inline bool seam_is(const seam_call *call, const char *name, const char *value) {
-    return strcmp(seam_text(call, name), value) == 0;
+    if (strcmp(seam_text(call, name), value) == 0) return true;
+    if (seam_lookup_missed) seam_lookup_missed(name, value);
+    return false;
 }
 
 #ifdef __cplusplus

@@ -3,58 +3,27 @@
 from __future__ import annotations
 
 import importlib
-import inspect
-import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from seam_bridge.abi import Refusal
 from seam_bridge.arrays import Arrays
 from seam_bridge.call import Call
+from seam_bridge.function import (
+    Function,
+    is_from_array_library,
+    is_from_standard_library,
+    names_on_offer,
+)
+from seam_bridge.imports import ARRAY_LIBRARIES, execute
 from seam_bridge.results import store_results
-
-ARRAY_LIBRARIES = ("numpy", "torch", "cupy")
-
-
-def is_shipped(path: Path) -> bool:
-    """Whether this is one of seam's adapters, which lie in the folder above the bridge's."""
-    return path.resolve().parent == Path(__file__).resolve().parents[2]
-
-
-def execute(path: Path) -> ModuleType:
-    """Runs the source itself: cached bytecode can miss an edit made within the same second."""
-    if not is_shipped(path):
-        sys.path.append(str(path.resolve().parent))  # last, so that a torch.py hides nothing
-    module = ModuleType("seam_implementation")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
-    return module
-
-
-def is_from_standard_library(name: str, function: object) -> bool:
-    """Whether it is only there through an import such as `from functools import reduce`."""
-    home = getattr(function, "__module__", None) or ""
-    return home in sys.stdlib_module_names and getattr(sys.modules[home], name, None) is function
-
-
-class Function:
-    """A callable that is given only the keyword arguments that it names."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        parameters = inspect.signature(function).parameters.values()
-        self.function = function
-        self.takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters)
-        self.names = [p.name for p in parameters if p.kind is not p.VAR_KEYWORD]
-
-    def takes(self, name: str) -> bool:
-        return self.takes_all or name in self.names
 
 
 class Module:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+        self.warn = warn
+        self.source = path.read_bytes()
         self.namespace = vars(execute(path))
         self.functions: dict[str, Function | None] = {}
         library = self.namespace.get("ARRAYS", "numpy")
@@ -66,6 +35,8 @@ class Module:
         if name not in self.functions:
             found = self.namespace.get(name)
             usable = callable(found) and not is_from_standard_library(name, found)
+            if usable and is_from_array_library(name, found):
+                usable = name in names_on_offer(self.source)
             self.functions[name] = Function(self.namespace[name]) if usable else None
         return self.functions[name]
 
@@ -82,7 +53,8 @@ class Module:
 
     def reason_to_decline(self, call: Call) -> str | None:
         """None if the call is supported, else the reason, which may be empty."""
-        if self.function(call.op) is None:
+        function = self.function(call.op)
+        if function is None:
             return f"the module has no function {call.op}"
         for tensor in call.inputs + call.outputs:
             if reason := self.arrays.cannot_view(tensor):
@@ -91,7 +63,12 @@ class Module:
         answer = supports.function(call) if supports else True
         if isinstance(answer, str):
             return answer
-        return None if answer else ""
+        if not answer:
+            return ""
+        advice = function.why_not_callable(call)
+        if advice:
+            self.warn(advice)
+        return advice
 
     def run(self, call: Call) -> None:
         function = self.function(call.op)
@@ -105,8 +82,9 @@ class Module:
         keywords: dict[str, Any] = {k: v for k, v in call.params.items() if function.takes(k)}
         if "out" in function.names:
             keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
-        returned = function.function(*inputs, **keywords)
+        by_position = outputs if function.takes_outputs_by_position(call) else ()
+        returned = function.function(*inputs, *by_position, **keywords)
         if returned is not None:
             store_results(self.arrays, call, outputs, returned)
-        elif "out" not in keywords:
+        elif "out" not in keywords and not by_position:
             raise Refusal(f"{call.op} returned None, and has no parameter named out")

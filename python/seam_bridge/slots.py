@@ -15,7 +15,8 @@ from typing import Any
 from seam_bridge import abi
 from seam_bridge.arrays import Gpu
 from seam_bridge.call import read_call
-from seam_bridge.module import Module, is_shipped
+from seam_bridge.imports import is_shipped
+from seam_bridge.module import Module
 
 
 def encode(text: str) -> bytes:
@@ -53,8 +54,9 @@ def in_one_line(error: BaseException, path: Path) -> abi.Refusal:
 
 
 class Slots:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, warn: Callable[[bytes], object]) -> None:
         self.path = path
+        self.warn = warn
         self.text = ctypes.create_string_buffer(1)
         self.broken: abi.Refusal | None = None
         self.supports_error: BaseException | None = None
@@ -69,7 +71,7 @@ class Slots:
             self.broken = in_one_line(error, path)
 
     def load(self) -> None:
-        self.module = Module(self.path)
+        self.module = Module(self.path, lambda text: self.warn(encode(text)))
         namespace = self.module.namespace
         self.table.version = encode(str(namespace.get("__version__", "")))
         self.traits = abi.KEEPS_SUBNORMALS if namespace.get("KEEPS_SUBNORMALS") else 0

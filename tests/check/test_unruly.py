@@ -55,14 +55,12 @@ def test_a_crash_elsewhere_still_fails_the_run(slot, tmp_path):
         ("run", "write_input", "fail", "read-only input values"),
         ("run", "chatter", "timeout", "no answer"),
         ("run", "leak_forever", "crash", "leaks memory"),
-        ("run", "lack_memory", "skipped", "out of memory"),
+        ("run", "lack_memory", "fail", "under a megabyte, out of memory in run"),
     ],
 )
 def test_other_misbehaviour(slot, does, status, words, tmp_path):
     limits = ["--timeout", "1" if does == "chatter" else "20", "--memory-limit", "300"]
-    check(
-        tmp_path, *limits, plan=PLAIN, expect=int(status != "skipped"), slot=slot, does=does, at=17
-    )
+    check(tmp_path, *limits, plan=PLAIN, slot=slot, does=does, at=17)
     assert [case["status"] for case in cases(tmp_path)] == ["pass", status, "pass"]
     assert words in cases(tmp_path)[1]["message"]
 

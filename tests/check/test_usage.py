@@ -74,7 +74,7 @@ def test_nothing_checked_is_never_a_pass(tmp_path):
     assert_one_line(check(tmp_path, expect=2, declines="all"), "no case ran")
     check(tmp_path, "--impl", "reference", expect=2, declines="all")
     check(tmp_path, "--match", "n>99", expect=2)
-    check(tmp_path, expect=2, slot="run", does="lack_memory")
+    check(tmp_path, expect=1, slot="run", does="lack_memory")
     assert_one_line(check(tmp_path, expect=2, slot="open", does="lack_device"), "as")
 
 

@@ -115,7 +115,7 @@ def scan(values):
     raise {1: KeyError("lost"), 2: MemoryError(), 3: SystemExit(0)}[len(values)]
 """
     seen = messages(check(tmp_path, source, *(f"scan/i32/{n}" for n in range(1, 6)), expect=1)[1])
-    assert [seen[n][0] for n in range(1, 6)] == ["fail", "skipped", "fail", "fail", "unsupported"]
+    assert [seen[n][0] for n in range(1, 6)] == ["fail", "fail", "fail", "fail", "unsupported"]
     assert "KeyError: 'lost'" in seen[1][1]
     assert 'mine.py", line 7, in scan' in seen[1][1]
     assert "seam_bridge" not in seen[1][1]
@@ -184,3 +184,94 @@ def test_device_arrays_are_timed_by_the_device(tmp_path):
     command = ["bench", "--impl=./mine.py", "--workload=select.i32", "--size=1024"]
     done = seam(*command, expect=1, cwd=tmp_path, env=ENVIRONMENT)
     assert "timer_stop gave 250 s" in done.stdout
+
+
+SCAN = "def scan(values, *, out): out[...] = kern.cumsum(values)\n"
+
+
+def test_the_file_beside_a_module_wins_unless_it_would_hide_a_library(tmp_path, monkeypatch):
+    installed = tmp_path / "installed"
+    installed.mkdir()
+    (installed / "kern.py").write_text("from numpy import cumsum\n")
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONPATH", str(installed))
+    source = "import kern, select\nassert select.poll\n" + SCAN
+    (tmp_path / "select.py").write_text("")
+    (tmp_path / "numpy.py").write_text("")
+    check(tmp_path, source, "scan/i32/3")
+    check(tmp_path, source, "scan/i32/3", name="kern.py")
+    for step, status in ((0, 0), (1, 1)):  # the same size, and within the same second
+        (tmp_path / "kern.py").write_text(f"def cumsum(v): return v.cumsum() + {step}\n")
+        os.utime(tmp_path / "kern.py", (1, 1))
+        check(tmp_path, source, "scan/i32/3", expect=status)
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("from numpy import *", "unsupported"),
+        ("from helpers import *", "unsupported"),
+        ("from numpy import sort\ndef helper(x): return sort(x)", "unsupported"),
+        ("from numpy import sort", "pass"),
+        ("import numpy\nsort = numpy.sort", "pass"),
+        ("from numpy import *\nfrom my_kernels import sort", "pass"),
+        ("from numpy import *\nfrom my_kernels import *", "pass"),
+    ],
+)
+def test_a_function_of_numpy_is_an_operation_only_on_purpose(tmp_path, source, status):
+    (tmp_path / "helpers.py").write_text("from numpy import *\n")
+    (tmp_path / "my_kernels.py").write_text("import numpy\ndef sort(k): return numpy.sort(k)\n")
+    source += "\ndef scan(values, *, out): values.cumsum(out=out)\n"
+    assert messages(check(tmp_path, source, "scan/i32/3", "sort/i32/4")[1])[4][0] == status
+
+
+COMPILED = """
+import numpy as np
+class Compiled:
+    __doc__ = {doc!r}
+    @property
+    def __signature__(self): raise ValueError("no signature found for builtin")
+    def __call__(self, values, out=None, *, axis=None):
+        result = np.cumsum(values, axis, dtype=values.dtype, out=out)
+        return result.reshape(values.shape) if out is None else None
+scan = Compiled()
+"""
+ARRAY = "typing.Annotated[numpy.typing.ArrayLike, numpy.int32]"
+
+
+@pytest.mark.parametrize(
+    ("doc", "case"),
+    [
+        (f"scan(values: {ARRAY}, *, axis: int = 0, out: {ARRAY}) -> None", "3x4/axis=1"),
+        (f"scan(arg0: {ARRAY}, arg1: {ARRAY}, /) -> None\n\nSums.", "4"),
+        ("scan(*args, **kwargs)\nOverloaded function.\n\n1. scan(x: T, axis: int) -> T", "3x4"),
+    ],
+)
+def test_a_compiled_function_is_called_as_its_docstring_says(tmp_path, doc, case):
+    check(tmp_path, COMPILED.format(doc=doc), f"scan/i32/{case}")
+
+
+@pytest.mark.parametrize("doc", [None, "scan(arg0: T, arg1: int, arg2: bool) -> T"])
+def test_a_compiled_function_of_unknown_arguments_is_refused_with_advice(tmp_path, doc):
+    done, _ = check(tmp_path, COMPILED.format(doc=doc), expect=2)
+    assert done.stderr.count("call it from a `def scan(...)`") == 1
+
+
+def test_native_code_that_faults_gets_the_tensor_and_the_traceback(tmp_path):
+    source = """
+import ctypes, os
+print("started")
+def peek(address):
+    return ctypes.c_int32.from_address(address).value
+def scan(values, *, out):
+    peek(8 if len(values) == 6 else values.ctypes.data + values.nbytes + 4 * len(values))
+    values.cumsum(out=out)
+"""
+    ids = [f"scan/i32/{n}/guard=page" for n in (3, 5, 6)]
+    done, cases = check(tmp_path, source, *ids, expect=1)
+    for n in (3, 5):
+        assert f"past the end of input values, at end + {n}," in messages(cases)[n][1]
+    assert "signal 11" in messages(cases)[6][1]
+    for status, message in messages(cases).values():
+        assert status == "crash"
+        assert re.search(r'mine.py", line 7 in scan\n.*line 5 in peek$', message)
+    assert done.stderr.count("started") == 2, "only the wild access needs another worker"
