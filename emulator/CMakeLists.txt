@@ -1,1 +1,2 @@
 add_subdirectory(source)
+add_subdirectory(ptx)

@@ -86,6 +86,16 @@ static bool call_open(device *dev, bool *is_absent, GError **error) {
     return set_error(error, *is_absent ? "no device here" : "open failed, and gave no reason");
 }
 
+/* A plug-in that `seam nvcc` built is a simulator, even if it does not use the kit and know it. */
+static bool is_on_ptx_emulator(const seam_plugin *plugin) {
+    Dl_info found;
+    if (dladdr(*(void *const *)&plugin->run, &found) == 0) return false;
+    void *library = dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+    const bool is_linked = library != NULL && dlsym(library, "seam_ptx_launch") != NULL;
+    if (library != NULL) dlclose(library);
+    return is_linked;
+}
+
 bool device_open(device *opened, const seam_plugin *plugin, const char *options, bool *is_absent,
                  GError **error) {
     *opened = (device){.plugin = plugin, .description.device = {kDLCPU, 0}};
@@ -97,6 +107,7 @@ bool device_open(device *opened, const seam_plugin *plugin, const char *options,
     }
     device_enter("describe");
     if (plugin->describe) plugin->describe(opened->state, &opened->description);
+    if (is_on_ptx_emulator(plugin)) opened->description.traits |= SEAM_SIMULATOR;
     device_enter("variant_name");
     while (plugin->variant_name && opened->variant_count < MOST_VARIANTS &&
            plugin->variant_name(opened->state, opened->variant_count)) {

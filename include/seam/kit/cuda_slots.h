@@ -8,6 +8,7 @@
 #include <seam/kit/cuda_schedules.h>
 #else
 #include <seam/kit/cuda_probe.h>
+#include <seam/kit/cuda_ptx.h>
 #endif
 
 #include <stdarg.h>
@@ -21,7 +22,7 @@ typedef struct seam_cuda {
     cudaStream_t stream; /* queue all work here */
     cudaEvent_t start, stop;
     char driver[64];
-    char message[512];
+    char message[2048];
 #ifdef SEAM_EMULATOR
     seam_cuda_schedules schedules;
 #endif
@@ -49,6 +50,11 @@ static inline seam_status seam_cuda_status(void *state, cudaError_t error) {
     cudaDeviceReset();
     return SEAM_ERROR;
 #else
+    if (seam_cuda_is_ptx()) {
+        const char *report = seam_ptx_take_report();
+        if (report) seam_cuda_decline(state, "%s", report);
+        return SEAM_ERROR;
+    }
     /* A kernel's fault outlasts being read, and spoils the context for good. */
     return cudaDeviceSynchronize() == cudaSuccess ? SEAM_ERROR : SEAM_DEVICE_LOST;
 #endif
@@ -86,6 +92,10 @@ static inline bool seam_cuda_take_option(seam_cuda *cuda, const char *name, cons
     }
     const char *known = "device, threads, blocks, resident and multiprocessors";
 #else
+    if (seam_cuda_is_ptx()) {
+        const char *problem = seam_ptx_set_option(name, value);
+        return !problem || seam_cuda_decline(cuda, "%s", problem);
+    }
     const char *known = "device";
 #endif
     return seam_cuda_decline(cuda, "unknown option '%s' (it takes %s)", name, known);
@@ -127,6 +137,7 @@ static inline cudaError_t seam_cuda_start_device(seam_cuda *cuda) {
     if (!error) error = cudaDriverGetVersion(&driver);
     snprintf(cuda->driver, sizeof cuda->driver, "CUDA driver %d.%d, runtime %d.%d", driver / 1000,
              driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    if (seam_cuda_is_ptx()) snprintf(cuda->driver, sizeof cuda->driver, "PTX emulator");
 #endif
     return error;
 }
@@ -157,6 +168,8 @@ static inline seam_status seam_cuda_open(const seam_option *options, size_t coun
     if (!cuda) return SEAM_OUT_OF_MEMORY;
 #ifdef SEAM_EMULATOR
     seam_cuda_default_schedules(&cuda->schedules);
+#else
+    if (seam_cuda_is_ptx()) seam_ptx_keep_reports();
 #endif
     for (size_t i = 0; i < count; i++) {
         if (!seam_cuda_take_option(cuda, options[i].name, options[i].value)) return SEAM_ERROR;
@@ -200,6 +213,7 @@ static inline void seam_cuda_describe(void *state, seam_description *description
 #ifdef SEAM_EMULATOR
     description->traits |= SEAM_SIMULATOR;
 #else
+    if (seam_cuda_is_ptx()) description->traits |= SEAM_SIMULATOR | SEAM_RUNS_ON_HOST;
     description->device.device_type = kDLCUDA;
     description->device.device_id = cuda->device;
     description->memory_bytes = cuda->properties.totalGlobalMem;
@@ -270,8 +284,13 @@ static inline seam_status seam_cuda_run_with(void *state, const seam_call *call,
     seam_cuda *cuda = (seam_cuda *)state;
 #ifdef SEAM_EMULATOR
     seam_cuda_schedule(&cuda->schedules, call);
+#else
+    if (seam_cuda_is_ptx()) seam_cuda_ptx_begin(call);
 #endif
-    const cudaError_t error = launch(cuda, call);
+    cudaError_t error = launch(cuda, call);
+#ifndef SEAM_EMULATOR
+    if (seam_cuda_is_ptx() && seam_ptx_end_tensors() != SEAM_PTX_OK) error = cudaErrorLaunchFailure;
+#endif
     return seam_cuda_status(cuda, error ? error : cudaGetLastError());
 }
 
@@ -279,14 +298,18 @@ static inline seam_status seam_cuda_run(void *state, const seam_call *call) {
     return seam_cuda_run_with(state, call, *seam_cuda_registered_launcher());
 }
 
-#ifdef SEAM_EMULATOR
+/* The name of an emulator's schedule, or NULL past the last. A GPU has none. */
 static inline const char *seam_cuda_variant_name(void *state, uint32_t index) {
+#ifdef SEAM_EMULATOR
     return seam_cuda_schedule_name(&((seam_cuda *)state)->schedules, index);
-}
+#else
+    (void)state;
+    return seam_cuda_is_ptx() ? seam_ptx_schedule_name(index) : NULL;
 #endif
+}
 
-/* The whole table. Set `scratch_size`, `version` or any other slot on the result. The emulator has
- * no memory slots, so that its tensors lie in the harness's guarded host memory. */
+/* The whole table. Set `scratch_size`, `version` or any other slot on the result. The source
+ * emulator has no memory slots, so that its tensors lie in the harness's guarded host memory. */
 static inline seam_plugin *seam_cuda_plugin(const char *name,
                                             bool (*supports)(void *state, const seam_call *call),
                                             seam_cuda_launcher launch) {
@@ -305,6 +328,10 @@ static inline seam_plugin *seam_cuda_plugin(const char *name,
 #ifdef SEAM_EMULATOR
     plugin.variant_name = seam_cuda_variant_name;
 #else
+    if (seam_cuda_is_ptx()) {
+        plugin.name = seam_cuda_ptx_name(name);
+        plugin.variant_name = seam_cuda_variant_name;
+    }
     plugin.allocate = seam_cuda_allocate;
     plugin.release = seam_cuda_release;
     plugin.upload = seam_cuda_upload;
