@@ -29,6 +29,7 @@ typedef enum seam_ptx_status {
  *   threads, blocks   forward, reverse or shuffled, in every schedule
  *   resident          how many blocks take turns, in every schedule
  *   multiprocessors   what the device reports
+ *   replicas          on for Triton, whose threads load copies of each other's elements unused
  * Returns NULL, or what is wrong. The text lasts until the next call. */
 SEAM_PTX_API const char *seam_ptx_set_option(const char *name, const char *value);
 

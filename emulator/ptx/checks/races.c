@@ -101,7 +101,17 @@ static inline bool is_plainly_before(const record *earlier, const viewpoint *fro
            (earlier->stamp.time < from->synced_at && (difference & from->block_mask) == 0);
 }
 
+/* Triton gives a small tensor to several threads of a block. All load it, and one updates it in
+ * place while the others throw their copies away. */
+static bool may_be_replica(const memory_access *at, uint32_t lane, const record *earlier) {
+    if (!settings.has_replicas || at->region->kind == REGION_SHARED) return false;
+    const instruction *theirs = at->warp->launch->code + earlier->instruction;
+    return (earlier->stamp.who ^ who_is(at->warp, lane)) >> THREAD_BITS == 0 &&
+           MIN(at->in, theirs)->opcode->role == ROLE_LOAD;
+}
+
 static bool conflicts(const memory_access *at, uint32_t lane, const record *earlier) {
+    if (may_be_replica(at, lane, earlier)) return false;
     return !are_both_atomic(at, lane, earlier) &&
            !is_ordered_before(earlier->stamp, at->warp, lane);
 }

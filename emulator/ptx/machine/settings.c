@@ -11,7 +11,7 @@ static schedule schedules[] = {
 static const char *const order_names[] = {"forward", "reverse", "shuffled"};
 static uint32_t current;
 
-emulator_settings settings = {{ORDER_FORWARD, ORDER_FORWARD, 4, 0}, true, true, 4};
+emulator_settings settings = {{ORDER_FORWARD, ORDER_FORWARD, 4, 0}, true, true, false, 4};
 
 static int find_word(const char *const *words, int count, const char *word) {
     while (--count >= 0 && g_ascii_strcasecmp(words[count], word) != 0) continue;
@@ -20,10 +20,14 @@ static int find_word(const char *const *words, int count, const char *word) {
 
 /* Returns what the value should have been, or NULL. */
 static const char *apply(const char *name, const char *value) {
-    if (strcmp(name, "races") == 0 || strcmp(name, "unset") == 0) {
+    bool *toggle = strcmp(name, "races") == 0      ? &settings.finds_races
+                   : strcmp(name, "unset") == 0    ? &settings.finds_unset
+                   : strcmp(name, "replicas") == 0 ? &settings.has_replicas
+                                                   : NULL;
+    if (toggle != NULL) {
         const int is_on = find_word((const char *[]){"off", "on"}, 2, value);
         if (is_on < 0) return "on or off";
-        *(name[0] == 'r' ? &settings.finds_races : &settings.finds_unset) = is_on;
+        *toggle = is_on;
     } else if (strcmp(name, "threads") == 0 || strcmp(name, "blocks") == 0) {
         const int wanted = find_word(order_names, G_N_ELEMENTS(order_names), value);
         if (wanted < 0) return "forward, reverse or shuffled";
@@ -41,8 +45,8 @@ static const char *apply(const char *name, const char *value) {
 }
 
 const char *settings_set(const char *name, const char *value) {
-    static const char *const names[] = {"races",    "unset",           "threads", "blocks",
-                                        "resident", "multiprocessors", NULL};
+    static const char *const names[] = {"races",    "unset",           "threads",  "blocks",
+                                        "resident", "multiprocessors", "replicas", NULL};
     static char problem[256];
     if (!g_strv_contains(names, name)) {
         g_snprintf(problem, sizeof problem,

@@ -27,6 +27,7 @@ typedef struct schedule {
 typedef struct emulator_settings {
     schedule schedule;
     bool finds_races, finds_unset;
+    bool has_replicas;
     int multiprocessors;
 } emulator_settings;
 
