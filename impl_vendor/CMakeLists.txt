@@ -3,6 +3,7 @@
 add_subdirectory(python)
 
 if(NOT SEAM_WITH_VENDORS)
+  add_subdirectory(findings) # those of drivers need no adapter
   return()
 endif()
 
