@@ -24,8 +24,9 @@ set(SEAM_DATA_DIR ${PROJECT_BINARY_DIR}/${SEAM_DATA_SUBDIR})
 add_library(seam_warnings INTERFACE)
 target_compile_options(seam_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${SEAM_WERROR}>:-Werror>>"
-  # Unlike gcc, clang also warns of fields that are left zero beside a designated one.
-  "$<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-missing-field-initializers>"
+  # Tables leave trailing fields zero. clang lets -Wextra undo a target's own -Wno-, which comes
+  # first, and SHELL: keeps CMake from dropping this one as a repeat.
+  "$<$<COMPILE_LANG_AND_ID:C,Clang>:SHELL:-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${SEAM_WERROR}>>:--Werror=all-warnings>")
 
