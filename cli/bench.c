@@ -1,4 +1,5 @@
 /* seam bench: times implementations beside the fastest copy. */
+#include "reports/bench.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "harness/core/file.h"
@@ -42,7 +43,7 @@ static bool take_option(void *into, int key, const char *text, GError **error) {
     case SIZE: return bench_plan_add_size(&chosen->plan, text, error);
     case FULL: chosen->plan.is_full = true; return true;
     case COLD: chosen->plan.is_cold = true; return true;
-    case OUT: chosen->out = text; return true;
+    case OUT: chosen->out = file_output_path(text); return true;
     case REPETITIONS:
         if (!integer_parse("--repetitions", text, 1, MOST_REPETITIONS, &count, error)) return false;
         chosen->plan.repetitions = (int)count;
@@ -77,7 +78,25 @@ static bool check_out(const char *path, const GPtrArray *impls, GError **error) 
             return set_error(error, "--out %s would overwrite the plug-in", path);
         }
     }
+    /* What is named .json and is no JSON at all is a leftover, such as a redirected table. */
+    g_autofree char *start = file_peek(path);
+    const bool is_leftover = g_str_has_suffix(path, ".json") && !strpbrk(start, "{[");
+    if (*start && !is_leftover && !strstr(start, "\"context\"")) {
+        return set_error(
+            error, "%s is not a benchmark file, and --out would overwrite it: choose another name",
+            path);
+    }
     return file_check_replaceable(path, error) || prefix_error(error, "--out: ");
+}
+
+static void write_file(const char *path, const char *text, GError **error) {
+    g_autofree char *start = file_peek(path);
+    g_autoptr(report_bench) earlier = *start ? report_bench_read(path, NULL) : NULL;
+    if (earlier && g_str_equal(json_member_text(earlier->context, "seam_finished"), "no")) {
+        g_autofree char *name = file_set_aside(path, NULL);
+        if (name) complain_that("%s held an unfinished run, now kept as %s", path, name);
+    }
+    file_replace(path, text, strlen(text), error);
 }
 
 typedef struct outcome_counts {
@@ -115,8 +134,7 @@ static void print_results(const options *chosen, const timed_set *timed_impls,
 }
 
 static int run(const options *chosen, timed_set *timed_impls) {
-    g_autoptr(GPtrArray) benchmarks =
-        bench_run(&chosen->plan, timed_impls, progress_is_wanted() ? progress_draw : NULL);
+    g_autoptr(GPtrArray) benchmarks = bench_run(&chosen->plan, timed_impls, progress_draw);
     progress_erase();
     const outcome_counts counts = count_outcomes(&chosen->plan, benchmarks);
     if (counts.timed + counts.failed == 0) {
@@ -126,7 +144,7 @@ static int run(const options *chosen, timed_set *timed_impls) {
 
     g_autoptr(GError) error = NULL;
     g_autofree char *file = chosen->out ? bench_file(&chosen->plan, timed_impls, benchmarks) : NULL;
-    if (file) file_replace(chosen->out, file, strlen(file), &error);
+    if (file) write_file(chosen->out, file, &error);
     print_results(chosen, timed_impls, benchmarks);
     if (error) return complain(error);
     if (interrupt_arrived()) return complain_that("interrupted: the finished benchmarks are kept");

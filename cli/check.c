@@ -7,6 +7,7 @@
 #include "harness/core/machine.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 enum {
@@ -44,8 +45,12 @@ static const struct argp_option option_table[] = {
     {NULL, 0, NULL, 0, "Verdicts and files:", 2},
     {"expect", KEY_EXPECT, "FILE", 0, "Known failures and required support", 2},
     {"write-expect", KEY_WRITE_EXPECT, "FILE", 0, "Write a first such file from this run", 2},
-    {"out", KEY_OUT, "FILE", 0, "Write each verdict to FILE, as JSON Lines", 2},
-    {"resume", KEY_RESUME, NULL, 0, "Go on from where the --out file ends", 2},
+    {"out", KEY_OUT, "FILE", 0, "Write each verdict to FILE, as JSON Lines; - is standard output",
+     2},
+    {"resume", KEY_RESUME, "if-same", OPTION_ARG_OPTIONAL,
+     "Go on from where the --out file ends. A file of another plan or build is refused; with "
+     "=if-same, the run starts afresh",
+     2},
     {"tap", KEY_TAP, NULL, 0, "Print TAP version 13 in place of the summary", 2},
     {"failures", KEY_FAILURES, "DIR", 0, "Where shrunk failures are saved (seam-failures)", 2},
     {"no-diagnosis", KEY_NO_DIAGNOSIS, NULL, 0, "Neither shrink nor save failures", 2},
@@ -108,9 +113,13 @@ static bool take_option(void *context, int key, const char *text, GError **error
         if (run->rules_path) return set_error(error, "--expect takes one file");
         run->rules_path = text;
         break;
-    case KEY_WRITE_EXPECT: given->first_expectations = text; break;
-    case KEY_OUT: run->out_path = text; break;
-    case KEY_RESUME: run->resumes = true; break;
+    case KEY_WRITE_EXPECT: given->first_expectations = file_output_path(text); break;
+    case KEY_OUT: run->out_path = file_output_path(text); break;
+    case KEY_RESUME:
+        run->resumes = true;
+        run->may_restart = text != NULL;
+        return text == NULL ||
+               word_parse("--resume value", WORDS("if-same"), text, &(int){0}, error);
     case KEY_TAP: given->prints_tap = true; break;
     case KEY_FAILURES: given->diagnosis.vector_folder = text; break;
     case KEY_NO_DIAGNOSIS: given->diagnosis.shrinks = false; break;
@@ -146,7 +155,9 @@ static bool is_an_input(const options *given, const char *path) {
 static bool check_options(const options *given, GError **error) {
     const session *run = given->run;
     const selection *chosen = run->selection;
-    if (run->resumes && run->out_path == NULL) return set_error(error, "--resume needs --out FILE");
+    if (run->resumes && (run->out_path == NULL || strcmp(run->out_path, STANDARD_OUTPUT) == 0)) {
+        return set_error(error, "--resume needs --out FILE");
+    }
     if (chosen->listed->len > 0 && (given->has_suite || given->has_seed || given->has_duration)) {
         return set_error(error, "%s runs in place of a suite: leave out %s",
                          chosen->folders->len > 0 ? "--vectors" : "--case",
@@ -181,7 +192,7 @@ static bool check_write_expect(const options *given, GError **error) {
         if (strcmp(results, rules) == 0)
             return set_error(error, "--out and --write-expect name one file");
     }
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && strcmp(path, STANDARD_OUTPUT) != 0) {
         return set_error(error, "%s exists, and --write-expect never overwrites", path);
     }
     return file_check_replaceable(path, error) || prefix_error(error, "--write-expect: ");
@@ -195,7 +206,23 @@ static void choose_defaults(options *given) {
     const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
     if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
     if (run->setup.in_process) run->jobs = 1;
-    if (progress_is_wanted()) run->on_progress = summary_draw_progress;
+    run->keeps_passes = given->first_expectations != NULL;
+}
+
+static void draw_progress(const void *run) { summary_draw_progress(run); }
+
+static void choose_output(const options *given) {
+    session *run = given->run;
+    run->on_progress = summary_draw_progress;
+    run->setup.on_wait = draw_progress;
+    run->setup.context = run;
+    const bool is_for_a_program =
+        given->prints_tap || (run->out_path && file_is_standard_output(run->out_path));
+    if (run->selection->listed->len != 1) {
+        run->on_first_failure =
+            is_for_a_program ? summary_comment_on_first_failure : summary_print_first_failure;
+    }
+    signal(SIGPIPE, SIG_IGN); /* a reader that has gone away must not cost the results file */
 }
 
 static bool load_rules(session *run, char **text, GError **error) {
@@ -215,18 +242,22 @@ static bool run_and_report(options *given, int *exit_status, GError **error) {
                       "to go on with it, give that to --out with --resume",
                       run->out_path, run->set_aside);
     }
-    if (!is_open || !session_run(run, error)) return false;
-    if (run->on_progress && run->kept_failures) progress_draw(1, "shrinking the failures");
-    diagnose(run, &given->diagnosis);
+    if (!is_open) return false;
+    g_autoptr(GError) broken_off = NULL;
+    diagnosis_options diagnosis = given->diagnosis;
+    diagnosis.shrinks &= session_run(run, &broken_off);
+    diagnose(run, &diagnosis);
     progress_erase();
-    *exit_status = session_conclude(run);
-    if (!session_write_end(run, *exit_status, error)) return false;
+    session_conclude(run, broken_off ? broken_off->message : NULL);
+    *exit_status = (int)run->conclusion.state;
+    if ((broken_off == NULL || run->blame) && !session_write_end(run, error)) return false;
     /* If the results went to standard output, the summary goes to standard error. */
     if (run->out_path && file_is_standard_output(run->out_path)) dup2(STDERR_FILENO, STDOUT_FILENO);
-    (given->prints_tap ? tap_print : summary_print)(run, *exit_status);
+    (given->prints_tap ? tap_print : summary_print)(run);
     given->prints_tap = false; /* the stream is whole now */
     if (*exit_status == EXIT_COULD_NOT)
-        return set_error(error, "%s", (char *)run->problems->pdata[0]);
+        return set_error(error, "%s", (char *)run->conclusion.gaps->pdata[0]);
+    fflush(stdout);
     return !given->first_expectations ||
            first_expectations_write(run, given->first_expectations, error);
 }
@@ -248,6 +279,7 @@ int command_check(int argc, char **argv) {
     given.prints_tap = g_strv_contains((const char *const *)argv, "--tap"); /* before any mistake */
     parse_arguments(&about, argc, argv, &given);
     choose_defaults(&given);
+    choose_output(&given);
 
     g_autoptr(GError) error = NULL;
     g_autofree char *rules_text = NULL;

@@ -1,16 +1,17 @@
-/* One line of progress on standard error, drawn over itself. */
+/* Progress on standard error: a bar that is drawn over itself on a terminal, and anywhere else a
+ * comment line now and then. */
 #ifndef SEAM_CLI_PROGRESS_H
 #define SEAM_CLI_PROGRESS_H
 
 #include <stdbool.h>
 
-/* Whether standard error is a terminal that can show it. Draw nothing otherwise. */
-bool progress_is_wanted(void);
+/* Whether it is time to draw again. The first call starts the clock. */
+bool progress_is_due(void);
 
-/* A bar for `share`, from 0 to 1, and then the text. */
+/* Shows `share`, from 0 to 1, and then the text. Off a terminal, it does so only if that is due. */
 void progress_draw(double share, const char *activity);
 
-/* Does nothing if nothing is drawn. */
+/* Does nothing if no bar is drawn. */
 void progress_erase(void);
 
 #endif

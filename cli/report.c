@@ -8,11 +8,12 @@
 
 #include <string.h>
 
-enum { OPTION_OUT = FIRST_OPTION_KEY, OPTION_BASELINE };
+enum { OPTION_OUT = FIRST_OPTION_KEY, OPTION_BASELINE, OPTION_EXIT_STATUS };
 
 typedef struct {
     GPtrArray *paths;
     const char *out, *baseline;
+    bool exits_with_verdict;
 } options;
 
 typedef GString *(*renderer)(const report_findings *findings);
@@ -21,6 +22,7 @@ static bool take_option(void *data, int key, const char *text, G_GNUC_UNUSED GEr
     options *chosen = data;
     if (key == OPTION_OUT) chosen->out = text;
     if (key == OPTION_BASELINE) chosen->baseline = g_intern_string(text);
+    if (key == OPTION_EXIT_STATUS) chosen->exits_with_verdict = true;
     if (key == ARGP_KEY_ARG) g_ptr_array_add(chosen->paths, (void *)text);
     return true;
 }
@@ -29,10 +31,12 @@ static const usage report_usage = {
     (const struct argp_option[]){
         {"out", OPTION_OUT, "FILE", 0, "What to write: FILE.html, FILE.md or FILE.xml (JUnit)", 0},
         {"baseline", OPTION_BASELINE, "IMPL", 0, "Give speed-ups over this implementation", 0},
+        {"exit-status", OPTION_EXIT_STATUS, NULL, 0,
+         "Exit 1 if the verdict is Failed, and 2 if it is Incomplete", 0},
         {0}},
     "FILE... --out FILE",
     "Makes one report from any mix of results files and benchmark files. Exits 0 if it wrote the "
-    "report, whatever the verdict in it.\v"
+    "report, whatever the verdict in it, unless --exit-status is given.\v"
     "Example:\n  seam report results.jsonl bench.json --baseline openmp --out report.html",
     take_option};
 
@@ -56,6 +60,17 @@ static bool check_options(const options *chosen, GError **error) {
             return set_error(error, "--out %s would overwrite an input", chosen->out);
     return renderer_for(chosen->out) ||
            set_error(error, "--out %s must end in .html, .md or .xml", chosen->out);
+}
+
+/* A README.md or an index.html has the right ending too. */
+static bool check_replaceable(const char *path, GError **error) {
+    g_autofree char *start = file_peek(path);
+    return *start == '\0' || g_str_has_prefix(start, "## seam: ") ||
+           strstr(start, "<title>seam: ") || strstr(start, "<testsuites name=\"seam\"") ||
+           set_error(
+               error,
+               "%s is not a report of seam's, and --out would overwrite it: choose another name",
+               path);
 }
 
 static bool check_baseline(const char *baseline, const GPtrArray *speeds, GError **error) {
@@ -88,7 +103,9 @@ int command_report(int argc, char **argv) {
     g_auto(report_summary) summary = report_summarise(inputs.runs, speeds);
     report_findings findings = {inputs.runs, speeds, summary, chosen.baseline};
     g_autoptr(GString) report = renderer_for(chosen.out)(&findings);
-    if (!file_replace(chosen.out, report->str, report->len, &error)) return complain(error);
+    if (!check_replaceable(chosen.out, &error) ||
+        !file_replace(chosen.out, report->str, report->len, &error))
+        return complain(error);
 
     g_autoptr(GString) lines = g_string_new(NULL);
     report_append_line(lines, "%s", summary.headline);
@@ -96,5 +113,8 @@ int command_report(int argc, char **argv) {
         report_append_line(lines, "  %s", (const char *)summary.notes->pdata[i]);
     report_append_line(lines, "Wrote %s", chosen.out);
     fputs(lines->str, stdout);
-    return EXIT_ALL_WELL;
+    if (!chosen.exits_with_verdict) return EXIT_ALL_WELL;
+    return summary.state == REPORT_FAILED       ? EXIT_FAILED
+           : summary.state == REPORT_INCOMPLETE ? EXIT_COULD_NOT
+                                                : EXIT_ALL_WELL;
 }

@@ -5,6 +5,9 @@
 #include "harness/core/npy.h"
 #include "harness/supervisor/worker.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 enum { KEY_IMPL = FIRST_OPTION_KEY, KEY_OUT_TYPE, KEY_OUT };
 
 static const struct argp_option option_table[] = {
@@ -46,7 +49,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
 static bool prepare(options *given, GError **error) {
     if (given->request.op == NULL)
         return set_error(error, "name an operation: see seam run --help");
-    if (given->folder == NULL || *given->folder == '\0')
+    if (given->folder == NULL || *given->folder == '\0' || strcmp(given->folder, "-") == 0)
         return set_error(error, "give --out DIR for the outputs");
     for (int i = 0; i < given->request.input_count; i++) {
         g_auto(tensor) input = {0};
@@ -69,6 +72,21 @@ static bool prepare(options *given, GError **error) {
     return true;
 }
 
+/* An earlier call with more outputs would seem to have made them now. */
+static bool remove_stale_outputs(const options *given, int first, GError **error) {
+    for (int output = first; output < MAX_OUTPUTS; output++) {
+        g_autofree char *path = g_strdup_printf("%s/out%d.npy", given->folder, output);
+        bool is_input = false;
+        for (int i = 0; i < given->request.input_count; i++)
+            is_input |= file_is_same(path, given->paths[i]);
+        if (!is_input && unlink(path) != 0 && errno != ENOENT) {
+            return set_error(error, "cannot remove %s, of an earlier call: %s", path,
+                             strerror(errno));
+        }
+    }
+    return true;
+}
+
 static int run_on(impl *chosen, const options *given) {
     const worker_setup setup = {0};
     g_autoptr(worker) runner = worker_new(chosen, &setup);
@@ -84,10 +102,13 @@ static int run_on(impl *chosen, const options *given) {
         const bool is_declined = outcome.status == STATUS_UNSUPPORTED;
         complain_that("%s%s: %s", chosen->source, is_declined ? " does not support this call" : "",
                       outcome.message);
-        return status_is_failure(outcome.status) ? EXIT_FAILED : EXIT_COULD_NOT;
+        return status_is_failure(outcome.status) && !outcome.blames_reference ? EXIT_FAILED
+                                                                              : EXIT_COULD_NOT;
     }
     output_spec outputs[MAX_OUTPUTS];
-    for (int i = 0; i < request_outputs(&given->request, outputs); i++) {
+    const int output_count = request_outputs(&given->request, outputs);
+    if (!remove_stale_outputs(given, output_count, &error)) return complain(error);
+    for (int i = 0; i < output_count; i++) {
         printf("%s/out%d.npy: %s (%s)\n", given->folder, i, outputs[i].name,
                seam_type_name(outputs[i].desc.type));
     }

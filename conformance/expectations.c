@@ -1,5 +1,7 @@
 #include "conformance/expectations.h"
 
+#include "harness/cases/dimension.h"
+
 static void rule_free(rule *expectation) {
     g_ptr_array_unref(expectation->terms);
     g_free(expectation->text);
@@ -47,19 +49,40 @@ GPtrArray *expectations_parse(const char *text, GError **error) {
     return g_steal_pointer(&rules);
 }
 
+bool has_empty_dimension(const test_case *test) {
+    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        if (dimension_get(test, dimension) == 0) return true;
+    }
+    return false;
+}
+
+bool evidence_lacks_support(const evidence *seen) {
+    return seen->ran ? seen->missed_nonempty && !seen->ran_nonempty
+                     : seen->was_declined || seen->was_skipped;
+}
+
+static evidence evidence_with(evidence seen, case_status status, bool is_empty) {
+    const bool ran = status == STATUS_PASS || status_is_failure(status);
+    seen.ran |= ran;
+    seen.ran_nonempty |= ran && !is_empty;
+    seen.failed |= status_is_failure(status);
+    seen.was_declined |= status == STATUS_UNSUPPORTED;
+    seen.was_skipped |= status == STATUS_SKIPPED;
+    seen.missed_nonempty |= !ran && !is_empty;
+    return seen;
+}
+
 const rule *expectations_note(const GPtrArray *rules, evidence *seen, subject finished,
                               case_status status) {
-    const bool failed = status_is_failure(status);
+    const bool failed = status_is_failure(status), is_empty = has_empty_dimension(finished.test);
     const rule *expecting = NULL;
     finished.status = failed ? status_names[status] : NULL;
-    for (guint i = 0; rules && i < rules->len && status != STATUS_SKIPPED; i++) {
+    for (guint i = 0; rules && i < rules->len; i++) {
         const rule *each = rules->pdata[i];
-        const bool is_news =
-            failed || (status == STATUS_PASS ? !seen[i].ran : !seen[i].was_declined);
+        const evidence more = evidence_with(seen[i], status, is_empty);
+        const bool is_news = failed || memcmp(&more, &seen[i], sizeof more) != 0;
         if (!is_news || !terms_hold(each->terms, &finished)) continue;
-        seen[i].was_declined |= status == STATUS_UNSUPPORTED;
-        seen[i].ran |= status != STATUS_UNSUPPORTED;
-        seen[i].failed |= failed;
+        seen[i] = more;
         if (failed && !each->requires_support && expecting == NULL) expecting = each;
     }
     return expecting;

@@ -20,8 +20,15 @@ GPtrArray *expectations_parse(const char *text, GError **error);
 
 /* What one implementation's cases have shown about one rule. */
 typedef struct evidence {
-    bool ran, failed, was_declined;
+    bool ran, ran_nonempty, failed;
+    bool was_declined, was_skipped;
+    bool missed_nonempty; /* such a case was declined or skipped */
 } evidence;
+
+bool has_empty_dimension(const test_case *test);
+
+/* Whether cases were offered, and none ran but perhaps empty ones. */
+bool evidence_lacks_support(const evidence *seen);
 
 /* Notes a finished case in `seen`, which has an entry per rule. Returns the first rule that expects
  * it, if it failed. */

@@ -22,10 +22,8 @@ add_custom_target(seam_version_stamp
           -P ${PROJECT_SOURCE_DIR}/cmake/StampVersion.cmake
   VERBATIM)
 
-add_library(seam_core STATIC
-  core/build.c core/error.c core/file.c core/machine.c core/npy_header.c core/npy.c core/results_parse.c
-  core/results_read.c core/results_write.c core/tensor.c core/text.c core/verdict.c
-  ${CMAKE_CURRENT_BINARY_DIR}/version.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c)
+add_library(seam_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/version.c)
 add_dependencies(seam_core seam_version_stamp)
 target_link_libraries(seam_core
   PUBLIC seam_harness_flags PkgConfig::GLib PkgConfig::Jansson

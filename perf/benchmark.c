@@ -46,11 +46,6 @@ void benchmark_use(benchmark *entry, const dataset *data) {
     entry->latest.bytes = (double)data->bytes_moved;
 }
 
-static int compare_seconds(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Each request says everything, so a worker that another benchmark crashed can carry on. */
 void benchmark_repeat(benchmark *entry) {
     if (entry->outcome.status != STATUS_PASS || interrupt_arrived()) return;
@@ -65,7 +60,7 @@ void benchmark_repeat(benchmark *entry) {
     entry->latest.upload_seconds = member_number(reply, "upload");
     entry->latest.download_seconds = member_number(reply, "download");
     g_array_append_val(entry->seconds, entry->latest.seconds);
-    g_array_sort(entry->seconds, compare_seconds);
+    samples_sort(entry->seconds);
 }
 
 bool benchmark_is_timed(const benchmark *entry) {
@@ -77,11 +72,4 @@ char *benchmark_failure(const benchmark *entry) {
     if (!status_is_failure(status)) return NULL;
     g_autofree char *cause = text_one_line(entry->outcome.message ? entry->outcome.message : "");
     return g_strconcat(status == STATUS_FAIL ? "wrong" : status_names[status], ": ", cause, NULL);
-}
-
-double benchmark_quantile(const benchmark *entry, double share) {
-    const double position = share * (entry->seconds->len - 1);
-    const double below = g_array_index(entry->seconds, double, (guint)floor(position));
-    const double above = g_array_index(entry->seconds, double, (guint)ceil(position));
-    return below + (above - below) * (position - floor(position));
 }

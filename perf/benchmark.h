@@ -3,6 +3,7 @@
 #ifndef SEAM_PERF_BENCHMARK_H
 #define SEAM_PERF_BENCHMARK_H
 
+#include "harness/core/quantile.h"
 #include "perf/dataset.h"
 #include "perf/driver.h"
 #include "perf/timed_impl.h"
@@ -38,8 +39,5 @@ bool benchmark_is_timed(const benchmark *entry);
 
 /* "wrong: ...", "crash: ..." or "timeout: ...", on one line; NULL if it did not fail. */
 char *benchmark_failure(const benchmark *entry);
-
-/* The time that this share of the repetitions stayed under: 0.5 gives the median. */
-double benchmark_quantile(const benchmark *entry, double share);
 
 #endif

@@ -8,7 +8,7 @@ int64_t roof_size_for(uint64_t bytes_moved) {
 }
 
 double benchmark_rate(const benchmark *entry) {
-    return entry->latest.bytes / benchmark_quantile(entry, 0.5);
+    return entry->latest.bytes / samples_quantile(entry->seconds, 0.5);
 }
 
 double roof_over(const benchmark *entry, const GPtrArray *benchmarks) {

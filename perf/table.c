@@ -23,8 +23,10 @@ static char *duration(double seconds) {
 }
 
 static void fill_times(char **cells, const benchmark *entry, const GPtrArray *benchmarks) {
-    const double median = benchmark_quantile(entry, 0.5), roof = roof_over(entry, benchmarks);
-    const double spread = (benchmark_quantile(entry, 0.75) - benchmark_quantile(entry, 0.25)) / 2;
+    const double median = samples_quantile(entry->seconds, 0.5),
+                 roof = roof_over(entry, benchmarks);
+    const double spread =
+        (samples_quantile(entry->seconds, 0.75) - samples_quantile(entry->seconds, 0.25)) / 2;
     const double transfers = entry->latest.upload_seconds + entry->latest.download_seconds;
     *cells++ = duration(median);
     *cells++ = scaled(entry->latest.items / median, WORDS(" ", "k", "M", "G", "T"));

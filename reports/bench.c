@@ -6,8 +6,9 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { BENCH_FORMAT = 1 };
+enum { BENCH_FORMAT = 1, LARGEST_FILE_MIB = 256 };
 
 static guint hash_timing(const void *key) {
     const report_timing *timing = key;
@@ -64,7 +65,7 @@ const char *report_bench_about(const report_bench *bench, const char *what, cons
 double report_timing_rate(const report_timing *timing) { return timing->bytes / timing->seconds; }
 
 double report_timing_spread(const report_timing *timing) {
-    return (report_quantile(timing->samples, 0.75) - report_quantile(timing->samples, 0.25)) /
+    return (samples_quantile(timing->samples, 0.75) - samples_quantile(timing->samples, 0.25)) /
            timing->seconds;
 }
 
@@ -164,8 +165,8 @@ static void summarise(report_bench *bench) {
     for (guint i = 0; i < bench->timings->len; i++) {
         report_timing *timing = bench->timings->pdata[i];
         if (timing->error) continue;
-        report_sort_doubles(timing->samples);
-        timing->seconds = report_quantile(timing->samples, 0.5);
+        samples_sort(timing->samples);
+        timing->seconds = samples_quantile(timing->samples, 0.5);
         if (g_str_equal(timing->workload, "copy")) g_ptr_array_add(copies, timing);
     }
     for (guint i = 0; i < bench->timings->len; i++) {
@@ -191,7 +192,18 @@ static bool check_format(const char *path, const json_t *root, GError **error) {
 report_bench *report_bench_read(const char *path, GError **error) {
     g_autofree char *content = NULL;
     size_t size;
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > LARGEST_FILE_MIB << 20) {
+        set_error(error, "%s is past the limit of %d MiB for a benchmark file", path,
+                  LARGEST_FILE_MIB);
+        return NULL;
+    }
     if (!g_file_get_contents(path, &content, &size, error)) return NULL;
+    if (json_is_too_dense(content, size)) {
+        set_error(error, "%s is not a benchmark file: its entries are too short to hold times",
+                  path);
+        return NULL;
+    }
     json_error_t problem;
     g_autoptr(json_t) root = parse_leniently(content, size, &problem);
     if (!root) {

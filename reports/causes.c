@@ -98,7 +98,7 @@ static void cover(report_run *run, const report_cell *cell, bool expected) {
         g_ptr_array_add(causes, cause);
         counted += cause->count;
     }
-    if (counted >= (expected ? cell->tally.expected : cell->tally.failed)) return;
+    if (counted >= (expected ? cell->totals.expected : cell->totals.failed)) return;
 
     g_autofree bool *covered = g_new0(bool, cell->outcomes->len);
     const report_outcome *outcomes = &g_array_index(cell->outcomes, report_outcome, 0);

@@ -1,6 +1,7 @@
 /* Compares two runs case by case, and prints a line for each kind of change in each cell. */
 #include "reports/compare.h"
 
+#include "reports/support.h"
 #include "reports/text.h"
 #include "reports/verdict.h"
 
@@ -15,6 +16,7 @@ typedef enum {
     FAILURE_NOT_RUN,
     ADDED_FAILURE,
     ADDED_PASS,
+    NOT_PLANNED,
     CHANGE_KINDS,
     NO_CHANGE = CHANGE_KINDS
 } change;
@@ -31,6 +33,7 @@ static const struct {
     [FAILURE_NOT_RUN] = {"Failed, and now is missing or does not run", false},
     [ADDED_FAILURE] = {"Did not run before, and fails as expected", false},
     [ADDED_PASS] = {"Did not run before, and passes", false},
+    [NOT_PLANNED] = {"Passed, and the new run had other cases in their place", false},
 };
 
 /* The cases of one cell that changed in one way. */
@@ -56,10 +59,8 @@ static change change_of(const report_outcome *old, const report_outcome *new) {
     return failed ? FAILURE_NOT_RUN : NO_CHANGE;
 }
 
-static void note_change(cell_changes *found, const report_outcome *old, const report_outcome *new) {
-    change kind = change_of(old, new);
+static void note_change(cell_changes *found, change kind, const report_outcome *outcome) {
     if (kind == NO_CHANGE) return;
-    const report_outcome *outcome = new ? new : old;
     group *into = &found->groups[kind];
     if (!into->count++ ||
         report_outcome_elements(outcome) < report_outcome_elements(into->smallest))
@@ -80,20 +81,28 @@ static GHashTable *index_of(const report_cell *cell) {
     return index;
 }
 
-static cell_changes compare_cells(const report_cell *old, const report_cell *new) {
+static cell_changes compare_cells(const report_cell *old, const report_cell *new,
+                                  const report_support *support) {
     cell_changes found = {.cell = new ? new : old};
     g_autoptr(GHashTable) before = index_of(old);
     g_autoptr(GHashTable) after = index_of(new);
     for (guint i = 0; new &&i < new->outcomes->len; i++) {
         const report_outcome *outcome = &g_array_index(new->outcomes, report_outcome, i);
         if (g_hash_table_lookup(after, outcome->id) == outcome)
-            note_change(&found, g_hash_table_lookup(before, outcome->id), outcome);
+            note_change(&found, change_of(g_hash_table_lookup(before, outcome->id), outcome),
+                        outcome);
     }
     for (guint i = 0; old && i < old->outcomes->len; i++) {
         const report_outcome *outcome = &g_array_index(old->outcomes, report_outcome, i);
-        if (g_hash_table_lookup(before, outcome->id) == outcome &&
-            !g_hash_table_contains(after, outcome->id))
-            note_change(&found, outcome, NULL);
+        if (g_hash_table_lookup(before, outcome->id) != outcome ||
+            g_hash_table_contains(after, outcome->id))
+            continue;
+        const change kind = change_of(outcome, NULL);
+        const bool has_others =
+            found.groups[ADDED_PASS].count + found.groups[ADDED_FAILURE].count > 0;
+        const bool is_excused =
+            kind == WENT_MISSING && report_support_excuses(support, outcome, has_others);
+        note_change(&found, is_excused ? NOT_PLANNED : kind, outcome);
     }
     return found;
 }
@@ -153,16 +162,22 @@ static void warn_of_differences(report_comparison *result, const report_run *old
         if (before && !json_equal(before, json_object_get(report_run_header(new, "plan"), *name)))
             report_append_line(result->warnings, "warning: the plans differ in their %s", *name);
     }
-    g_autoptr(GPtrArray) gaps = report_run_interruptions(old);
-    for (guint i = 0; i < gaps->len; i++)
-        report_append_line(result->warnings, "warning: %s", (const char *)gaps->pdata[i]);
+}
+
+static void warn(report_comparison *result, const GPtrArray *sentences) {
+    for (guint i = 0; i < sentences->len; i++)
+        report_append_line(result->warnings, "warning: %s", (const char *)sentences->pdata[i]);
 }
 
 /* Prints what is wrong with the new run as a whole, and counts it. */
-static guint print_faults(GString *out, const report_run *old, const report_run *new) {
-    g_autoptr(GPtrArray) gaps = report_run_interruptions(new);
-    g_autoptr(GPtrArray) known = report_run_problems(old);
-    g_autoptr(GPtrArray) problems = report_run_problems(new);
+static guint print_faults(report_comparison *result, const report_run *old, const report_run *new) {
+    g_auto(conclusion) before = report_run_conclude(old, false);
+    g_auto(conclusion) after = report_run_conclude(new, false);
+    GPtrArray *gaps = after.gaps, *known = before.problems, *problems = after.problems;
+    GString *out = result->text;
+    warn(result, before.gaps);
+    if (!result->regressed && !conclusion_is_thin(&before))
+        warn(result, after.warnings[WARNING_THIN]);
     guint count = gaps->len;
     for (guint i = 0; i < gaps->len; i++)
         report_append_line(out, "%s", (const char *)gaps->pdata[i]);
@@ -180,13 +195,16 @@ void report_compare_runs(report_comparison *result, const report_run *old, const
     g_autoptr(GArray) cells = g_array_new(false, false, sizeof(cell_changes));
     for (guint i = 0; i < new->cells->len; i++) {
         const report_cell *cell = new->cells->pdata[i];
-        cell_changes found = compare_cells(report_run_find(old, cell->impl, cell->op), cell);
+        const report_cell *before = report_run_find(old, cell->impl, cell->op);
+        g_auto(report_support) support = report_support_of(old, before, new, cell);
+        cell_changes found = compare_cells(before, cell, &support);
         g_array_append_val(cells, found);
     }
     for (guint i = 0; i < old->cells->len; i++) {
         const report_cell *cell = old->cells->pdata[i];
         if (report_run_find(new, cell->impl, cell->op)) continue;
-        cell_changes found = compare_cells(cell, NULL);
+        g_auto(report_support) support = report_support_of(old, cell, new, NULL);
+        cell_changes found = compare_cells(cell, NULL, &support);
         g_array_append_val(cells, found);
     }
 
@@ -195,8 +213,9 @@ void report_compare_runs(report_comparison *result, const report_run *old, const
         uint64_t count = print_kind(result->text, new, cells, kind);
         if (changes[kind].is_regression) worse += count;
     }
-    guint faults = print_faults(result->text, old, new);
-    result->regressed = worse || faults;
+    result->regressed = worse > 0;
+    guint faults = print_faults(result, old, new);
+    result->regressed |= faults > 0;
     if (worse)
         report_append_line(result->text, "Regression in %s.", report_counted(worse, "case").text);
     else if (faults)
@@ -204,5 +223,5 @@ void report_compare_runs(report_comparison *result, const report_run *old, const
                            "Regression: the new run is incomplete or has a new problem.");
     else
         report_append_line(result->text, "No regression in %s.",
-                           report_counted(report_tally_ran(&new->tally), "case").text);
+                           report_counted(report_totals_ran(&new->totals), "case").text);
 }

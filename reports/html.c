@@ -39,21 +39,21 @@ static json_t *verdict_data(const report_summary *summary) {
     const struct {
         const char *name;
         uint64_t n;
-    } counts[] = {{"failed", summary->tally.failed},
-                  {"failed as expected", summary->tally.expected},
-                  {"flaky", summary->tally.flaky},
-                  {"passed", summary->tally.passed},
-                  {"unsupported", summary->tally.unsupported},
-                  {"skipped", summary->tally.skipped},
+    } counts[] = {{"failed", summary->totals.failed},
+                  {"failed as expected", summary->totals.expected},
+                  {"flaky", summary->totals.flaky},
+                  {"passed", summary->totals.passed},
+                  {"unsupported", summary->totals.unsupported},
+                  {"skipped", summary->totals.skipped},
                   {"benchmarks timed", summary->timed},
                   {"with no time", summary->untimed}};
-    json_t *tally = json_object(), *notes = json_array();
+    json_t *totals = json_object(), *notes = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        json_object_set_new(tally, counts[i].name, json_integer((json_int_t)counts[i].n));
+        json_object_set_new(totals, counts[i].name, json_integer((json_int_t)counts[i].n));
     for (guint i = 0; i < summary->notes->len; i++)
         json_array_append_new(notes, report_page_text(summary->notes->pdata[i]));
     return json_pack("{ss so so so}", "state", states[summary->state], "headline",
-                     report_page_text(summary->headline), "notes", notes, "tally", tally);
+                     report_page_text(summary->headline), "notes", notes, "totals", totals);
 }
 
 static char *data_of(const report_findings *findings) {

@@ -74,8 +74,9 @@ static void put_matrix(GString *out, const report_run *run) {
         put(out, "| %s |", op);
         for (guint j = 0; j < run->impls->len; j++) {
             const report_cell *cell = report_run_find(run, run->impls->pdata[j], op);
-            g_autofree char *words = cell ? report_tally_words(&cell->tally) : g_strdup("no cases");
-            put(out, cell && cell->tally.failed ? " **✕ %s** |" : " %s |", words);
+            g_autofree char *words =
+                cell ? report_totals_words(&cell->totals) : g_strdup("no cases");
+            put(out, cell && cell->totals.failed ? " **✕ %s** |" : " %s |", words);
         }
         put(out, "\n");
     }
@@ -95,14 +96,25 @@ static void put_cause(GString *out, const report_cause *cause) {
     put_command(out, cause->replay);
 }
 
+static void put_coverage(GString *out, const report_run *run) {
+    put(out, "\n#### What the passes covered\n\n");
+    for (guint i = 0; i < run->cells->len; i++) {
+        const report_cell *cell = run->cells->pdata[i];
+        g_autofree char *words = coverage_describe(&cell->coverage);
+        if (*words) put(out, "- %s on %s: %s\n", cell->op, cell->impl, words);
+    }
+}
+
 static void put_run(GString *out, const report_run *run) {
     g_autofree char *title = report_run_title(run);
-    g_autoptr(GPtrArray) gaps = report_run_gaps(run);
-    put(out, gaps->len ? "\n### Conformance, incomplete: %s\n" : "\n### Conformance: %s\n", title);
+    g_auto(conclusion) reached = report_run_conclude(run, true);
+    put(out, reached.gaps->len ? "\n### Conformance, incomplete: %s\n" : "\n### Conformance: %s\n",
+        title);
     put_matrix(out, run);
     for (guint i = 0; i < MIN(run->causes->len, MOST_CAUSES); i++)
         put_cause(out, run->causes->pdata[i]);
     put_rest(out, run->causes->len, MOST_CAUSES, "more cause");
+    if (reached.state == RUN_PASSED) put_coverage(out, run);
 }
 
 static void put_untimed(GString *out, const report_speed *speed) {
@@ -183,9 +195,9 @@ static void put_speed(GString *out, const report_speed *speed, const char *basel
 GString *report_as_markdown(const report_findings *findings) {
     const report_summary *summary = &findings->summary;
     GString *out = g_string_new(NULL);
-    g_autofree char *tally = report_tally_words(&summary->tally);
+    g_autofree char *totals = report_totals_words(&summary->totals);
     put(out, "## seam: %s\n", summary->headline);
-    if (*tally) put(out, "\nCases: %s.\n", tally);
+    if (*totals) put(out, "\nCases: %s.\n", totals);
     for (guint i = 0; i < MIN(summary->notes->len, MOST_NOTES); i++)
         put(out, "\n**Note:** %s\n", (const char *)summary->notes->pdata[i]);
     put_rest(out, summary->notes->len, MOST_NOTES, "more note");

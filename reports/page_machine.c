@@ -26,8 +26,8 @@ static json_t *timing_data(const report_timing *timing) {
     json_object_set_new(data, "repetitions", json_integer(timing->samples->len));
     json_object_set_new(data, "memory", report_page_text(timing->memory));
     json_object_set_new(data, "quartiles",
-                        json_pack("[ff]", report_quantile(timing->samples, 0.25),
-                                  report_quantile(timing->samples, 0.75)));
+                        json_pack("[ff]", samples_quantile(timing->samples, 0.25),
+                                  samples_quantile(timing->samples, 0.75)));
     return data;
 }
 

@@ -8,11 +8,11 @@
 
 enum { MOST_REASONS = 6, LONGEST_REASON = 200 };
 
-static json_t *tally_data(const report_tally *tally) {
-    return json_pack("{sI sI sI sI sI sI}", "passed", (json_int_t)tally->passed, "failed",
-                     (json_int_t)tally->failed, "expected", (json_int_t)tally->expected, "flaky",
-                     (json_int_t)tally->flaky, "unsupported", (json_int_t)tally->unsupported,
-                     "skipped", (json_int_t)tally->skipped);
+static json_t *totals_data(const report_totals *totals) {
+    return json_pack("{sI sI sI sI sI sI}", "passed", (json_int_t)totals->passed, "failed",
+                     (json_int_t)totals->failed, "expected", (json_int_t)totals->expected, "flaky",
+                     (json_int_t)totals->flaky, "unsupported", (json_int_t)totals->unsupported,
+                     "skipped", (json_int_t)totals->skipped);
 }
 
 /* Adds the first few reasons that cases gave for one status, and a row for all the others. */
@@ -39,9 +39,10 @@ static json_t *cell_data(const report_cell *cell) {
     json_t *reasons = json_array();
     add_reasons(reasons, cell, STATUS_UNSUPPORTED);
     add_reasons(reasons, cell, STATUS_SKIPPED);
-    return json_pack("{so so so so}", "impl", report_page_text(cell->impl), "op",
-                     report_page_text(cell->op), "tally", tally_data(&cell->tally), "reasons",
-                     reasons);
+    g_autofree char *covered = coverage_describe(&cell->coverage);
+    return json_pack("{so so so so so}", "covered", report_page_text(covered), "impl",
+                     report_page_text(cell->impl), "op", report_page_text(cell->op), "totals",
+                     totals_data(&cell->totals), "reasons", reasons);
 }
 
 static int64_t json_bytes(const json_t *json) {
@@ -145,9 +146,10 @@ json_t *report_page_run(const report_run *run, report_budget budget) {
         json_array_append_new(causes, cause_data(run->causes->pdata[i], &budget));
 
     g_autofree char *title = report_run_title(run);
-    g_autoptr(GPtrArray) gaps = report_run_gaps(run);
+    g_auto(conclusion) reached = report_run_conclude(run, true);
     return json_pack("{so so sb so so so so so si}", "title", report_page_text(title), "facts",
-                     facts_of(run), "complete", gaps->len == 0, "tally", tally_data(&run->tally),
-                     "impls", impls, "absent", absent, "cells", cells, "causes", causes,
-                     "causes_left_out", (int)(run->causes->len - json_array_size(causes)));
+                     facts_of(run), "complete", reached.gaps->len == 0, "totals",
+                     totals_data(&run->totals), "impls", impls, "absent", absent, "cells", cells,
+                     "causes", causes, "causes_left_out",
+                     (int)(run->causes->len - json_array_size(causes)));
 }

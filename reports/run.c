@@ -8,6 +8,7 @@ static void free_part(void *data) {
     g_string_chunk_free(part->strings);
     json_decref(part->header);
     json_decref(part->end);
+    json_decref(part->builds);
     g_free(part->path);
     g_free(part);
 }
@@ -32,6 +33,7 @@ void report_run_free(report_run *run) {
     g_ptr_array_unref(run->cells);
     g_ptr_array_unref(run->impls);
     g_ptr_array_unref(run->parts);
+    g_free(run->rival_build);
     g_free(run);
 }
 
@@ -51,7 +53,8 @@ report_cell *report_run_cell_for(report_run *run, const char *impl, const char *
     report_cell *cell = report_run_find(run, impl, op);
     if (cell) return cell;
     cell = g_new(report_cell, 1);
-    *cell = (report_cell){impl, op, g_array_new(false, false, sizeof(report_outcome)), {0}};
+    *cell = (report_cell){
+        impl, op, g_array_new(false, false, sizeof(report_outcome)), {0}, {.impl = impl, .op = op}};
     g_ptr_array_add(run->cells, cell);
     report_run_add_impl(run, impl);
     return cell;
@@ -59,7 +62,7 @@ report_cell *report_run_cell_for(report_run *run, const char *impl, const char *
 
 void report_run_add(report_run *run, report_cell *cell, const report_outcome *outcome) {
     bool failed = report_outcome_failed(outcome);
-    report_tally one = {
+    report_totals one = {
         .passed = outcome->status == STATUS_PASS,
         .failed = failed && !outcome->expected,
         .expected = failed && outcome->expected,
@@ -68,8 +71,17 @@ void report_run_add(report_run *run, report_cell *cell, const report_outcome *ou
         .skipped = outcome->status == STATUS_SKIPPED,
     };
     g_array_append_vals(cell->outcomes, outcome, 1);
-    report_tally_add(&cell->tally, &one);
-    report_tally_add(&run->tally, &one);
+    report_totals_add(&cell->totals, &one);
+    report_totals_add(&run->totals, &one);
+}
+
+double report_run_seconds(const report_run *run) {
+    double seconds = 0;
+    for (guint i = 0; i < run->parts->len; i++) {
+        seconds += json_number_value(
+            json_object_get(((const report_part *)run->parts->pdata[i])->end, "seconds"));
+    }
+    return seconds;
 }
 
 const json_t *report_run_header(const report_run *run, const char *name) {
@@ -105,7 +117,7 @@ char *report_run_replay(const report_run *run, const char *impl, const char *id)
     return g_string_free(command, false);
 }
 
-void report_tally_add(report_tally *total, const report_tally *more) {
+void report_totals_add(report_totals *total, const report_totals *more) {
     total->passed += more->passed;
     total->failed += more->failed;
     total->expected += more->expected;
@@ -114,20 +126,20 @@ void report_tally_add(report_tally *total, const report_tally *more) {
     total->skipped += more->skipped;
 }
 
-uint64_t report_tally_ran(const report_tally *tally) {
-    return tally->passed + tally->failed + tally->expected;
+uint64_t report_totals_ran(const report_totals *totals) {
+    return totals->passed + totals->failed + totals->expected;
 }
 
-char *report_tally_words(const report_tally *tally) {
+char *report_totals_words(const report_totals *totals) {
     const struct {
         uint64_t n;
         const char *word;
-    } kinds[] = {{tally->failed, "failed"},
-                 {tally->expected, "failed as expected"},
-                 {tally->flaky, "flaky"},
-                 {tally->passed, "passed"},
-                 {tally->unsupported, "unsupported"},
-                 {tally->skipped, "skipped"}};
+    } kinds[] = {{totals->failed, "failed"},
+                 {totals->expected, "failed as expected"},
+                 {totals->flaky, "flaky"},
+                 {totals->passed, "passed"},
+                 {totals->unsupported, "unsupported"},
+                 {totals->skipped, "skipped"}};
     GString *words = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (kinds[i].n)

@@ -3,9 +3,7 @@
 #ifndef SEAM_REPORTS_RUN_H
 #define SEAM_REPORTS_RUN_H
 
-#include "harness/core/results.h"
-
-#include <seam/tensor.h>
+#include "harness/core/conclusion.h"
 
 /* What became of one case. Reports hold millions, so the strings are shared. */
 typedef struct {
@@ -23,13 +21,14 @@ typedef struct {
 /* `failed` leaves out the expected failures. `flaky` counts among both. */
 typedef struct {
     uint64_t passed, failed, expected, flaky, unsupported, skipped;
-} report_tally;
+} report_totals;
 
 /* One implementation and one operation. */
 typedef struct {
     const char *impl, *op;
     GArray *outcomes; /* of report_outcome */
-    report_tally tally;
+    report_totals totals;
+    coverage coverage;
 } report_cell;
 
 typedef struct {
@@ -47,7 +46,8 @@ typedef struct {
 typedef struct {
     char *path;
     json_t *header;
-    json_t *end; /* NULL if the run did not finish */
+    json_t *end;    /* NULL if the run did not finish */
+    json_t *builds; /* for each implementation, as in harness/core/build.h */
     uint64_t shard;
     GStringChunk *strings; /* of its outcomes */
 } report_part;
@@ -58,7 +58,8 @@ typedef struct {
     GPtrArray *cells;  /* of report_cell, in order of appearance */
     GPtrArray *causes; /* of report_cause: the unexpected first, then the commonest */
     uint64_t shards;
-    report_tally tally;
+    char *rival_build; /* why a shard of the same plan was not joined, or NULL */
+    report_totals totals;
 } report_run;
 
 report_run *report_run_new(void);
@@ -77,6 +78,9 @@ report_cell *report_run_cell_for(report_run *run, const char *impl, const char *
 void report_run_add_impl(report_run *run, const char *impl);
 void report_run_add(report_run *run, report_cell *cell, const report_outcome *outcome);
 
+/* The parts' own seconds, summed. */
+double report_run_seconds(const report_run *run);
+
 /* A member of the first header, such as "plan" or "absent". */
 const json_t *report_run_header(const report_run *run, const char *name);
 
@@ -89,11 +93,11 @@ char *report_run_title(const report_run *run);
 /* The command that runs one case again. */
 char *report_run_replay(const report_run *run, const char *impl, const char *id);
 
-void report_tally_add(report_tally *total, const report_tally *more);
-uint64_t report_tally_ran(const report_tally *tally);
+void report_totals_add(report_totals *total, const report_totals *more);
+uint64_t report_totals_ran(const report_totals *totals);
 
 /* "3 failed, 1,200 passed, 40 unsupported". */
-char *report_tally_words(const report_tally *tally);
+char *report_totals_words(const report_totals *totals);
 
 bool report_outcome_failed(const report_outcome *outcome);
 double report_outcome_elements(const report_outcome *outcome);

@@ -6,20 +6,6 @@
 /* Above this many pairs of samples the normal approximation is good, and counting is slow. */
 enum { MOST_EXACT_PAIRS = 625 };
 
-static int by_value(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-void report_sort_doubles(GArray *values) { g_array_sort(values, by_value); }
-
-double report_quantile(const GArray *sorted, double share) {
-    double position = share * (sorted->len - 1);
-    double below = g_array_index(sorted, double, (guint)floor(position));
-    double above = g_array_index(sorted, double, (guint)ceil(position));
-    return below + (above - below) * (position - floor(position));
-}
-
 /* P(U <= u) for samples of m and n. The number of orderings with each U is a coefficient of the
    Gaussian binomial: the product over i of (1 - q^(n+i)) / (1 - q^i). */
 static double exact_tail(guint m, guint n, guint u) {
@@ -46,7 +32,7 @@ double report_p_slower(const GArray *slow, const GArray *fast, double factor) {
 }
 
 double report_discovery_limit(GArray *p_values, double rate) {
-    report_sort_doubles(p_values);
+    samples_sort(p_values);
     for (guint rank = p_values->len; rank > 0; rank--) {
         double p = g_array_index(p_values, double, rank - 1);
         if (p <= rate * rank / p_values->len) return p;

@@ -3,9 +3,7 @@
 #define SEAM_REPORTS_STATS_H
 
 #include "harness/core/error.h"
-
-/* The value below which `share` of the samples lie. `sorted` holds at least one double. */
-double report_quantile(const GArray *sorted, double share);
+#include "harness/core/quantile.h"
 
 /* The one-sided p-value, by the Mann-Whitney U test, of "`slow` takes more than `factor` times as
    long as `fast`". Exact for small samples, where a tie counts against the claim. */
@@ -14,7 +12,5 @@ double report_p_slower(const GArray *slow, const GArray *fast, double factor);
 /* The largest of the p-values that the Benjamini-Hochberg procedure accepts at this false
    discovery rate, or -1 if it accepts none. Sorts `p_values`. */
 double report_discovery_limit(GArray *p_values, double rate);
-
-void report_sort_doubles(GArray *values);
 
 #endif

@@ -52,8 +52,7 @@ char *report_printable(const char *text, long limit) {
     for (; *at && limit > 0; at = g_utf8_next_char(at), limit--) {
         gunichar c = g_utf8_get_char(at);
         if (c == '\r' && at[1] == '\n') continue;
-        bool banned =
-            (g_unichar_iscntrl(c) && c != '\n' && c != '\t') || c == 0xFFFE || c == 0xFFFF;
+        bool banned = (text_is_control(c) && c != '\n' && c != '\t') || c == 0xFFFE || c == 0xFFFF;
         g_string_append_unichar(out, banned ? REPLACEMENT_CHARACTER : c);
     }
     if (*at) g_string_append(out, "...");

@@ -5,115 +5,55 @@
 
 enum { LONGEST_LIST = 48 };
 
-G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (g_ptr_array_find_with_equal_func(sentences, sentence, g_str_equal, NULL))
-        g_free(sentence);
-    else
-        g_ptr_array_add(sentences, sentence);
-}
-
-/* The lowest shard present from `first` on, or one past the last of the plan. */
-static uint64_t next_shard(const report_run *run, uint64_t first) {
-    uint64_t next = run->shards + 1;
-    for (guint i = 0; i < run->parts->len; i++) {
-        uint64_t shard = ((const report_part *)run->parts->pdata[i])->shard;
-        if (shard >= first) next = MIN(next, shard);
-    }
-    return next;
-}
-
-static void name_missing_shards(const report_run *run, GPtrArray *gaps) {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (uint64_t first = 1, present; first <= run->shards; first = present + 1) {
-        present = next_shard(run, first);
-        if (present > first) report_append_item(list, ", ", report_count(first).text);
-        if (present > first + 1)
-            report_append_item(list, present > first + 2 ? " to " : ", ",
-                               report_count(present - 1).text);
-    }
-    bool one = run->shards - run->parts->len == 1;
-    if (list->len)
-        say(gaps, "%s %s of %s %s missing.", one ? "Shard" : "Shards", list->str,
-            report_count(run->shards).text, one ? "is" : "are");
-}
-
-static json_int_t exit_status(const report_part *part) {
-    return json_integer_value(json_object_get(part->end, "exit"));
-}
-
-GPtrArray *report_run_interruptions(const report_run *run) {
-    GPtrArray *gaps = g_ptr_array_new_with_free_func(g_free);
-    bool nothing_ran = report_tally_ran(&run->tally) == 0;
-    for (guint i = 0; i < run->parts->len; i++) {
-        const report_part *part = run->parts->pdata[i];
-        if (!part->end)
-            say(gaps, "%s is unfinished: it has no end record. seam check --resume finishes it.",
-                part->path);
-        else if (json_is_true(json_object_get(part->end, "stopped")))
-            say(gaps, "%s stopped early, and left cases unrun.", part->path);
-        else if (exit_status(part) > 1 && !nothing_ran)
-            say(gaps, "%s is from a check that could not do all that was asked.", part->path);
-    }
-    if (nothing_ran) say(gaps, "No case ran in %s.", ((report_part *)run->parts->pdata[0])->path);
-    return gaps;
-}
-
-GPtrArray *report_run_gaps(const report_run *run) {
-    GPtrArray *gaps = report_run_interruptions(run);
-    name_missing_shards(run, gaps);
-    return gaps;
-}
-
-GPtrArray *report_run_problems(const report_run *run) {
-    GPtrArray *problems = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < run->parts->len; i++) {
-        const report_part *part = run->parts->pdata[i];
-        size_t j;
-        const json_t *problem;
-        json_array_foreach(json_object_get(part->end, "problems"), j, problem) {
-            if (json_is_string(problem)) say(problems, "%s", json_string_value(problem));
-        }
-        if (exit_status(part) == 1 && !run->tally.failed && !problems->len)
-            say(problems, "%s is from a check that failed, though no case in it did.", part->path);
-    }
-    return problems;
-}
-
 /* What the headline is made from. */
 typedef struct {
     report_summary summary;
     GPtrArray *checked, *failing; /* names of implementations */
     uint64_t causes, undiagnosed, problems, gaps;
+    bool has_failed_run, is_thin;
 } evidence;
 
 static void weigh_impl(evidence *found, const report_run *run, const char *impl) {
-    report_tally tally = {0};
+    report_totals totals = {0};
     for (guint i = 0; i < run->cells->len; i++) {
         const report_cell *cell = run->cells->pdata[i];
-        if (cell->impl == impl) report_tally_add(&tally, &cell->tally);
+        if (cell->impl == impl) report_totals_add(&totals, &cell->totals);
     }
-    if (tally.failed) say(found->failing, "%s", impl);
-    if (report_tally_ran(&tally))
-        say(found->checked, "%s", impl);
-    else if (report_tally_ran(&run->tally))
-        say(found->summary.notes, "No case ran on %s.", impl);
+    if (totals.failed) sentence_add(found->failing, "%s", impl);
+    if (report_totals_ran(&totals)) sentence_add(found->checked, "%s", impl);
 }
 
-static guint pass_on(GPtrArray *notes, GPtrArray *sentences) {
-    guint count = sentences->len;
-    for (guint i = 0; i < count; i++) say(notes, "%s", (const char *)sentences->pdata[i]);
-    g_ptr_array_unref(sentences);
-    return count;
+/* A clause of the terminal's becomes a sentence; a name at its start keeps its letter case. */
+static guint pass_on(GPtrArray *notes, const char *lead, const GPtrArray *sentences) {
+    for (guint i = 0; i < sentences->len; i++) {
+        const char *text = sentences->pdata[i];
+        const bool starts_with_no = !*lead && g_str_has_prefix(text, "no case");
+        sentence_add(notes, "%s%s%s", starts_with_no ? "N" : lead, text + starts_with_no,
+                     g_str_has_suffix(text, ".") ? "" : ".");
+    }
+    return sentences->len;
+}
+
+static void note_kept_verdicts(GPtrArray *notes, const report_run *run) {
+    uint64_t kept = 0;
+    for (guint i = 0; i < run->parts->len; i++)
+        kept += json_integer_value(
+            json_object_get(((const report_part *)run->parts->pdata[i])->end, "kept"));
+    if (kept)
+        sentence_add(notes, "Resuming kept %s from an earlier run of this build.",
+                     report_counted(kept, "verdict").text);
 }
 
 static void weigh_run(evidence *found, const report_run *run) {
-    report_tally_add(&found->summary.tally, &run->tally);
-    found->problems += pass_on(found->summary.notes, report_run_problems(run));
-    found->gaps += pass_on(found->summary.notes, report_run_gaps(run));
+    g_auto(conclusion) reached = report_run_conclude(run, true);
+    report_totals_add(&found->summary.totals, &run->totals);
+    found->has_failed_run |= reached.state == RUN_FAILED;
+    found->is_thin |= conclusion_is_thin(&reached);
+    found->problems += pass_on(found->summary.notes, "", reached.problems);
+    found->gaps += pass_on(found->summary.notes, "", reached.gaps);
+    for (int kind = 0; kind < WARNING_KINDS; kind++)
+        pass_on(found->summary.notes, "Warning: ", reached.warnings[kind]);
+    note_kept_verdicts(found->summary.notes, run);
     for (guint i = 0; i < run->impls->len; i++) weigh_impl(found, run, run->impls->pdata[i]);
     for (guint i = 0; i < run->causes->len; i++) {
         const report_cause *cause = run->causes->pdata[i];
@@ -123,14 +63,14 @@ static void weigh_run(evidence *found, const report_run *run) {
     size_t i;
     const json_t *absent;
     json_array_foreach(report_run_header(run, "absent"), i, absent) {
-        say(found->summary.notes, "%s was not checked: %s", json_member_text(absent, "impl"),
-            json_member_text(absent, "reason"));
+        sentence_add(found->summary.notes, "%s was not checked: %s",
+                     json_member_text(absent, "impl"), json_member_text(absent, "reason"));
     }
 }
 
 static void weigh_bench(evidence *found, const report_bench *bench) {
     g_autofree char *gap = report_bench_gap(bench);
-    if (gap) say(found->summary.notes, "%s", gap);
+    if (gap) sentence_add(found->summary.notes, "%s", gap);
     found->gaps += gap != NULL;
     for (guint i = 0; i < bench->timings->len; i++) {
         const report_timing *timing = bench->timings->pdata[i];
@@ -149,29 +89,28 @@ static char *names_in_words(const GPtrArray *names) {
 }
 
 static report_state state_of(const evidence *found) {
-    if (found->summary.tally.failed || found->summary.untimed || found->problems)
-        return REPORT_FAILED;
+    if (found->has_failed_run || found->summary.untimed) return REPORT_FAILED;
     if (found->gaps) return REPORT_INCOMPLETE;
     return found->checked->len ? REPORT_PASSED : REPORT_UNCHECKED;
 }
 
 static char *headline_of(const evidence *found) {
     const report_summary *summary = &found->summary;
-    const report_tally *tally = &summary->tally;
+    const report_totals *totals = &summary->totals;
     g_autofree char *failing = names_in_words(found->failing);
     g_autofree char *checked = names_in_words(found->checked);
-    report_phrase ran = report_counted(report_tally_ran(tally), "case");
-    if (tally->failed && found->undiagnosed)
-        return g_strdup_printf("Failed: %s on %s", report_counted(tally->failed, "case").text,
+    report_phrase ran = report_counted(report_totals_ran(totals), "case");
+    if (totals->failed && found->undiagnosed)
+        return g_strdup_printf("Failed: %s on %s", report_counted(totals->failed, "case").text,
                                failing);
-    if (tally->failed)
+    if (totals->failed)
         return g_strdup_printf("Failed: %s on %s, from %s",
-                               report_counted(tally->failed, "case").text, failing,
+                               report_counted(totals->failed, "case").text, failing,
                                report_counted(found->causes, "cause").text);
     if (summary->untimed)
         return g_strdup_printf("Failed: %s went wrong",
                                report_counted(summary->untimed, "benchmark").text);
-    if (found->problems)
+    if (found->has_failed_run)
         return g_strdup_printf("Failed: %s", report_counted(found->problems, "problem").text);
     if (found->gaps && found->checked->len)
         return g_strdup_printf("Incomplete: no verdict after %s", ran.text);
@@ -182,9 +121,10 @@ static char *headline_of(const evidence *found) {
     if (!found->checked->len)
         return g_strdup_printf("Timed: %s, with no conformance run",
                                report_counted(summary->timed, "benchmark").text);
-    if (tally->expected)
+    if (found->is_thin) return g_strdup_printf("Passed, but thinly: %s on %s", ran.text, checked);
+    if (totals->expected)
         return g_strdup_printf("Passed, but for %s: %s on %s",
-                               report_counted(tally->expected, "expected failure").text, ran.text,
+                               report_counted(totals->expected, "expected failure").text, ran.text,
                                checked);
     return g_strdup_printf("Passed: %s on %s", ran.text, checked);
 }

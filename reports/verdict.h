@@ -11,7 +11,7 @@ typedef struct {
     report_state state;
     char *headline;
     GPtrArray *notes; /* sentences that qualify the headline */
-    report_tally tally;
+    report_totals totals;
     uint64_t timed, untimed; /* benchmarks */
 } report_summary;
 
@@ -20,13 +20,7 @@ report_summary report_summarise(const GPtrArray *runs, const GPtrArray *speeds);
 void report_summary_clear(report_summary *summary);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(report_summary, report_summary_clear)
 
-/* Sentences that say why a run does not cover its plan. None if it does. */
-GPtrArray *report_run_gaps(const report_run *run);
-
-/* The same, but for missing shards. */
-GPtrArray *report_run_interruptions(const report_run *run);
-
-/* Sentences that say what made a run fail, apart from failing cases. */
-GPtrArray *report_run_problems(const report_run *run);
+/* The verdict on one run, as `seam check` would reach it on all of its cases. */
+conclusion report_run_conclude(const report_run *run, bool needs_every_shard);
 
 #endif

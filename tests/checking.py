@@ -1,13 +1,21 @@
 """Runs `seam check` on tests/check/subject.c, which misbehaves as it is told."""
 
 import os
+import sys
+import time
 from collections import Counter
+from pathlib import Path
 
-from harness import BUILD, ROOT, records, seam
+from harness import BUILD, ROOT, compile_plugin, records, seam
 
 SUBJECT = BUILD / "tests" / "check" / "subject.so"
 VECTOR = ROOT / "tests" / "frozen" / "samples" / "vector-1"
 SMALL_PLAN = ["--suite", "quick", "--op", "select", "--match", "n<=40"]
+SCAN_PLAN = ["--suite", "quick", "--op", "scan"]
+WITH_NUMPY = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 def told(**settings):
@@ -34,5 +42,37 @@ def verdicts(*paths):
 
 
 def assert_one_line(done, *words):
-    assert done.stderr.count("\n") == 1, done.stderr
-    assert all(word in done.stderr for word in words), done.stderr
+    """Lines of progress aside."""
+    lines = [line for line in done.stderr.splitlines() if not line.startswith("# ")]
+    assert len(lines) == 1, done.stderr
+    assert all(word in lines[0] for word in words), done.stderr
+
+
+def build_scan(folder, mistake="none"):
+    """Builds tests/check/host_scan.c as `folder`/mine.so."""
+    source = ROOT / "tests" / "check" / "host_scan.c"
+    return compile_plugin(source, folder / "mine.so", f'-DMISTAKE="{mistake}"')
+
+
+def check_file(folder, impl, *args, expect=0, out="out.jsonl", plan=SCAN_PLAN, **options):
+    command = ["check", "--impl", impl, *plan, "--jobs", "1", "--out", out, *args]
+    return seam(*command, expect=expect, cwd=folder, timeout=300, **{"env": WITH_NUMPY} | options)
+
+
+def end_record(folder, name="out.jsonl"):
+    (end,) = records(folder / name, "end")
+    return end
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

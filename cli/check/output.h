@@ -4,15 +4,21 @@
 
 #include "conformance/diagnose/cause.h"
 
-/* Draws how far the run is, at most ten times a second. */
+/* While the run goes on. */
 void summary_draw_progress(const session *run);
+void summary_print_first_failure(const impl_run *by, const queued_case *failed,
+                                 const verdict *outcome);
 
-void summary_print(const session *run, int exit_status);
+/* The same on standard error, for when standard output is meant for a program. */
+void summary_comment_on_first_failure(const impl_run *by, const queued_case *failed,
+                                      const verdict *outcome);
 
-void tap_print(const session *run, int exit_status);
+/* Once it is concluded. */
+void summary_print(const session *run);
+void tap_print(const session *run);
 void tap_bail_out(const char *reason);
 
-/* An expectations file under which this run would have passed. */
+/* An expectations file under which this run would have passed. The session must keep its passes. */
 bool first_expectations_write(const session *run, const char *path, GError **error);
 
 /* "combine=count, type=f32|f64". A term that is too long keeps only its first alternative. */

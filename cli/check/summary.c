@@ -4,13 +4,10 @@
 
 #include <inttypes.h>
 
-enum { REDRAW_MICROSECONDS = 100000, LONGEST_TERM = 80 };
+enum { LONGEST_TERM = 80, LINE_WIDTH = 100 };
 
 void summary_draw_progress(const session *run) {
-    static int64_t next_draw;
-    const int64_t now = g_get_monotonic_time();
-    if (now < next_draw) return;
-    next_draw = now + REDRAW_MICROSECONDS;
+    if (!progress_is_due()) return;
     double done = 0;
     int64_t failures = 0;
     for (int i = 0; i < run->impl_count; i++) {
@@ -19,8 +16,29 @@ void summary_draw_progress(const session *run) {
         failures += tally_failures(&all) - all.expected;
     }
     g_autofree char *counts =
-        g_strdup_printf("%" PRId64 " cases, %" PRId64 " failed", run->recorded, failures);
+        g_strdup_printf("%" PRId64 " cases, %" PRId64 " failed%s", run->recorded, failures,
+                        done >= 1 && failures ? "; shrinking" : "");
     progress_draw(done, counts);
+}
+
+static void print_failure(FILE *to, const char *lead, const impl_run *by, const queued_case *failed,
+                          const verdict *outcome) {
+    g_autofree char *message = text_printable(outcome->message);
+    message[strcspn(message, "\n")] = '\0';
+    progress_erase();
+    fprintf(to, "%sfirst failure: %s %s: %s\n", lead, by->impl->label, failed->id, message);
+    fflush(to);
+}
+
+void summary_print_first_failure(const impl_run *by, const queued_case *failed,
+                                 const verdict *outcome) {
+    print_failure(stdout, "", by, failed, outcome);
+    putchar('\n');
+}
+
+void summary_comment_on_first_failure(const impl_run *by, const queued_case *failed,
+                                      const verdict *outcome) {
+    print_failure(stderr, "# ", by, failed, outcome);
 }
 
 char *cause_conditions(const cause *blamed, size_t longest_term) {
@@ -60,13 +78,12 @@ static void print_cause(const impl_run *by, const cause *blamed) {
     putchar('\n');
 }
 
-static void print_row(const char *name, const tally *counts, const char *reason) {
+static void print_row(const char *name, const tally *counts) {
     printf("  %-14s", name);
     for (int status = 0; status < STATUS_COUNT; status++) {
         printf(" %*" PRId64, (int)MAX(strlen(status_names[status]), 8), counts->counts[status]);
     }
     if (counts->expected) printf("  (%" PRId64 " known)", counts->expected);
-    if (reason) printf("  (%s)", reason);
     putchar('\n');
 }
 
@@ -77,31 +94,67 @@ static void print_table(const impl_run *share) {
     putchar('\n');
     int rows = 0;
     for (int op = 0; op < operation_count(); op++) {
-        const tally counted = impl_run_op_tally(share, op);
-        if (tally_ran(&counted) + counted.counts[STATUS_UNSUPPORTED] +
-            counted.counts[STATUS_SKIPPED]) {
-            print_row(operation_at(op)->name, &counted, share->reasons[op]);
-            rows++;
-        }
+        if (tally_offered(&share->coverage[op].tally) == 0) continue;
+        print_row(operation_at(op)->name, &share->coverage[op].tally);
+        rows++;
     }
     const tally all = impl_run_tally(share);
-    if (rows != 1) print_row("all", &all, NULL);
+    if (rows != 1) print_row("all", &all);
     putchar('\n');
 }
 
-static void print_lines(const char *label, const GPtrArray *lines) {
-    for (guint i = 0; i < lines->len; i++) {
+/* Breaks a long line after a comma or a semicolon. */
+static void print_wrapped(const char *name, const char *text) {
+    g_auto(GStrv) pieces = g_regex_split_simple("(?<=[,;]) ", text, 0, 0);
+    int column = printf("  %-14s", name);
+    for (char **piece = pieces; *piece; piece++) {
+        if (piece > pieces && column + (int)strlen(*piece) >= LINE_WIDTH)
+            column = printf("\n  %-14s", "") - 1;
+        column += printf(" %s", *piece);
+    }
+    putchar('\n');
+}
+
+static void print_coverage(const impl_run *share) {
+    if (impl_run_tally(share).counts[STATUS_PASS] == 0) return;
+    printf("What the passes of %s covered\n", share->impl->label);
+    for (int op = 0; op < operation_count(); op++) {
+        g_autofree char *words = coverage_describe(&share->coverage[op]);
+        if (*words) print_wrapped(operation_at(op)->name, words);
+    }
+    putchar('\n');
+}
+
+static void print_lines(const char *label, const GPtrArray *lines, guint first) {
+    for (guint i = first; i < lines->len; i++) {
         g_autofree char *text = text_one_line(lines->pdata[i]);
         printf("%s: %s\n", label, text);
     }
 }
 
-void summary_print(const session *run, int exit_status) {
-    tally all = {0};
+static void print_verdict(const session *run) {
+    const char *const words[] = {"PASSED", "FAILED",
+                                 interrupt_arrived() ? "INTERRUPTED" : "NOT CHECKED"};
+    const tally *all = &run->conclusion.tally;
+    printf("%s: %" PRId64 " passed, %" PRId64 " failed", words[run->conclusion.state],
+           all->counts[STATUS_PASS], tally_failures(all) - all->expected);
+    if (all->expected) printf(", %" PRId64 " known failures", all->expected);
+    printf(", %" PRId64 " unsupported, %" PRId64 " skipped in %.1f s",
+           all->counts[STATUS_UNSUPPORTED], all->counts[STATUS_SKIPPED],
+           (double)(g_get_monotonic_time() - run->started) / G_USEC_PER_SEC);
+    const plan_spec *plan = &run->selection->plan;
+    if (run->selection->listed->len == 0)
+        printf(" (%s suite, seed %" PRIu64 ")", suite_names[plan->suite], plan->seed);
+    if (run->has_stopped) fputs(", stopping at the first failure", stdout);
+    if (run->ran_out_of_time) fputs(", stopping at the time budget", stdout);
+    puts(conclusion_is_thin(&run->conclusion) ? ", BUT THINLY: see the warning above" : "");
+}
+
+void summary_print(const session *run) {
+    const conclusion *reached = &run->conclusion;
     for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
-        const tally counted = impl_run_tally(by);
-        tally_add(&all, &counted);
         print_table(by);
+        if (reached->state == RUN_PASSED) print_coverage(by);
     }
     for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
         for (guint i = 0; i < by->causes->len; i++) print_cause(by, by->causes->pdata[i]);
@@ -110,17 +163,12 @@ void summary_print(const session *run, int exit_status) {
         const impl *each = run->impl_set.impls->pdata[i];
         if (each->facts == NULL) printf("%s did not run: %s\n", each->label, each->absence);
     }
-    print_lines("note", run->notes);
-    if (exit_status == 1) print_lines("problem", run->problems);
-    const char *const verdicts[] = {"PASSED", "FAILED", "NOT CHECKED"};
-    printf("%s: %" PRId64 " passed, %" PRId64 " failed", verdicts[exit_status],
-           all.counts[STATUS_PASS], tally_failures(&all) - all.expected);
-    if (all.expected) printf(", %" PRId64 " known failures", all.expected);
-    printf(", %" PRId64 " unsupported, %" PRId64 " skipped in %.1f s",
-           all.counts[STATUS_UNSUPPORTED], all.counts[STATUS_SKIPPED],
-           (double)(g_get_monotonic_time() - run->started) / G_USEC_PER_SEC);
-    const plan_spec *plan = &run->selection->plan;
-    if (run->selection->listed->len == 0)
-        printf(" (%s suite, seed %" PRIu64 ")", suite_names[plan->suite], plan->seed);
-    puts(run->has_stopped ? ", stopping at the first failure" : "");
+    print_lines("note", run->notes, 0);
+    for (int kind = WARNING_KINDS - 1; kind >= 0; kind--) {
+        print_lines(kind == WARNING_THIN ? "WARNING" : "warning", reached->warnings[kind], 0);
+    }
+    print_lines("problem", reached->problems, 0);
+    /* If the first gap decides the exit status, it is the command's line on standard error. */
+    print_lines("not checked", reached->gaps, reached->state == RUN_NOT_CHECKED);
+    print_verdict(run);
 }

@@ -43,6 +43,7 @@ static void print_causes(const impl_run *by, int op, seam_type type) {
 static void print_point(int point, const impl_run *by, int op, seam_type type) {
     const tally *counted = &by->tallies[op][type];
     const int64_t failures = tally_failures(counted);
+    const char *skip_reason = by->coverage[op].skip_reason;
     g_autofree char *label = escape_description(by->impl->label);
     printf("%s %d - %s %s %s: %" PRId64 " passed, %" PRId64 " failed, %" PRId64
            " unsupported, %" PRId64 " skipped",
@@ -50,9 +51,10 @@ static void print_point(int point, const impl_run *by, int op, seam_type type) {
            counted->counts[STATUS_PASS], failures, counted->counts[STATUS_UNSUPPORTED],
            counted->counts[STATUS_SKIPPED]);
     if (failures > 0 && failures == counted->expected)
-        printf(" # TODO %s", counted->first_rule->reason);
+        printf(" # TODO %s", by->first_rules[op][type]->reason);
     if (tally_ran(counted) == 0)
-        printf(" # SKIP %s", counted->counts[STATUS_SKIPPED] ? by->reasons[op] : "unsupported");
+        printf(" # SKIP %s",
+               counted->counts[STATUS_SKIPPED] && skip_reason ? skip_reason : "unsupported");
     putchar('\n');
     if (failures) print_causes(by, op, type);
 }
@@ -61,12 +63,10 @@ static int print_impl_run(int point, const impl_run *by) {
     for (int op = 0; op < operation_count(); op++) {
         for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
             const tally *counted = &by->tallies[op][type];
-            if (tally_ran(counted) + counted->counts[STATUS_UNSUPPORTED] +
-                    counted->counts[STATUS_SKIPPED] >
-                0) {
-                print_point(++point, by, op, type);
-            }
+            if (tally_offered(counted) > 0) print_point(++point, by, op, type);
         }
+        g_autofree char *words = coverage_describe(&by->coverage[op]);
+        if (*words) printf("# %s %s covered: %s\n", by->impl->label, operation_at(op)->name, words);
     }
     return point;
 }
@@ -76,11 +76,15 @@ void tap_bail_out(const char *reason) {
     printf("TAP version 13\nBail out! %s\n", one_line);
 }
 
-void tap_print(const session *run, int exit_status) {
-    if (exit_status == 2) {
-        tap_bail_out(run->problems->pdata[0]);
-        return;
+static void print_comments(const char *lead, const GPtrArray *sentences) {
+    for (guint i = 0; i < sentences->len; i++) {
+        g_autofree char *text = text_one_line(sentences->pdata[i]);
+        printf("# %s%s\n", lead, text);
     }
+}
+
+void tap_print(const session *run) {
+    const conclusion *reached = &run->conclusion;
     puts("TAP version 13");
     int point = 0;
     for (int i = 0; i < run->impl_count; i++) point = print_impl_run(point, &run->impl_runs[i]);
@@ -89,14 +93,19 @@ void tap_print(const session *run, int exit_status) {
         if (each->facts == NULL)
             printf("ok %d - %s # SKIP %s\n", ++point, each->label, each->absence);
     }
-    for (guint i = 0; i < run->problems->len; i++) {
-        g_autofree char *problem = escape_description(run->problems->pdata[i]);
+    for (guint i = 0; i < reached->problems->len; i++) {
+        g_autofree char *problem = escape_description(reached->problems->pdata[i]);
         printf("not ok %d - %s\n", ++point, problem);
     }
-    for (guint i = 0; i < run->notes->len; i++) {
-        g_autofree char *note = text_one_line(run->notes->pdata[i]);
-        printf("# %s\n", note);
-    }
+    print_comments("", run->notes);
+    for (int kind = 0; kind < WARNING_KINDS; kind++)
+        print_comments("WARNING: ", reached->warnings[kind]);
+    print_comments("not checked: ", reached->gaps);
     if (run->selection->listed->len == 0) printf("# seed %" PRIu64 "\n", run->selection->plan.seed);
-    printf("1..%d\n", point);
+    if (reached->state == RUN_NOT_CHECKED) {
+        g_autofree char *reason = text_one_line(reached->gaps->pdata[0]);
+        printf("Bail out! %s\n", reason);
+    } else {
+        printf("1..%d\n", point);
+    }
 }

@@ -7,10 +7,7 @@
 #include "harness/core/random.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *suite_name(const selection *chosen) {
@@ -59,7 +56,7 @@ json_t *journal_build_digest(const impl *tested) {
     return json_string(digest);
 }
 
-static json_t *make_header(const session *run) {
+json_t *journal_header(const session *run) {
     json_t *present = json_array(), *absent = json_array();
     for (guint i = 0; i < run->impl_set.impls->len; i++) {
         const impl *each = run->impl_set.impls->pdata[i];
@@ -69,12 +66,12 @@ static json_t *make_header(const session *run) {
             continue;
         }
         json_array_append_new(present,
-                              json_pack("{ss so so ss ss ss sb}", "impl", each->label, "sha1",
+                              json_pack("{ss so so ss ss ss sb sb}", "impl", each->label, "sha1",
                                         journal_build_digest(each), "spec", json_text(each->spec),
                                         "version", json_member_text(each->facts, "version"),
                                         "device", json_member_text(each->facts, "device"), "driver",
                                         json_member_text(each->facts, "driver"), "simulator",
-                                        impl_has(each, "simulator")));
+                                        impl_has(each, "simulator"), "named", each->is_named));
     }
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
@@ -84,28 +81,26 @@ static json_t *make_header(const session *run) {
                      present, "absent", absent, "plan", plan_to_json(run));
 }
 
-static bool open_and_lock(session *run, bool is_special, GError **error) {
-    if (run->out >= 0) close(run->out);
-    run->out = open(run->out_path,
-                    (is_special ? O_WRONLY : O_RDWR) | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (run->out < 0)
-        return set_error(error, "cannot write %s: %s", run->out_path, strerror(errno));
-    return is_special || flock(run->out, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           set_error(error, "another run is writing %s", run->out_path);
-}
-
-bool journal_open(session *run, GError **error) {
-    struct stat status;
-    const bool is_special = stat(run->out_path, &status) == 0 && !S_ISREG(status.st_mode);
-    if (!open_and_lock(run, is_special, error)) return false;
-    if (run->resumes && !journal_lacks_header(run->out)) return journal_resume(run, error);
-    if (!is_special && journal_is_unfinished(run->out_path) &&
-        !(journal_set_aside(run, error) && open_and_lock(run, false, error)))
-        return false;
-    if (!is_special && ftruncate(run->out, 0) != 0) {
-        return set_error(error, "cannot write %s: %s", run->out_path, strerror(errno));
+/* What each implementation has loaded since the last such record. The reader limits a line. */
+static bool add_new_files(session *run, impl_run *by, GError **error) {
+    enum { FILES_PER_RECORD = 200 };
+    const size_t total = json_object_size(by->impl->build);
+    if (by->files_journalled == total) return true;
+    g_autoptr(json_t) files = json_object();
+    const char *path = NULL;
+    json_t *digest = NULL;
+    size_t index = 0;
+    json_object_foreach(by->impl->build, path, digest) {
+        if (index++ < by->files_journalled) continue;
+        json_object_set(files, path, digest);
+        if (json_object_size(files) < FILES_PER_RECORD && index < total) continue;
+        json_t *record =
+            json_pack("{ss ss sO}", "record", "build", "impl", by->impl->label, "files", files);
+        if (!results_append(run->out, run->out_path, record, error)) return false;
+        json_object_clear(files);
     }
-    return results_append(run->out, run->out_path, make_header(run), error);
+    by->files_journalled = total;
+    return true;
 }
 
 static json_t *shape_to_json(const tensor_desc *desc) {
@@ -120,8 +115,11 @@ static void add_doubts(json_t *record, bool is_flaky, const rule *expected) {
     if (expected) json_object_set_new(record, "expected", json_text(expected->reason));
 }
 
-bool journal_add_case(session *run, const impl_run *by, const queued_case *done,
-                      const verdict *outcome, const rule *expected, GError **error) {
+bool journal_add_case(session *run, impl_run *by, const queued_case *done, const verdict *outcome,
+                      const rule *expected, GError **error) {
+    const bool has_run = outcome->status == STATUS_PASS || status_is_failure(outcome->status);
+    if ((has_run && !journal_replace_spared(run, error)) || !add_new_files(run, by, error))
+        return false;
     const request *call = &done->test.request;
     json_t *types = json_array();
     for (int i = 0; i < call->input_count; i++) {
@@ -136,6 +134,8 @@ bool journal_add_case(session *run, const impl_run *by, const queued_case *done,
         shape_to_json(request_main(call)), "types", types, "params", request_params_to_json(call),
         "message", outcome->message ? json_text(outcome->message) : NULL, "variant", variant);
     add_doubts(record, outcome->is_flaky, expected);
+    if (outcome->status == STATUS_PASS && outcome->is_weak)
+        json_object_set_new(record, "weak", json_true());
     return results_append(run->out, run->out_path, record, error);
 }
 
@@ -157,7 +157,7 @@ static json_t *cause_to_json(const impl_run *by, const cause *blamed) {
     return record;
 }
 
-bool session_write_end(session *run, int exit_status, GError **error) {
+bool session_write_end(session *run, GError **error) {
     if (run->out < 0) return true;
     for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
         for (guint i = 0; i < by->causes->len; i++) {
@@ -169,9 +169,13 @@ bool session_write_end(session *run, int exit_status, GError **error) {
     }
     const double seconds = round((double)(g_get_monotonic_time() - run->started) / 1e5) / 10;
     json_t *end =
-        json_pack("{ss sI sf sb si so}", "record", "end", "cases", (json_int_t)run->recorded,
-                  "seconds", seconds, "stopped", run->has_stopped, "exit", exit_status, "problems",
-                  texts_to_json(run->problems));
+        json_pack("{ss sI sI sf sb sb so* so}", "record", "end", "cases", (json_int_t)run->recorded,
+                  "kept", (json_int_t)run->resumed, "seconds", seconds, "stopped",
+                  run->has_stopped || run->blame, "out_of_time", run->ran_out_of_time, "blame",
+                  run->blame ? json_text(run->blame) : NULL, "notes", texts_to_json(run->notes));
+    json_object_update_new(end, conclusion_to_json(&run->conclusion));
+    if (run->selection->plan.shards > 1)
+        json_object_set_new(end, "refutes", journal_refuted_problems(run));
     if (!results_append(run->out, run->out_path, end, error)) return false;
     return fdatasync(run->out) == 0 || errno == EINVAL ||
            set_error(error, "cannot write %s: %s", run->out_path, strerror(errno));

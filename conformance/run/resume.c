@@ -1,5 +1,6 @@
-/* What becomes of the results file of an earlier run: it is taken up again, or set aside. */
+/* Taking up the results file of an earlier run. */
 #include "conformance/run/journal.h"
+#include "harness/core/build.h"
 #include "harness/core/file.h"
 #include "harness/core/random.h"
 
@@ -14,22 +15,17 @@ bool journal_has(const impl_run *share, const char *id) {
            g_hash_table_contains(share->finished, id_key(id));
 }
 
-static bool find_case(const selection *chosen, const char *id, queued_case *found) {
-    for (guint i = 0; i < chosen->listed->len; i++) {
-        *found = g_array_index(chosen->listed, queued_case, i);
-        if (strcmp(found->id, id) == 0) return true;
+static impl_run *find_impl(const session *run, const json_t *record) {
+    for (impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
+        if (strcmp(by->impl->label, json_member_text(record, "impl")) == 0) return by;
     }
-    *found = (queued_case){.id = (char *)id};
-    return case_parse(id, &found->test, NULL);
+    return NULL;
 }
 
 static bool recount(session *run, const results_reader *reader, GError **error) {
-    const char *label = json_member_text(reader->record, "impl");
-    impl_run *by = run->impl_runs;
-    while (by < run->impl_runs + run->impl_count && strcmp(by->impl->label, label) != 0) by++;
+    impl_run *by = find_impl(run, reader->record);
     queued_case done;
-    if (by == run->impl_runs + run->impl_count ||
-        !find_case(run->selection, json_member_text(reader->record, "case"), &done)) {
+    if (by == NULL || !session_find_case(run, json_member_text(reader->record, "case"), &done)) {
         return set_error(error, "%s, line %" PRId64 ": that case is not in this plan", reader->path,
                          reader->line_number);
     }
@@ -37,6 +33,7 @@ static bool recount(session *run, const results_reader *reader, GError **error) 
         .status = reader->status,
         .message = (char *)json_member_text(reader->record, "message"),
         .is_flaky = json_is_true(json_object_get(reader->record, "flaky")),
+        .is_weak = json_is_true(json_object_get(reader->record, "weak")),
     };
     if (g_hash_table_add(by->finished, id_key(done.id))) session_count(run, by, &done, &outcome);
     return true;
@@ -67,68 +64,57 @@ static bool check_builds(const session *run, const json_t *impls, GError **error
             json_equal(json_object_get(now->facts, "version"), json_object_get(then, "version"))) {
             continue;
         }
-        return set_error(error, "%s holds the verdicts of another build of %s: leave out --resume",
+        return set_error(error,
+                         "%s holds the verdicts of another build of %s: "
+                         "leave out --resume",
                          run->out_path, now->source);
     }
     return true;
 }
 
-bool journal_resume(session *run, GError **error) {
+/* A file that only some cases load is not among those that the new workers have seen yet. */
+static bool check_files(const session *run, const json_t *record, GError **error) {
+    const impl_run *by = find_impl(run, record);
+    const json_t *files = json_object_get(record, "files");
+    const char *changed = by ? build_find_difference(files, by->impl->build, false) : NULL;
+    if (by && changed == NULL) changed = build_find_edited(files);
+    return changed == NULL || set_error(error,
+                                        "%s holds the verdicts of another build of %s, since %s "
+                                        "has changed: leave out --resume",
+                                        run->out_path, by->impl->source, changed);
+}
+
+bool journal_can_resume(session *run, GError **error) {
     g_auto(results_reader) reader;
     if (!results_open(&reader, run->out_path, error) ||
         !check_plan(run, json_object_get(reader.header, "plan"), error) ||
         !check_builds(run, json_object_get(reader.header, "impls"), error)) {
         return false;
     }
+    while (results_next(&reader, error)) {
+        if (reader.kind == RECORD_BUILD && !check_files(run, reader.record, error)) return false;
+    }
+    return *error == NULL;
+}
+
+bool journal_resume(session *run, GError **error) {
+    g_auto(results_reader) reader;
+    if (!results_open(&reader, run->out_path, error)) return false;
     int64_t end = reader.offset;
     while (results_next(&reader, error)) {
+        const impl_run *by = find_impl(run, reader.record);
+        if (reader.kind == RECORD_BUILD && by) {
+            json_object_update_missing(by->impl->build, json_object_get(reader.record, "files"));
+        }
         if (reader.kind != RECORD_CASE) continue;
         if (!recount(run, &reader, error)) return false;
         end = reader.offset;
     }
     if (*error) return false;
+    run->resumed = run->recorded;
     char last = 0;
     if (ftruncate(run->out, end) != 0 || pread(run->out, &last, 1, end - 1) != 1) {
         return set_error(error, "cannot write %s: %s", run->out_path, strerror(errno));
     }
     return last == '\n' || file_write_all(run->out, run->out_path, "\n", 1, error);
-}
-
-bool journal_lacks_header(int descriptor) {
-    static const char start[] = "{\"record\":\"header\"";
-    char bytes[1 << 16];
-    const ssize_t size = pread(descriptor, bytes, sizeof bytes, 0);
-    return size <= 0 || (!memchr(bytes, '\n', (size_t)size) &&
-                         memcmp(bytes, start, MIN((size_t)size, sizeof start - 1)) == 0);
-}
-
-bool journal_is_unfinished(const char *path) {
-    g_auto(results_reader) reader;
-    bool has_case = false;
-    if (!results_open(&reader, path, NULL)) return false;
-    while (results_next(&reader, NULL)) {
-        if (reader.kind == RECORD_END) return false;
-        has_case = true;
-    }
-    return has_case;
-}
-
-/* The new name has another ending, so that a script's *.jsonl does not take it up. */
-bool journal_set_aside(session *run, GError **error) {
-    const bool is_link = g_file_test(run->out_path, G_FILE_TEST_IS_SYMLINK);
-    g_autofree char *target = is_link ? realpath(run->out_path, NULL) : NULL;
-    const char *path = target ? target : run->out_path;
-    g_autofree char *name = NULL;
-    for (int copy = 1; name == NULL || g_file_test(name, G_FILE_TEST_EXISTS); copy++) {
-        g_free(name);
-        name = g_strdup_printf("%s.unfinished-%d", path, copy);
-    }
-    if (rename(path, name) != 0) {
-        return set_error(error,
-                         "%s holds an unfinished run, which cannot be moved aside (%s): add "
-                         "--resume, or choose another --out",
-                         run->out_path, strerror(errno));
-    }
-    run->set_aside = g_steal_pointer(&name);
-    return true;
 }

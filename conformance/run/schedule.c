@@ -6,17 +6,22 @@
  * this many crashes with no pass between them, or this many in all. */
 enum { MOST_RECENT_CRASHES = 32, MOST_CRASHES = 400, HANG_SECONDS_PER_CRASH = 3 };
 
+/* A worker that is killed more often than this is not the victim of an accident. */
+enum { MOST_FORGIVEN_KILLS = 8 };
+
 typedef struct worker_slot {
     impl_run *impl_run;
     queued_case current;
     char *previous_id;   /* the case before, in the same process */
     verdict unconfirmed; /* a crash that is being tried alone */
+    int64_t sent;
 } worker_slot;
 
 typedef struct schedule {
     session *session;
     worker_slot *slots;
     worker **workers;
+    int forgiven_kills;
 } schedule;
 
 /* Its crashes count against the operation, unless it is a known failure. */
@@ -46,6 +51,11 @@ static bool has_given_up(const impl_run *share, int op) {
 
 /* False when the implementation has no more, or with `error` set. */
 static bool next_case(session *run, impl_run *from, queued_case *next, GError **error) {
+    if (from->postponed->len > 0) {
+        *next = g_array_index(from->postponed, queued_case, 0);
+        g_array_remove_index(from->postponed, 0);
+        return true;
+    }
     while (!from->is_drained && !interrupt_arrived() && case_iterator_next(&from->cases, next)) {
         const bool is_finished = journal_has(from, next->id);
         if (!is_finished && !has_given_up(from, operation_index(next->test.request.op)))
@@ -64,8 +74,35 @@ static bool send_case(worker_slot *at, worker *to, GError **error) {
     if (!to->is_open) g_clear_pointer(&at->previous_id, g_free);
     if (!worker_open(to, error)) return prefix_error(error, "cannot go on: ");
     const queued_case *sent = &at->current;
+    at->sent = g_get_monotonic_time();
     worker_send(to, sent->folder ? ask_vector(sent->folder) : ask_case(sent->id),
                 case_size(&sent->test));
+    return true;
+}
+
+/* A GPU in exclusive-process mode admits one worker. So if this one cannot open, the idle ones make
+ * way, and failing that its case is left to a busy one. */
+static bool send_or_postpone(schedule *state, int index, GError **error) {
+    session *run = state->session;
+    worker_slot *at = &state->slots[index];
+    if (send_case(at, state->workers[index], error)) return true;
+    bool has_idle = false, has_busy = false;
+    for (int i = 0; i < run->jobs; i++) has_busy |= state->workers[i] && state->workers[i]->is_busy;
+    for (impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
+        has_idle |= by->spare && by->spare->is_open;
+        if (by->spare) worker_stop(by->spare);
+    }
+    if (interrupt_arrived() || !(has_idle || has_busy)) return false;
+    if (!has_idle) {
+        sentence_add(run->notes,
+                     "fewer workers ran than --jobs allows, as one more could not open: %s",
+                     strchr((*error)->message, ':') + 2);
+    }
+    g_clear_error(error);
+    if (has_idle) return send_or_postpone(state, index, error);
+    g_array_append_val(at->impl_run->postponed, at->current);
+    at->current.id = NULL;
+    g_clear_pointer(&state->workers[index], worker_free);
     return true;
 }
 
@@ -73,9 +110,7 @@ static void retire(session *run, worker **retired) {
     g_autoptr(GError) error = NULL;
     if (*retired && !worker_close(*retired, &error)) {
         g_autofree char *problem = text_one_line(error->message);
-        if (!g_ptr_array_find_with_equal_func(run->problems, problem, g_str_equal, NULL)) {
-            g_ptr_array_add(run->problems, g_steal_pointer(&problem));
-        }
+        sentence_add(run->conclusion.problems, "%s", problem);
     }
     g_clear_pointer(retired, worker_free);
 }
@@ -90,7 +125,7 @@ static bool refill(schedule *state, int index, GError **error) {
                 state->workers[index] = g_steal_pointer(&at->impl_run->spare);
             if (state->workers[index] == NULL)
                 state->workers[index] = worker_new(at->impl_run->impl, &run->setup);
-            return send_case(at, state->workers[index], error);
+            return send_or_postpone(state, index, error);
         }
         if (*error) return false;
         retire(run, &state->workers[index]);
@@ -112,8 +147,15 @@ static bool try_alone(session *run, worker_slot *at, worker *in, verdict *crash,
 }
 
 /* A crash that does not repeat alone is still a failure, but perhaps of the case before. */
-static void settle_crash(const worker_slot *at, verdict *alone) {
-    if (status_is_failure(alone->status) || at->unconfirmed.was_killed) return;
+static void settle_crash(schedule *state, const worker_slot *at, verdict *alone) {
+    if (status_is_failure(alone->status)) return;
+    if (at->unconfirmed.was_killed && state->forgiven_kills++ < MOST_FORGIVEN_KILLS) {
+        sentence_add(
+            state->session->conclusion.warnings[WARNING_RUN],
+            "a worker of %s %s, by another process or for lack of memory; its case was run again",
+            at->impl_run->impl->label, at->unconfirmed.message);
+        return;
+    }
     verdict_set(alone, STATUS_CRASH, "%s, but not when run alone%s%s", at->unconfirmed.message,
                 at->previous_id ? "; the case before it was " : "",
                 at->previous_id ? at->previous_id : "");
@@ -126,14 +168,41 @@ static int crash_weight(const worker *from, const verdict *outcome) {
                                              : 1;
 }
 
+/* False if the outcome says nothing about the implementation, and no later one would. */
+static bool check_grounds(session *run, const worker_slot *at, const verdict *outcome,
+                          GError **error) {
+    const impl *tested = at->impl_run->impl;
+    if (tested->edited) {
+        return set_error(
+            error,
+            "%s changed during the run, so its verdicts would be of two builds: run it again",
+            tested->edited);
+    }
+    if (outcome->blames_reference && !outcome->was_killed) {
+        run->blame = g_strdup_printf(
+            "the reference of %s went wrong on %s, so %s was not checked: %s",
+            at->current.test.request.op->name, at->current.id, tested->label, outcome->message);
+    } else if (outcome->blames_machine) {
+        run->blame =
+            g_strdup_printf("not even %s can run here: %s", at->current.id, outcome->message);
+    }
+    return run->blame == NULL || set_error(error, "%s", run->blame);
+}
+
 static bool take_outcome(schedule *state, int index, GError **error) {
     worker_slot *at = &state->slots[index];
     worker *from = state->workers[index];
     g_auto(verdict) outcome = {0};
     worker_take_verdict(from, &outcome);
+    coverage *covered = &at->impl_run->coverage[operation_index(at->current.test.request.op)];
+    covered->seconds += (double)(g_get_monotonic_time() - at->sent) / G_USEC_PER_SEC;
     if (at->unconfirmed.status == STATUS_CRASH) {
-        settle_crash(at, &outcome);
+        outcome.was_killed = false; /* twice is no accident */
+        if (!check_grounds(state->session, at, &outcome, error)) return false;
+        settle_crash(state, at, &outcome);
         verdict_clear(&at->unconfirmed);
+    } else if (!check_grounds(state->session, at, &outcome, error)) {
+        return false;
     } else if (outcome.status == STATUS_CRASH && !outcome.is_understood) {
         return try_alone(state->session, at, from, &outcome, error);
     }
@@ -152,6 +221,10 @@ static void take_surveys(const session *run, impl_run *by) {
     if (chosen->listed->len > 0 || chosen->plan.suite == SUITE_HUGE) return;
     for (int op = 0; op < operation_count(); op++) {
         if (!selection_has_op(chosen, op)) continue;
+        for (int i = 0; !by->spare->is_open && i < run->impl_count; i++) {
+            if (!worker_open(by->spare, NULL))
+                worker_stop(run->impl_runs[i].spare); /* one at a time */
+        }
         if (!worker_open(by->spare, NULL)) return;
         if (worker_call(by->spare, ask_survey(operation_at(op)), 0)) {
             by->cases.surveys[op] = json_incref(json_object_get(by->spare->reply, "survey"));
@@ -181,7 +254,7 @@ static bool run_to_end(schedule *state, GError **error) {
 bool session_run(session *run, GError **error) {
     g_autofree worker_slot *slots = g_new0(worker_slot, run->jobs);
     g_autofree worker **workers = g_new0(worker *, run->jobs);
-    schedule state = {run, slots, workers};
+    schedule state = {run, slots, workers, 0};
     const bool is_finished = run_to_end(&state, error);
     for (int i = 0; i < run->jobs; i++) {
         g_clear_pointer(&workers[i], worker_free);
@@ -190,6 +263,7 @@ bool session_run(session *run, GError **error) {
         verdict_clear(&slots[i].unconfirmed);
     }
     if (!interrupt_arrived()) return is_finished;
+    g_clear_pointer(&run->blame, g_free);
     g_clear_error(error);
     return set_error(error, "interrupted%s", run->out_path ? "; add --resume to go on" : "");
 }

@@ -4,6 +4,7 @@
 
 #include "conformance/expectations.h"
 #include "conformance/plan/plan.h"
+#include "harness/core/conclusion.h"
 #include "harness/supervisor/impl_set.h"
 
 /* A case to run: one that is generated, or one that is stored in `folder`. */
@@ -65,16 +66,6 @@ typedef struct failure {
     bool is_flaky;
 } failure;
 
-typedef struct tally {
-    int64_t counts[STATUS_COUNT];
-    int64_t expected; /* of the failures */
-    const rule *first_rule;
-} tally;
-
-int64_t tally_failures(const tally *counts);
-int64_t tally_ran(const tally *counts);
-void tally_add(tally *to, const tally *more);
-
 /* One implementation's share of the run. */
 typedef struct impl_run {
     impl *impl;
@@ -82,8 +73,11 @@ typedef struct impl_run {
     case_iterator cases;
     bool is_drained;
     tally tallies[MAX_OPERATIONS][SEAM_TYPE_COUNT];
-    char *reasons[MAX_OPERATIONS]; /* why the first case that was skipped did not run */
-    char *first_decline;           /* the first reason given for an unsupported case */
+    const rule *first_rules[MAX_OPERATIONS][SEAM_TYPE_COUNT]; /* that expected a failure */
+    coverage coverage[MAX_OPERATIONS];
+    GPtrArray *passes[MAX_OPERATIONS]; /* their ids, if the session keeps them */
+    GArray *postponed;                 /* of queued_case, for which no worker could be opened */
+    size_t files_journalled;           /* of the implementation's build */
     GArray *failures[MAX_OPERATIONS];
     GPtrArray *causes;
     evidence *evidence;
@@ -99,21 +93,27 @@ typedef struct session {
     selection *selection;
     worker_setup setup;
     int jobs;
-    bool fails_fast, resumes;
+    bool fails_fast, resumes, keeps_passes;
+    bool may_restart; /* if there is a file to resume, but of another plan or build */
     const char *out_path;
     const char *rules_path, *rules_text;
     GPtrArray *rules;
     void (*on_progress)(const struct session *run);
+    void (*on_first_failure)(const impl_run *by, const queued_case *failed, const verdict *outcome);
 
     impl_set impl_set;
     impl_run *impl_runs;
     int impl_count;
     int out;         /* a descriptor, or -1 */
+    int spared;      /* a finished run's file, which `out` stands in for until a case runs; or -1 */
     char *set_aside; /* the new name of an unfinished run that was at `out_path`, or NULL */
     int64_t recorded, kept_failures, started;
+    int64_t resumed;      /* how many verdicts were kept from an earlier run */
     bool has_stopped;     /* at a failure, by --fail-fast */
     bool ran_out_of_time; /* a time budget left cases unrun */
-    GPtrArray *problems, *notes;
+    char *blame;          /* what went wrong with the reference or the machine, and ended the run */
+    conclusion conclusion;
+    GPtrArray *notes;
 } session;
 
 /* Opens the implementations, which it takes, and the results file. */
@@ -122,14 +122,20 @@ bool session_open(session *run, GPtrArray *impls, GError **error);
 /* Runs every case. False if the run could not finish; what did finish is in the file. */
 bool session_run(session *run, GError **error);
 
-/* Weighs the expectations, and returns the exit status. */
-int session_conclude(session *run);
+/* Reaches `conclusion`. `broken_off` is why session_run could not finish, or NULL. */
+void session_conclude(session *run, const char *broken_off);
 
 /* Writes the causes and the end record. */
-bool session_write_end(session *run, int exit_status, GError **error);
+bool session_write_end(session *run, GError **error);
 
 void session_clear(session *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
+
+/* The case that an id of this run names. It borrows the id. */
+bool session_find_case(const session *run, const char *id, queued_case *found);
+
+/* What terms are matched against. */
+subject session_subject(const impl_run *by, const queued_case *done);
 
 /* Counts a finished case, and returns the rule that expects its failure, if any. */
 const rule *session_count(session *run, impl_run *by, const queued_case *done,

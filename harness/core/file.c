@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,6 +31,8 @@ static bool write_special(const char *path, const void *bytes, size_t size, GErr
 }
 
 bool file_replace(const char *path, const void *bytes, size_t size, GError **error) {
+    if (strcmp(path, STANDARD_OUTPUT) == 0)
+        return file_write_all(STDOUT_FILENO, path, bytes, size, error);
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         return write_special(path, bytes, size, error);
@@ -49,7 +52,39 @@ bool file_is_standard_output(const char *path) {
     return file_is_same(path, "/dev/stdout") && !file_is_same(path, "/dev/null");
 }
 
+const char *file_output_path(const char *argument) {
+    return strcmp(argument, "-") == 0 ? STANDARD_OUTPUT : argument;
+}
+
+char *file_peek(const char *path) {
+    enum { PEEKED_BYTES = 4096 };
+    const bool is_kept =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) && strcmp(path, STANDARD_OUTPUT) != 0;
+    const int descriptor = is_kept ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    char bytes[PEEKED_BYTES];
+    const ssize_t size = descriptor < 0 ? 0 : read(descriptor, bytes, sizeof bytes);
+    if (descriptor >= 0) close(descriptor);
+    return g_strchug(g_utf8_make_valid(bytes, MAX(size, 0)));
+}
+
+/* The new name has another ending, so that a script's *.jsonl does not take it up. */
+char *file_set_aside(const char *path, GError **error) {
+    g_autofree char *target =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    g_autofree char *name = NULL;
+    for (int copy = 1; name == NULL || g_file_test(name, G_FILE_TEST_EXISTS); copy++) {
+        g_free(name);
+        name = g_strdup_printf("%s.unfinished-%d", target ? target : path, copy);
+    }
+    if (rename(target ? target : path, name) == 0) return g_steal_pointer(&name);
+    set_error(error,
+              "%s holds an unfinished run, which cannot be moved aside (%s): choose another --out",
+              path, strerror(errno));
+    return NULL;
+}
+
 bool file_check_replaceable(const char *path, GError **error) {
+    if (strcmp(path, STANDARD_OUTPUT) == 0) return true;
     if (*path == '\0' || g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return set_error(error, "give the name of a file, not '%s'", path);
     }

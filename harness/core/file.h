@@ -4,6 +4,17 @@
 
 #include "harness/core/error.h"
 
+#define STANDARD_OUTPUT "/dev/stdout"
+
+/* The path that an option such as --out means: "-" is standard output. */
+const char *file_output_path(const char *argument);
+
+/* The start of what writing to the path would destroy, to tell whose it is. "" if nothing. */
+char *file_peek(const char *path);
+
+/* Renames an unfinished run to PATH.unfinished-N, and returns that name. */
+char *file_set_aside(const char *path, GError **error);
+
 /* Replaces the file whole or not at all. A device or a pipe, such as /dev/stdout, is written to. */
 bool file_replace(const char *path, const void *bytes, size_t size, GError **error);
 

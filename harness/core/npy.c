@@ -46,7 +46,10 @@ static bool read_elements(FILE *file, tensor *read, GError **error) {
                              filled, size);
         }
     } while (filled < size);
-    return true;
+    return fgetc(file) == EOF ||
+           set_error(error,
+                     "more bytes follow its %zu bytes of data: was a second array saved into it?",
+                     size);
 }
 
 static void normalise_elements(const npy_header *header, const tensor *read) {

@@ -2,7 +2,7 @@
 #ifndef SEAM_CORE_RESULTS_H
 #define SEAM_CORE_RESULTS_H
 
-#include "harness/core/results_parse.h"
+#include "harness/core/text.h"
 
 #include <stdio.h>
 
@@ -26,7 +26,7 @@ static inline bool status_is_failure(case_status status) {
     return status == STATUS_FAIL || status == STATUS_CRASH || status == STATUS_TIMEOUT;
 }
 
-typedef enum record_kind { RECORD_CASE, RECORD_CAUSE, RECORD_END } record_kind;
+typedef enum record_kind { RECORD_CASE, RECORD_BUILD, RECORD_CAUSE, RECORD_END } record_kind;
 
 /* Reads one record at a time, so that a file of any length takes little memory. */
 typedef struct results_reader {
@@ -41,7 +41,6 @@ typedef struct results_reader {
     FILE *file;
     char *line;
     size_t capacity;
-    line_parser *parser;
 } results_reader;
 
 /* Reads the header. The reader must be cleared whether or not this succeeds. */

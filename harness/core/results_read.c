@@ -20,7 +20,7 @@ static bool read_object(results_reader *reader, GError **error) {
         const char *text = reader->line + (has_mark ? 3 : 0);
         reader->offset += (int64_t)length;
         if (length > 0 && text[strspn(text, " \t\r\n")] == '\0') continue;
-        reader->record = line_parser_parse(reader->parser, text);
+        reader->record = json_loadb(text, length - (size_t)(text - reader->line), 0, NULL);
         if (json_is_object(reader->record)) return true;
         if (is_last && reader->header) return false;
         return set_error(error, "%s, line %" PRId64 ": not a record of a results file",
@@ -33,7 +33,6 @@ static bool read_object(results_reader *reader, GError **error) {
 bool results_open(results_reader *reader, const char *path, GError **error) {
     *reader = (results_reader){.path = path, .file = fopen(path, "re")};
     if (reader->file == NULL) return set_error(error, "cannot read %s: %s", path, strerror(errno));
-    reader->parser = line_parser_new();
     reader->capacity = LINE_LIMIT;
     reader->line = g_malloc(reader->capacity);
     if (!read_object(reader, NULL) ||
@@ -69,8 +68,9 @@ bool results_next(results_reader *reader, GError **error) {
                              "%s, line %" PRId64 ": a second header; give each run as a file",
                              reader->path, reader->line_number);
         }
-        if (strcmp(kind, "cause") == 0 || strcmp(kind, "end") == 0) {
-            reader->kind = kind[0] == 'c' ? RECORD_CAUSE : RECORD_END;
+        const int known = word_find(WORDS("build", "cause", "end"), kind);
+        if (known >= 0) {
+            reader->kind = RECORD_BUILD + known;
             return true;
         }
     }
@@ -80,7 +80,6 @@ bool results_next(results_reader *reader, GError **error) {
 void results_reader_clear(results_reader *reader) {
     g_clear_pointer(&reader->file, fclose);
     g_clear_pointer(&reader->line, g_free);
-    g_clear_pointer(&reader->parser, line_parser_free);
     g_clear_pointer(&reader->header, json_decref);
     g_clear_pointer(&reader->record, json_decref);
 }

@@ -48,11 +48,23 @@ void real_append(GString *text, double value) {
     g_string_append(text, digits);
 }
 
+bool text_is_control(gunichar c) {
+    const bool turns_text = c == 0x061C || c == 0x200E || c == 0x200F ||
+                            (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return g_unichar_iscntrl(c) || turns_text || c == 0x2028 || c == 0x2029;
+}
+
 char *text_printable(const char *text) {
-    char *copy = g_utf8_make_valid(text ? text : "", -1);
-    for (char *at = copy; *at; at++) {
-        if (g_ascii_iscntrl(*at) && *at != '\n') *at = ' ';
+    char *copy = g_utf8_make_valid(text ? text : "", -1), *end = copy;
+    for (const char *at = copy, *next = NULL; *at; at = next) {
+        next = g_utf8_next_char(at);
+        if (*at != '\n' && text_is_control(g_utf8_get_char(at))) {
+            *end++ = ' ';
+        } else {
+            while (at < next) *end++ = *at++;
+        }
     }
+    *end = '\0';
     return g_strchomp(copy);
 }
 
@@ -73,4 +85,13 @@ json_t *json_text(const char *text) {
 const char *json_member_text(const json_t *object, const char *name) {
     const char *text = json_string_value(json_object_get(object, name));
     return text ? text : "";
+}
+
+bool json_is_too_dense(const char *text, size_t size) {
+    enum { BYTES_PER_VALUE = 6, VALUES_PER_CONTAINER = 4, ALWAYS_ALLOWED = 100000 };
+    size_t values = 0;
+    for (size_t i = 0; i < size; i++) {
+        values += text[i] == '{' || text[i] == '[' ? VALUES_PER_CONTAINER : text[i] == ',';
+    }
+    return values > ALWAYS_ALLOWED + size / BYTES_PER_VALUE;
 }

@@ -28,6 +28,9 @@ bool real_parse(const char *what, const char *text, double *value, GError **erro
 /* Appends the shortest digits that read back as the same double. */
 void real_append(GString *text, double value);
 
+/* Whether a terminal would act on it: C0 and C1 controls, line breaks, and marks of direction. */
+bool text_is_control(gunichar c);
+
 /* A copy that is valid UTF-8, with a space for each control character but the newline. */
 char *text_printable(const char *text);
 
@@ -42,5 +45,9 @@ json_t *json_text(const char *text);
 
 /* A member's text, or "" if it is absent or not a string. */
 const char *json_member_text(const json_t *object, const char *name);
+
+/* Whether it has far more values for its size than any file of seam's. Parsed, such a text would
+ * take thirty times its size in memory. */
+bool json_is_too_dense(const char *text, size_t size);
 
 #endif

@@ -12,6 +12,10 @@ typedef struct worker_setup {
     double timeout;        /* seconds per request; 0 for a default that grows with the work */
     uint64_t memory_limit; /* resident bytes; 0 for a default that grows with the work */
 
+    /* If set, it is called many times a second while an open worker is waited for. */
+    void (*on_wait)(const void *context);
+    const void *context;
+
     /* If set, there is no process: this answers each request, with `state` to keep its own. */
     json_t *(*in_process)(void **state, const char *path, const json_t *request);
 } worker_setup;

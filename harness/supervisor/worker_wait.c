@@ -131,6 +131,7 @@ static void look_at_limits(worker *child, int64_t now) {
     const int64_t unwatched = now - MAX(child->next_look, child->sent);
     if (unwatched > PAUSE_MILLISECONDS * 1000) child->deadline += unwatched;
     child->next_look = now + LOOK_MILLISECONDS * 1000;
+    if (child->is_open && child->setup->on_wait) child->setup->on_wait(child->setup->context);
     char what[128];
     if (process_has_ended(&child->process)) {
         end_in_mishap(child, STATUS_CRASH, NULL);

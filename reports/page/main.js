@@ -41,7 +41,7 @@ function untimedInBrief() {
 }
 
 function verdict() {
-  const { state, headline, notes, tally } = report.verdict;
+  const { state, headline, notes, totals } = report.verdict;
   return el(
     `header.${state}`,
     { id: "verdict" },
@@ -53,8 +53,8 @@ function verdict() {
       notes.map((note) => el("li", note)),
     ),
     el(
-      "div.tally",
-      Object.entries(tally).map(
+      "div.totals",
+      Object.entries(totals).map(
         ([name, n]) => n && el("div", el("b", count(n)), el("small", name)),
       ),
     ),

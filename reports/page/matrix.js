@@ -5,7 +5,7 @@ const causeAnchor = (runIndex, causeIndex) => `cause-${runIndex}-${causeIndex}`;
 function matrixCell(run, runIndex, impl, op) {
   const cell = run.cells.find((each) => each.impl === impl && each.op === op);
   if (!cell) return el("td.state.unchecked.muted", "no cases");
-  const { passed, failed, expected, flaky, unsupported, skipped } = cell.tally;
+  const { passed, failed, expected, flaky, unsupported, skipped } = cell.totals;
   const [state, words] = failed
     ? ["failed", `${count(failed)} failed`]
     : expected
@@ -44,13 +44,22 @@ function reasonsTable(cells) {
   );
 }
 
+function coverageTable(cells) {
+  return table(
+    ["implementation", "operation", "passes", "types, ranks and extents"],
+    cells
+      .filter((cell) => cell.covered)
+      .map((cell) => [cell.impl, cell.op, count(cell.totals.passed), cell.covered]),
+  );
+}
+
 function matrix(run, runIndex) {
   const headings = run.impls.map((impl) => [impl.name, impl.simulator && el("small", "simulator")]);
   const rows = unique(run.cells.map((cell) => cell.op)).map((op) => [
     op,
     ...run.impls.map((impl) => matrixCell(run, runIndex, impl.name, op)),
   ]);
-  const notRun = run.tally.unsupported + run.tally.skipped;
+  const notRun = run.totals.unsupported + run.totals.skipped;
   return [
     !run.complete &&
       el(
@@ -61,6 +70,7 @@ function matrix(run, runIndex) {
     run.absent.map((impl) =>
       el("p.muted", `${SIGNS.unchecked} `, el("b", impl.name), ` was not checked: ${impl.reason}`),
     ),
+    run.totals.passed && fold("What the passes covered", () => coverageTable(run.cells)),
     notRun && fold(`Why ${counted(notRun, "case")} did not run`, () => reasonsTable(run.cells)),
   ];
 }

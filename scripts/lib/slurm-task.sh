@@ -3,5 +3,5 @@
 set -euo pipefail
 seam=$1 folder=$2 shards=$3
 shift 3
-exec "$seam" check "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --resume \
+exec "$seam" check "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --resume=if-same \
     --out "$folder/shard-$SLURM_ARRAY_TASK_ID.jsonl" --failures "$folder/failures"

@@ -3,12 +3,20 @@
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 
-from checking import SMALL_PLAN, SUBJECT, assert_one_line, cases, check, statuses, told
+from checking import (
+    SMALL_PLAN,
+    SUBJECT,
+    assert_one_line,
+    cases,
+    check,
+    is_alive,
+    statuses,
+    told,
+    wait_for,
+)
 from harness import SEAM, records
 
 PER_CASE_SLOTS = ["supports", "scratch_size", "upload", "run", "synchronize", "download"]
@@ -81,20 +89,6 @@ def test_crashing_on_every_case_is_given_up_on(tmp_path):
     counts = statuses(tmp_path)
     assert counts["pass"] == 0 and 0 < counts["crash"] < 150 and counts["skipped"] > 10000
     assert records(tmp_path / "out.jsonl", "end")[0]["exit"] == 1
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])

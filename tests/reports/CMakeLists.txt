@@ -1,5 +1,4 @@
 seam_unit_test(reports-stats SOURCES test_stats.c LIBRARIES seam_reports)
-seam_unit_test(reports-parse SOURCES test_parse.c LIBRARIES seam_core)
 seam_pytest(reports-page test_page.py)
 seam_pytest(reports-formats test_formats.py)
 seam_pytest(reports-inputs test_inputs.py)

@@ -66,6 +66,8 @@ def test_junit(tmp_path):
     for skipped in (("good", "sort"), ("mine", "sort"), ("cuda", "every operation")):
         assert tests[skipped].tag == "skipped"
     assert (root.get("tests"), root.get("failures")) == (str(len(tests)), "5")
+    assert root.get("skipped") is None and not any(each.attrib for each in root.iter("skipped"))
+    assert all(float(each.get("time")) >= 0 for each in (root, *root, *root.iter("testcase")))
     for suite in root:
         assert int(suite.get("skipped")) == len(suite.findall("*/skipped"))
 

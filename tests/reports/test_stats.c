@@ -26,9 +26,9 @@ static void assert_near(double actual, double expected, double share) {
 
 static void quantiles_interpolate(G_GNUC_UNUSED void **state) {
     g_autoptr(GArray) values = ARRAY(1, 2, 4, 8);
-    assert_near(report_quantile(values, 0.5), 3, 0);
-    assert_near(report_quantile(values, 0.25), 1.75, 0);
-    assert_near(report_quantile(values, 1), 8, 0);
+    assert_near(samples_quantile(values, 0.5), 3, 0);
+    assert_near(samples_quantile(values, 0.25), 1.75, 0);
+    assert_near(samples_quantile(values, 1), 8, 0);
 }
 
 /* Deals the ranks 0 to 9 between samples of 4 and 6 in all 210 ways, and counts. */

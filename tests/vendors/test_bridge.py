@@ -253,7 +253,7 @@ def test_a_compiled_function_is_called_as_its_docstring_says(tmp_path, doc, case
 @pytest.mark.parametrize("doc", [None, "scan(arg0: T, arg1: int, arg2: bool) -> T"])
 def test_a_compiled_function_of_unknown_arguments_is_refused_with_advice(tmp_path, doc):
     done, _ = check(tmp_path, COMPILED.format(doc=doc), expect=2)
-    assert done.stderr.count("call it from a `def scan(...)`") == 1
+    assert done.stdout.count("call it from a `def scan(...)`") == 1
 
 
 def test_native_code_that_faults_gets_the_tensor_and_the_traceback(tmp_path):
