@@ -49,14 +49,14 @@ void run_histogram(task *t, const seam_call *call) {
     t->input = each_element(input);
     t->input.view.lines = layout_of(input, 0, batch_axes, -1);
     t->output = lines_along(counts, batch_axes);
-    /* The tally after the last bin takes the samples that are not counted. */
-    params.tallies = t->input.view.format.size == 1 ? BYTE_VALUES : params.bins + 1;
-    const i64 copy_size = params.tallies * (i64)sizeof(uint32_t), samples = count / batches;
+    /* The entry after the last bin takes the samples that are not counted. */
+    params.entries = t->input.view.format.size == 1 ? BYTE_VALUES : params.bins + 1;
+    const i64 copy_size = params.entries * (i64)sizeof(uint32_t), samples = count / batches;
     const i64 fast_bytes = least(FAST_LOCAL_BYTES, t->tuning.local_bytes / 2);
     while (params.copies > 1 && params.copies * copy_size > fast_bytes) params.copies /= 2;
-    const bool locally = samples >= params.tallies && copy_size <= t->tuning.local_bytes / 2 &&
+    const bool locally = samples >= params.entries && copy_size <= t->tuning.local_bytes / 2 &&
                          (batches == 1 || samples >= t->tuning.work_group);
-    if (locally) t->tuning.min_chunk = greatest(t->tuning.min_chunk, params.tallies);
+    if (locally) t->tuning.min_chunk = greatest(t->tuning.min_chunk, params.entries);
     t->grid = make_grid(&t->tuning,
                         (grid_request){.lines = batches, .length = samples, .one_line = locally});
 

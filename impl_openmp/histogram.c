@@ -85,8 +85,8 @@ SPECIALISED uint32_t slot_at(const void *slots, int64_t i, int64_t size) {
 }
 
 /* Copy k of the table starts at k * `apart`. */
-SPECIALISED void tally(uint32_t *table, int64_t apart, const char *slots, int64_t count,
-                       int64_t size) {
+SPECIALISED void count_slots(uint32_t *table, int64_t apart, const char *slots, int64_t count,
+                             int64_t size) {
     const int64_t step = 16;
     int64_t i = 0;
     for (; i + step <= count; i += step) {
@@ -103,12 +103,12 @@ static void count_tile(const counting *job, uint32_t *table, uint32_t *counts, c
                        int64_t count) {
     int32_t bins[MAX_TILE];
     if (job->method == BY_PATTERN && job->input.size == 1) {
-        tally(table, BYTE_SLOTS, samples, count, 1);
+        count_slots(table, BYTE_SLOTS, samples, count, 1);
     } else if (job->method == BY_PATTERN) {
-        tally(table, 0, samples, count, 2);
+        count_slots(table, 0, samples, count, 2);
     } else if (job->method == BY_BIN) {
         bin_tile(job, bins, samples, count);
-        tally(table, job->ways > 1 ? job->slots : 0, (const char *)bins, count, 4);
+        count_slots(table, job->ways > 1 ? job->slots : 0, (const char *)bins, count, 4);
     } else {
         bin_tile(job, bins, samples, count);
         for (int64_t i = 0; i < count; i++) add_to_output(job, counts, bins[i], 1);

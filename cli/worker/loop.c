@@ -38,6 +38,9 @@ static int serve(const seam_plugin *plugin, const char *path) {
             path ? serve_file(&state, path, request) : serve_table(&state, plugin, request);
         /* After a driver has set its own handlers. A checker's has more to say than ours. */
         if (state && !was_open && !*json_member_text(request, "checker")) stray_catch();
+        /* A call that has failed already must not pass its stray access on to the next. */
+        if (status_is_failure(json_integer_value(json_object_get(reply, "status"))))
+            stray_settle(NULL);
         remarks_attach(reply);
         fflush(stdout);
         if (!results_append(WORKER_CHANNEL_FD, "the channel", reply, NULL)) break;

@@ -42,6 +42,7 @@ static contents look_into(const char *path) {
     bool has_case = false;
     if (lacks_header(path)) return HOLDS_NO_CASE;
     if (!results_open(&reader, path, NULL)) return HOLDS_OTHER_DATA;
+    reader.skims = true;
     while (results_next(&reader, NULL)) {
         if (reader.kind == RECORD_END) return has_case ? HOLDS_FINISHED_RUN : HOLDS_NO_CASE;
         has_case |= reader.kind == RECORD_CASE;

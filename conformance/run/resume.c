@@ -91,6 +91,7 @@ bool journal_can_resume(session *run, GError **error) {
         !check_builds(run, json_object_get(reader.header, "impls"), error)) {
         return false;
     }
+    reader.skims = true;
     while (results_next(&reader, error)) {
         if (reader.kind == RECORD_BUILD && !check_files(run, reader.record, error)) return false;
     }

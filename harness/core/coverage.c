@@ -18,7 +18,7 @@ void tally_count(tally *counted, const covered_case *done) {
 
 static void keep_first_reason(const char **reason, const char *text) {
     if (*reason || text == NULL || *text == '\0' || strcmp(text, NO_REASON_GIVEN) == 0) return;
-    g_autofree char *start = g_strndup(text, LONGEST_REASON);
+    g_autofree char *start = g_strndup(text, MIN(strcspn(text, "\n"), LONGEST_REASON));
     g_autofree char *one_line = text_one_line(start);
     *reason = g_intern_string(one_line);
 }
@@ -37,15 +37,17 @@ void coverage_count(coverage *covered, const covered_case *done) {
     covered->largest = MAX(covered->largest, done->elements);
 }
 
+/* In the order of their names, which does not depend on the order of the cases. */
 void coverage_add_extent(coverage *covered, const char *name, int64_t extent) {
     extent_range *range = covered->extents, *end = range + covered->extent_count;
-    while (range < end && strcmp(range->name, name) != 0) range++;
-    if (range < end) {
+    while (range < end && strcmp(range->name, name) < 0) range++;
+    if (range < end && strcmp(range->name, name) == 0) {
         range->least = MIN(range->least, extent);
         range->most = MAX(range->most, extent);
     } else if (covered->extent_count < MOST_EXTENT_RANGES) {
-        covered->extents[covered->extent_count++] =
-            (extent_range){g_intern_string(name), extent, extent};
+        memmove(range + 1, range, (size_t)(end - range) * sizeof *range);
+        *range = (extent_range){g_intern_string(name), extent, extent};
+        covered->extent_count++;
     }
 }
 

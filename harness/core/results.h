@@ -34,6 +34,7 @@ typedef struct results_reader {
     json_t *record;     /* the latest one; take a reference to keep it */
     record_kind kind;   /* of `record` */
     case_status status; /* of `record`, if it is a case */
+    bool skims; /* set it once open, if cases need no `record` or `status`: that is much faster */
     int64_t line_number;
     int64_t offset; /* just past `record`'s line */
 

@@ -20,6 +20,7 @@ static bool read_object(results_reader *reader, GError **error) {
         const char *text = reader->line + (has_mark ? 3 : 0);
         reader->offset += (int64_t)length;
         if (length > 0 && text[strspn(text, " \t\r\n")] == '\0') continue;
+        if (reader->skims && !strstr(text, "\"record\"")) return true;
         reader->record = json_loadb(text, length - (size_t)(text - reader->line), 0, NULL);
         if (json_is_object(reader->record)) return true;
         if (is_last && reader->header) return false;
@@ -48,13 +49,14 @@ bool results_open(results_reader *reader, const char *path, GError **error) {
 }
 
 static bool accept_case(results_reader *reader, GError **error) {
+    reader->kind = RECORD_CASE;
+    if (reader->skims) return true;
     const int status = word_find(status_names, json_member_text(reader->record, "status"));
     if (status < 0 || !*json_member_text(reader->record, "impl") ||
         !*json_member_text(reader->record, "op") || !*json_member_text(reader->record, "case")) {
         return set_error(error, "%s, line %" PRId64 ": a case needs impl, op, case and a status",
                          reader->path, reader->line_number);
     }
-    reader->kind = RECORD_CASE;
     reader->status = status;
     return true;
 }

@@ -34,15 +34,27 @@ static void note_kernels_beside(impl *tested) {
     }
 }
 
+/* What a driver or Triton compiles for a call follows from the build, and may differ each time. */
+static bool is_compiled_on_demand(const char *path) {
+    if (!g_str_has_suffix(path, ".so") || strstr(path, "-packages/")) return false;
+    for (const char *const *name = WORDS("POCL_CACHE_DIR", "TRITON_CACHE_DIR"); *name; name++) {
+        const char *folder = g_getenv(*name);
+        if (folder && *folder && strstr(path, folder)) return true;
+    }
+    return strstr(path, "cache/") || strstr(path, "/torchinductor_");
+}
+
 void impl_take_remarks(impl *tested, const json_t *reply) {
     const json_t *loaded = json_object_get(reply, "loaded");
     if (loaded && !tested->is_python && json_object_size(tested->build) == 0) {
         note_kernels_beside(tested);
     }
+    const bool is_opening = json_object_get(reply, "variants") != NULL;
     size_t index = 0;
     const json_t *each = NULL;
     json_array_foreach(loaded, index, each) {
-        if (json_is_string(each)) note_file(tested, json_string_value(each));
+        const char *path = json_string_value(each);
+        if (path && (is_opening || !is_compiled_on_demand(path))) note_file(tested, path);
     }
     json_array_foreach(json_object_get(reply, "warnings"), index, each) {
         json_object_set_new(tested->warnings, json_string_value(each), json_true());

@@ -72,7 +72,6 @@ buffer_offsets buffer_offsets_plan(const device *on, size_t span, size_t offset,
 
 bool buffer_prepare(buffer *buf, buffer_offsets planned, verdict *outcome) {
     buf->offsets = planned;
-    stray_settle(NULL); /* of a call that failed before its guards were checked */
     if (!arena_reserve(&buf->staging, planned.size, false))
         return lack_memory(planned.size, outcome);
     buf->sent = buf->staging.start;

@@ -53,15 +53,15 @@ INLINE void add_to_bin(const task *t, long bin, uint count) {
 
 kernel void count_locally(TASK_ARGUMENTS) {
     const task t = OPEN_TASK();
-    const int span = t.frame.grid.span, tallies = t.params.tallies, copies = t.params.copies;
+    const int span = t.frame.grid.span, entries = t.params.entries, copies = t.params.copies;
     local uint *counters = (local uint *)t.shared;
-    for (int i = t.slot; i < tallies * copies; i += span) counters[i] = 0;
+    for (int i = t.slot; i < entries * copies; i += span) counters[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (long i = t.begin + t.slot; i < t.end; i += span) {
         const long offset = locate(t.params.samples, i);
-        const long tally = counts_by_value(&t) ? t.input.start[offset] : bin_at(&t, offset);
-        local uint *counter = counters + tally * copies + (i & (copies - 1));
+        const long entry = counts_by_value(&t) ? t.input.start[offset] : bin_at(&t, offset);
+        local uint *counter = counters + entry * copies + (i & (copies - 1));
         if (span == 1) {
             ++*counter;
         } else {
@@ -70,11 +70,11 @@ kernel void count_locally(TASK_ARGUMENTS) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int tally = t.slot; tally < tallies; tally += span) {
+    for (int entry = t.slot; entry < entries; entry += span) {
         uint count = 0;
 #pragma unroll 1
-        for (int copy = 0; copy < copies; copy++) count += counters[tally * copies + copy];
-        if (count != 0) add_to_bin(&t, counts_by_value(&t) ? bin_of_bits(&t, tally) : tally, count);
+        for (int copy = 0; copy < copies; copy++) count += counters[entry * copies + copy];
+        if (count != 0) add_to_bin(&t, counts_by_value(&t) ? bin_of_bits(&t, entry) : entry, count);
     }
 }
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from checking import SCAN_PLAN, WITH_NUMPY, assert_one_line, build_scan, check_file, end_record
-from harness import ROOT, SEAM, compile_plugin, seam
+from harness import BUILD, ROOT, SEAM, compile_plugin, seam
 
 PLAN = [f"--case=scan/i32/{n}" for n in (3, 4, 5, 6)]
 RIGHT, WRONG = "def cumsum(v): return v.cumsum()\n", "def cumsum(v): return v.cumsum() + 1\n"
@@ -100,3 +100,31 @@ def test_a_nightly_job_is_green_only_for_tonights_build(tmp_path):
     assert "kept" not in night(1)
     build_scan(tmp_path)
     night(0)
+
+
+def test_what_a_driver_compiles_on_demand_is_no_part_of_the_build(tmp_path):
+    (tmp_path / "kcache").mkdir()
+    (tmp_path / "kern.c").write_text("int kern;\n")
+    compiled = compile_plugin(tmp_path / "kern.c", tmp_path / "kcache" / "kernel.so")
+    source = "import ctypes\ndef scan(values, *, out):\n    ctypes.CDLL('./kcache/kernel.so')\n"
+    (tmp_path / "mine.py").write_text(source + "    values.cumsum(out=out)\n")
+    check_file(tmp_path, "mine.py", plan=PLAN)
+    compiled.write_bytes(compiled.read_bytes() + b"compiled again")
+    check_file(tmp_path, "mine.py", "--resume", plan=PLAN)
+
+
+def test_a_sanitized_worker_gets_fixed_addresses(tmp_path):
+    if subprocess.run(["setarch", "-R", "true"], check=False).returncode:
+        pytest.skip("this container does not let a process fix its addresses")
+    if not (BUILD / "lib/seam/seam-worker-tsan").exists():
+        pytest.skip("this build has no worker for ThreadSanitizer")
+    (tmp_path / "probe.c").write_text("""
+#include <stdlib.h>
+#include <sys/personality.h>
+__attribute__((constructor)) static void probe(void) {
+    if (!(personality(~0U) & ADDR_NO_RANDOMIZE)) abort();
+}
+""")
+    scan = ROOT / "tests/check/host_scan.c"
+    compile_plugin(scan, tmp_path / "mine.so", "-fsanitize=thread", tmp_path / "probe.c")
+    check_file(tmp_path, "./mine.so", "--checker=tsan", plan=PLAN)

@@ -26,3 +26,18 @@ def test_a_stray_access_names_the_tensor_and_the_distance(mistake, guard, words,
 def test_an_operation_is_not_given_up_for_crashes_that_are_understood(tmp_path):
     check_file(tmp_path, build_scan(tmp_path, "reads_far"), "--no-diagnosis", expect=1)
     assert len(cases(tmp_path, "crash")) > 100 and not cases(tmp_path, "skipped")
+
+
+def test_a_stray_access_between_two_calls_is_not_lost(tmp_path):
+    (tmp_path / "mine.py").write_text("""
+import ctypes
+ends = []
+def supports(call):
+    return not ends or ctypes.c_int8.from_address(ends[0]).value or True
+def scan(values, *, out):
+    ends.append(values.ctypes.data + values.nbytes)
+    values.cumsum(out=out)
+""")
+    check_file(
+        tmp_path, "mine.py", plan=[f"--case=scan/i32/{n}/guard=page" for n in (5, 6)], expect=1
+    )

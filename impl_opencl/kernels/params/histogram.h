@@ -35,7 +35,7 @@ typedef struct histogram_params {
     i64 bins;
     i64 clamps;
     i64 open;
-    i64 tallies; /* counters in one private histogram */
+    i64 entries; /* counters in one private histogram */
     i64 copies;  /* private histograms in a work-group; a power of two */
     integer_bins integer;
     real_bins real;
