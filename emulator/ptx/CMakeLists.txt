@@ -1,8 +1,6 @@
 # The PTX emulator: libseam-ptx.so. docs/ptx.md is its manual. The interpreter needs nothing from
 # NVIDIA; the CUDA runtime around it needs the toolkit's headers.
 
-option(SEAM_WITH_PTX "Build the PTX emulator" ON)
-set(SEAM_HAVE_PTX OFF CACHE INTERNAL "Whether seam nvcc works")
 if(NOT SEAM_WITH_PTX)
   return()
 endif()
@@ -33,7 +31,6 @@ install(TARGETS seam-ptx LIBRARY DESTINATION ${subdir})
 if(NOT SEAM_HAVE_CUDA)
   return()
 endif()
-set(SEAM_HAVE_PTX ON CACHE INTERNAL "Whether seam nvcc works")
 
 # Which of the runtime's functions are emulated, and which are not.
 file(GLOB sources CONFIGURE_DEPENDS cuda/*.c)

@@ -38,4 +38,7 @@ find_path(THRUST_INCLUDE_DIR thrust/version.h
           PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl NO_DEFAULT_PATH)
 if(SEAM_WITH_VENDORS AND THRUST_INCLUDE_DIR)
   seam_ptx_plugin(cub-ptx ${PROJECT_SOURCE_DIR}/impl_vendor/cub/plugin.cu)
+  if(SEAM_WITH_THRUST_CUDA)
+    seam_ptx_plugin(thrust-cuda-ptx ${PROJECT_SOURCE_DIR}/impl_vendor/thrust/plugin.cu)
+  endif()
 endif()

@@ -15,6 +15,8 @@ const builtin builtins[] = {
     {"cuda-ptx", false, "nvcc", "the same CUDA kernels, as nvcc's PTX, emulated on the CPU"},
     {"cub", false, "nvcc", "NVIDIA CUB"},
     {"cub-ptx", false, "nvcc", "NVIDIA CUB, as nvcc's PTX, emulated on the CPU"},
+    {"thrust-cuda", false, "nvcc and SEAM_WITH_THRUST_CUDA", "Thrust's CUDA back end"},
+    {"thrust-cuda-ptx", false, "nvcc and SEAM_WITH_THRUST_CUDA", "the same, emulated on the CPU"},
     {"thrust-omp", false, "the CUDA toolkit", "Thrust's OpenMP back end"},
     {"thrust-tbb", false, "the CUDA toolkit and TBB", "Thrust's TBB back end"},
     {"pstl", false, "TBB", "the parallel algorithms of libstdc++"},

@@ -1,4 +1,4 @@
-// What the host libraries' equal, min_element and sort have in common.
+// What the libraries' equal, min_element and sort have in common.
 #pragma once
 
 #include "operation.hpp"
@@ -15,20 +15,27 @@ inline Reason decline_equal(const seam_call &call) {
     return unless_all_dense(call);
 }
 
+template <class T>
+struct Same {
+    double atol;
+
+    ADAPTER_ANYWHERE bool operator()(T x, T y) const {
+        if constexpr (std::is_integral_v<T>)
+            return x == y;
+        else
+            return x == y || (std::isnan(x) && std::isnan(y)) || std::abs(x - y) < atol;
+    }
+};
+
 // Calls `use(first, last, other, predicate)`, and stores its answer.
 template <class Use>
 void with_equal(const seam_call &call, Use use) {
     const DLTensor &a = call.inputs[0];
     const auto compare = [&](auto zero) {
         using T = decltype(zero);
-        const auto same = [atol = seam_real(&call, "atol")](T x, T y) {
-            if constexpr (std::is_integral_v<T>)
-                return x == y;
-            else
-                return x == y || (std::isnan(x) && std::isnan(y)) || std::abs(x - y) < atol;
-        };
-        *begin<uint8_t>(call.outputs[0]) =
-            use(begin<const T>(a), end<const T>(a), begin<const T>(call.inputs[1]), same);
+        put(begin<uint8_t>(call.outputs[0]),
+            use(begin<const T>(a), end<const T>(a), begin<const T>(call.inputs[1]),
+                Same<T>{seam_real(&call, "atol")}));
     };
     Floats::have(a) ? Floats::with(a, compare) : Words::with(a, compare);
 }
@@ -56,8 +63,8 @@ void with_arg_reduce(const seam_call &call, Find find) {
         using T = decltype(zero);
         const T *first = begin<const T>(call.inputs[0]);
         const T *best = find(first, end<const T>(call.inputs[0]), seam_is(&call, "combine", "min"));
-        *begin<T>(call.outputs[0]) = *best;
-        *begin<int64_t>(call.outputs[1]) = best - first;
+        put(begin<T>(call.outputs[0]), get(best));
+        put(begin<int64_t>(call.outputs[1]), best - first);
     });
 }
 

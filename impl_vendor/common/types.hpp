@@ -82,6 +82,27 @@ T *end(const DLTensor &tensor) {
     return begin<T>(tensor) + size(tensor);
 }
 
+// One element of a tensor, to or from the host. Under nvcc, tensors lie on the device.
+template <class T>
+void put(T *element, std::common_type_t<T> value) {
+#ifdef __CUDACC__
+    cudaMemcpy(element, &value, sizeof value, cudaMemcpyHostToDevice);
+#else
+    *element = value;
+#endif
+}
+
+template <class T>
+T get(const T *element) {
+#ifdef __CUDACC__
+    T value{};
+    cudaMemcpy(&value, element, sizeof value, cudaMemcpyDeviceToHost);
+    return value;
+#else
+    return *element;
+#endif
+}
+
 // The value that a fold starts from: `init`, else the identity.
 template <class T>
 T seed_of(const seam_fold &fold) {

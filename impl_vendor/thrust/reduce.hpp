@@ -10,7 +10,8 @@ namespace adapter {
 inline void reduce(const seam_call &call) {
     const Fold fold(call);
     fold.with<thrust::plus>([&](auto first, auto *out, auto combine) {
-        *out = thrust::reduce(thrust::device, first, first + fold.length, fold.seed(out), combine);
+        put(out,
+            thrust::reduce(thrust::device, first, first + fold.length, fold.seed(out), combine));
     });
 }
 

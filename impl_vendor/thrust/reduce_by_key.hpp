@@ -13,7 +13,7 @@ inline void reduce_by_key(const seam_call &call) {
         call, [&](auto *keys, auto *out_keys, auto first, auto *out, auto combine) {
             const auto ends = thrust::reduce_by_key(thrust::device, keys, keys + length, first,
                                                     out_keys, out, thrust::equal_to<>(), combine);
-            *begin<int64_t>(call.outputs[2]) = ends.first - out_keys;
+            put(begin<int64_t>(call.outputs[2]), ends.first - out_keys);
         });
 }
 
