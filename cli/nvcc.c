@@ -1,5 +1,6 @@
 /* seam nvcc: runs nvcc so that what it builds runs on the PTX emulator. It is seam-nvcc too. */
 #include "cli/command.h"
+#include "cli/nvcc/device_link.h"
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
 
@@ -22,7 +23,7 @@ typedef struct compilation {
     GPtrArray *kept;   /* the arguments that nvcc still gets */
     GPtrArray *inputs; /* those among them that name files */
     char *keep_folder; /* from --keep-dir */
-    const char *output;
+    const char *output, *host_compiler;
     bool keeps_files, has_debug_option, links_device_code, stops_early;
     int option_files;
 } compilation;
@@ -72,7 +73,7 @@ static bool take_arguments(compilation *job, char **arguments, GError **error) {
     const char *const *passed_on =
         WORDS("-Xcompiler", "--compiler-options", "-Xlinker", "--linker-options", "-Xptxas",
               "--ptxas-options", "-MT", "-MF", "-include", "--pre-include", "-I", "-isystem", "-L",
-              "-l", "-D", "-x", "-ccbin");
+              "-l", "-D", "-x");
     for (char **at = arguments; *at != NULL; at++) {
         char **const first = at;
         const char *value;
@@ -87,6 +88,9 @@ static bool take_arguments(compilation *job, char **arguments, GError **error) {
         } else if ((value = take_value(&at, WORDS("-o", "--output-file"))) != NULL) {
             keep(job, "-o"), keep(job, value);
             job->output = job->kept->pdata[job->kept->len - 1];
+        } else if ((value = take_value(&at, WORDS("-ccbin", "--compiler-bindir"))) != NULL) {
+            keep(job, "-ccbin"), keep(job, value);
+            job->host_compiler = job->kept->pdata[job->kept->len - 1];
         } else if (take_value(&at, passed_on) != NULL) {
             for (char **word = first; word <= at; word++) keep(job, *word);
             job->has_debug_option |= is_any(*at, WORDS("-g", "-Xcompiler=-g"));
@@ -139,22 +143,32 @@ static int run_nvcc(const compilation *job, const char *support, const char *fol
         return complain_that("%s is seam itself: set SEAM_NVCC to NVIDIA's nvcc", nvcc);
     }
     g_setenv("SEAM_NVCC_IS_RUNNING", "1", true);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *link_source = job->stops_early ? NULL : device_link_source(job->kept);
+    g_autofree char *link_path = g_build_filename(folder, "seam_device_link.c", NULL);
+    const bool has_link = link_source != NULL && (job->links_device_code || *link_source != '\0');
+    if (has_link && !file_replace(link_path, link_source, strlen(link_source), &error))
+        return complain(error);
+
     g_autofree char *headers = g_build_filename(support, "include", NULL);
     g_autoptr(GPtrArray) command = g_ptr_array_new();
-    if (job->links_device_code) { /* the emulator links as it loads, so this object is empty */
-        add_words(command, WORDS(nvcc, "-c", "-x", "c", "/dev/null", "-o",
+    if (job->links_device_code && has_link) {
+        add_words(command, WORDS(nvcc, "-c", "-Xcompiler", "-fPIC", link_path, "-o",
                                  job->output != NULL ? job->output : "a_dlink.o"));
+        if (job->host_compiler != NULL) add_words(command, WORDS("-ccbin", job->host_compiler));
     } else {
         add_words(command, WORDS(nvcc, "-I", headers, "-L", support, "-arch", ARCHITECTURE, "-code",
                                  ARCHITECTURE, "-lineinfo", "--keep", "--keep-dir", folder,
                                  "--cudart=none", "--cudadevrt=none"));
         if (!job->has_debug_option)
             add_words(command, WORDS("-Xcompiler", "-g1")); /* for the lines of host calls */
+        if (has_link) add_words(command, WORDS(link_path));
         g_ptr_array_extend(command, job->kept, NULL, NULL);
-        if (!job->stops_early) add_words(command, WORDS("--no-device-link", "-lseam-cudart"));
+        if (!job->stops_early)
+            add_words(command, WORDS("-Xcompiler", "-DSEAM_PTX_LINKS_NOW", "--no-device-link",
+                                     "-lseam-cudart"));
     }
     g_ptr_array_add(command, NULL);
-    g_autoptr(GError) error = NULL;
     int status;
     if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
                       G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL,

@@ -47,7 +47,10 @@ void session_note(const char *text) { append_to_log(LOG_NOTE, text); }
 bool session_has_report(void) { return kept_report != NULL; }
 bool session_defers_work(void) { return defers_work && !keeps_reports; }
 
-void seam_ptx_keep_reports(void) { keeps_reports = true; }
+void seam_ptx_keep_reports(void) {
+    keeps_reports = true;
+    settings.names_host_lines = false;
+}
 
 const char *seam_ptx_take_report(void) {
     LOCKED;

@@ -49,6 +49,7 @@ void seam_ptx_declare_tensor(void *start, size_t bytes, seam_ptx_role role, cons
     }
     const declaration added = {r->address, r->name, role};
     g_array_append_val(declarations, added);
+    region_set_marks(r, 0, r->size, MARK_SET);
     r->name = g_intern_string(name);
     if (is_allocated) r->first = first, r->end = end, r->made_at = (host_site){0};
     const bool is_alone = is_allocated || r->size == bytes;
@@ -65,7 +66,10 @@ seam_ptx_status seam_ptx_end_tensors(void) {
         if (r == NULL || r->is_freed) continue;
         if (report == NULL && each->role != SEAM_PTX_SCRATCH)
             report = unset_result_in(r, r->first, r->end - r->first);
-        region_set_marks(r, 0, r->size, MARK_SET);
+        if (r->marks != NULL) {
+            memset(r->marks + r->first, MARK_SET, (r->end - r->first) * sizeof(mark));
+            r->spare_marks = g_steal_pointer(&r->marks);
+        }
         r->first = 0, r->end = r->size, r->name = each->usual_name;
         if (r->kind == REGION_BORROWED) memory_forget(r);
     }

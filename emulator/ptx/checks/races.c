@@ -35,10 +35,16 @@ static strength strength_of(const launch *l, const record *made) {
     return l->code[made->instruction].strength;
 }
 
+/* A plain look before an atomic is an idiom of CUDA's own guide. One after it wants a result. */
+static bool looks_before(const launch *l, const instruction *peek, const instruction *other) {
+    return other->opcode->role == ROLE_ATOMIC &&
+           (l->kernel->routines->len > 1 || kernel_reaches(l->kernel, peek, other));
+}
+
 static bool are_both_atomic(const memory_access *at, uint32_t lane, const record *earlier) {
     const instruction *mine = at->in, *theirs = at->warp->launch->code + earlier->instruction;
-    if (mine->strength == STRENGTH_PEEK) return theirs->opcode->role == ROLE_ATOMIC;
-    if (theirs->strength == STRENGTH_PEEK) return mine->opcode->role == ROLE_ATOMIC;
+    if (mine->strength == STRENGTH_PEEK) return looks_before(at->warp->launch, mine, theirs);
+    if (theirs->strength == STRENGTH_PEEK) return looks_before(at->warp->launch, theirs, mine);
     const bool is_same_block = (earlier->stamp.who ^ who_is(at->warp, lane)) >> THREAD_BITS == 0;
     return MIN(mine->strength, theirs->strength) >=
            (is_same_block ? STRENGTH_BLOCK : STRENGTH_DEVICE);
@@ -110,6 +116,17 @@ static bool may_be_replica(const memory_access *at, uint32_t lane, const record 
            MIN(at->in, theirs)->opcode->role == ROLE_LOAD;
 }
 
+/* CUB's selection in place overwrites what an earlier block has read, with no fence, where that
+ * block's loads went through shared memory and so must be over. */
+static bool is_cubs_own_overwrite(const memory_access *at, const record *read) {
+    const launch *l = at->warp->launch;
+    const char *file = kernel_location(l->kernel, at->in->location)->file;
+    return file != NULL && at->region->kind != REGION_SHARED &&
+           user_location(l->kernel, at->in) == NULL &&
+           g_str_has_suffix(file, "/cub/agent/agent_select_if.cuh") &&
+           read->stamp.who >> THREAD_BITS < at->warp->block->number;
+}
+
 static bool conflicts(const memory_access *at, uint32_t lane, const record *earlier) {
     if (may_be_replica(at, lane, earlier)) return false;
     return !are_both_atomic(at, lane, earlier) &&
@@ -132,8 +149,10 @@ static inline void check_write(const memory_access *at, uint32_t lane, cell *c,
         report_race(at, lane, &c->write, true);
     }
     for (const record *read = c->reads; read < c->reads + READERS; read++) {
-        if (!is_plainly_before(read, from) && conflicts(at, lane, read))
+        if (!is_plainly_before(read, from) && conflicts(at, lane, read) &&
+            !is_cubs_own_overwrite(at, read)) {
             report_race(at, lane, read, false);
+        }
     }
     *c = (cell){.write = from->now};
 }

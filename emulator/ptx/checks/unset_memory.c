@@ -29,9 +29,30 @@ static void notice_host_writes(const region *r, uint64_t offset, uint64_t size) 
     }
 }
 
+/* The usual answer, with no branch for each lane. Inlined with each size as a constant. */
+static inline bool are_all_set(const memory_access *at, uint32_t size) {
+    const uint8_t *marks = (const uint8_t *)at->region->marks;
+    const uint32_t length = size * sizeof(mark), step = MIN(length, 8);
+    uint64_t any = 0;
+    if (at->lanes == ALL_LANES) {
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            for (uint32_t i = 0; i < length; i += step)
+                any |= read_value(marks + at->offsets[lane] * sizeof(mark) + i, step);
+        }
+    }
+    return at->lanes == ALL_LANES && any == 0;
+}
+
 lane_mask unset_lanes_read(const memory_access *at) {
     const region *r = at->region;
     if (r->marks == NULL || !settings.finds_unset) return 0;
+    const uint32_t size = at->size;
+    if (size == 4    ? are_all_set(at, 4)
+        : size == 8  ? are_all_set(at, 8)
+        : size == 16 ? are_all_set(at, 16)
+        : size == 2  ? are_all_set(at, 2)
+                     : size == 1 && are_all_set(at, 1))
+        return 0;
     lane_mask found = 0;
     FOR_LANES(lane, at->lanes) {
         const mark *marks = r->marks + at->offsets[lane];
@@ -96,15 +117,21 @@ static bool may_be_padding(const memory_access *at, uint32_t lane, const operand
     return false;
 }
 
+static inline void mark_as_set(const memory_access *at, uint32_t size) {
+    mark *marks = at->region->marks;
+    FOR_LANES(lane, at->lanes) memset(marks + at->offsets[lane], MARK_SET, size * sizeof(mark));
+}
+
 void unset_after_store(const memory_access *at, const operand *values, int count, uint32_t width) {
     lane_mask spoiled = 0;
     for (int i = 0; i < count; i++) spoiled |= unset_lanes(at->warp, &values[i]) & at->lanes;
-    mark *marks = at->region->marks;
-    if (marks != NULL && at->size == 4) {
-        FOR_LANES(lane, at->lanes) memset(marks + at->offsets[lane], MARK_SET, 4 * sizeof(mark));
-    } else if (marks != NULL) {
-        FOR_LANES(lane, at->lanes)
-        memset(marks + at->offsets[lane], MARK_SET, at->size * sizeof(mark));
+    switch (at->region->marks != NULL ? at->size : 0) {
+    case 0: break;
+    case 1: mark_as_set(at, 1); break;
+    case 4: mark_as_set(at, 4); break;
+    case 8: mark_as_set(at, 8); break;
+    case 16: mark_as_set(at, 16); break;
+    default: mark_as_set(at, at->size);
     }
     FOR_LANES(lane, spoiled) {
         const bool is_padding = may_be_padding(at, lane, values, count, width);

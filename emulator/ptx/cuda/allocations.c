@@ -78,7 +78,7 @@ static cudaError_t free_now(void *pointer, bool is_pinned) {
     if (!can_free(pointer, is_pinned)) return finish(cudaErrorInvalidValue);
     device_synchronize();
     run_release(&(release){(uintptr_t)pointer, host_site_here()});
-    return finish(cudaSuccess);
+    return cudaSuccess; /* even while a report waits, or Thrust would throw from a destructor */
 }
 
 RUNTIME(cudaFree, void *pointer) { return free_now(pointer, false); }

@@ -5,11 +5,13 @@ typedef struct configuration {
     dim3 grid, block;
     size_t shared_bytes;
     cudaStream_t stream;
+    host_site site;
 } configuration;
 
 typedef struct queued_launch {
     kernel *kernel;
     launch_shape shape;
+    host_site site;
     uint8_t parameters[];
 } queued_launch;
 
@@ -17,11 +19,13 @@ typedef struct queued_launch {
 enum { MOST_NESTED_LAUNCHES = 32 };
 static _Thread_local configuration configurations[MOST_NESTED_LAUNCHES];
 static _Thread_local int configuration_count;
+static _Thread_local host_site popped_site; /* of the <<<...>>> whose launch comes next */
 
 RUNTIME(__cudaPushCallConfiguration, dim3 grid, dim3 size, size_t shared_bytes,
         cudaStream_t stream) {
     if (configuration_count == MOST_NESTED_LAUNCHES) return finish(cudaErrorInvalidConfiguration);
-    configurations[configuration_count++] = (configuration){grid, size, shared_bytes, stream};
+    configurations[configuration_count++] =
+        (configuration){grid, size, shared_bytes, stream, host_site_here()};
     return cudaSuccess;
 }
 
@@ -31,6 +35,7 @@ RUNTIME(__cudaPopCallConfiguration, dim3 *grid, dim3 *size, size_t *shared_bytes
     const configuration *last = &configurations[--configuration_count];
     *grid = last->grid, *size = last->block, *shared_bytes = last->shared_bytes,
     *stream = last->stream;
+    popped_site = last->site;
     return cudaSuccess;
 }
 
@@ -44,18 +49,22 @@ static kernel *find_kernel(const void *host_function) {
 
 static void run_launch(void *data) {
     queued_launch *queued = data;
-    GError *error = NULL;
-    if (!launch_run(queued->kernel, &queued->shape, queued->parameters, &error))
-        session_report(error);
+    g_autoptr(GError) error = NULL;
+    if (launch_run(queued->kernel, &queued->shape, queued->parameters, &error)) return;
+    g_autoptr(GString) report = g_string_new(error->message);
+    append_host_site(report, &queued->site, "it was launched here");
+    session_report_text(error->code, report->str);
 }
 
-static void note_refusal(const kernel *decoded, const launch_shape *shape, const char *reason) {
+static void note_refusal(const kernel *decoded, const launch_shape *shape, const host_site *site,
+                         const char *reason) {
     g_autofree char *name = name_of_function(decoded->function->name);
     g_autofree char *text = g_strdup_printf(
         "a GPU would refuse to launch %s with a grid of (%u,%u,%u) and blocks of (%u,%u,%u): %s",
         name, shape->grid[0], shape->grid[1], shape->grid[2], shape->block[0], shape->block[1],
         shape->block[2], reason);
-    session_note(text);
+    g_autoptr(GString) placed = g_string_new(NULL);
+    session_note(append_host_site(placed, site, text) ? placed->str : text);
 }
 
 static cudaError_t enqueue_launch(const void *host_function, configuration wanted, void **arguments,
@@ -64,6 +73,8 @@ static cudaError_t enqueue_launch(const void *host_function, configuration wante
                                          [REFUSED_RESOURCES] = cudaErrorInvalidValue,
                                          [REFUSED_RESIDENCE] = cudaErrorCooperativeLaunchTooLarge};
     LOCKED;
+    wanted.site = popped_site.returns[0] != NULL ? popped_site : host_site_here();
+    popped_site = (host_site){0};
     kernel *decoded = find_kernel(host_function);
     if (decoded == NULL) return finish(cudaErrorInvalidDeviceFunction);
     const launch_shape shape = {{wanted.grid.x, wanted.grid.y, wanted.grid.z},
@@ -73,12 +84,12 @@ static cudaError_t enqueue_launch(const void *host_function, configuration wante
     const char *reason;
     const refusal refused = launch_refusal(decoded, &shape, &reason);
     if (refused != NOT_REFUSED) {
-        note_refusal(decoded, &shape, reason);
+        note_refusal(decoded, &shape, &wanted.site, reason);
         return finish(errors[refused]);
     }
     g_autofree uint8_t *parameters = launch_pack_parameters(decoded, arguments);
     queued_launch *queued = g_malloc(sizeof *queued + decoded->parameter_bytes);
-    queued->kernel = decoded, queued->shape = shape;
+    queued->kernel = decoded, queued->shape = shape, queued->site = wanted.site;
     memcpy(queued->parameters, parameters, decoded->parameter_bytes);
     stream_enqueue(wanted.stream, run_launch, queued);
     return finish(cudaSuccess);

@@ -100,7 +100,9 @@ static bool is_not_negative(const instruction *in, uint64_t c) {
                                     : float_decode(c, type_of(in, 1), HAS(in, ftz)) >= 0;
 }
 
-LANEWISE(test_integers, (compare_integers(order_key(a, &t), order_key(b, &t)) & detail) != 0)
+LANEWISE(test_integers, order_key(a, &t) < order_key(b, &t)
+                            ? detail & LESS
+                            : (((a ^ b) & t.mask) == 0 ? detail / EQUAL : detail / GREATER) & 1)
 LANEWISE(test_f32, (compare_floats(as_f32(a), as_f32(b)) & detail) != 0)
 LANEWISE(test_f64, (compare_floats(as_f64(a), as_f64(b)) & detail) != 0)
 LANEWISE(test_property, has_property(in, a, &t))

@@ -37,6 +37,19 @@ static uint64_t dot_product(const instruction *in, uint64_t a, uint64_t b, int c
     return sum;
 }
 
+/* vabsdiff2 and vabsdiff4, for __vsadu4 and its kin: each field's distance, or their sum plus `c`.
+ */
+static uint64_t field_distances(const instruction *in, uint64_t a, uint64_t b, uint64_t c,
+                                int bits) {
+    uint64_t packed = 0;
+    for (int shift = 0; shift < 32; shift += bits) {
+        const uint64_t x = a >> shift & low_bits(bits), y = b >> shift & low_bits(bits);
+        packed |= (MAX(x, y) - MIN(x, y)) << shift;
+        c += MAX(x, y) - MIN(x, y);
+    }
+    return HAS(in, add) ? c : packed;
+}
+
 /* The carry flag of add.cc and its kin. After a subtraction it holds the borrow. */
 static uint64_t add_carrying(warp *w, const instruction *in, uint32_t lane, uint64_t a, uint64_t b,
                              int sign) {
@@ -74,6 +87,8 @@ LANEWISE(absolute, (a & t.sign) != 0 ? -a : a)
 LANEWISE(minimum, order_key(a, &t) < order_key(b, &t) ? a : b)
 LANEWISE(maximum, order_key(a, &t) > order_key(b, &t) ? a : b)
 LANEWISE(add_distance, c + (order_key(a, &t) < order_key(b, &t) ? b - a : a - b))
+LANEWISE(distances_2, field_distances(in, a, b, c, 16))
+LANEWISE(distances_4, field_distances(in, a, b, c, 8))
 LANEWISE(dot_4, c + dot_product(in, a, b, 4))
 LANEWISE(dot_2, c + dot_product(in, a, b, 2))
 
@@ -108,6 +123,8 @@ const opcode integer_opcodes[] = {
     {"min", INTEGERS, "", "dss", minimum},
     {"max", INTEGERS, "", "dss", maximum},
     {"sad", INTEGERS, "", "dsss", add_distance},
+    {"vabsdiff2", "u32 u32 u32", "[add]", "dsss", distances_2},
+    {"vabsdiff4", "u32 u32 u32", "[add]", "dsss", distances_4},
     {"dp4a", "u32|s32 u32|s32", "", "dsss", dot_4},
     {"dp2a", "u32|s32 u32|s32", "lo|hi", "dsss", dot_2},
     {0},

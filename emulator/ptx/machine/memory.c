@@ -82,6 +82,7 @@ void memory_free(region *allocation) {
     allocation->is_freed = true;
     allocation->first = allocation->end = 0;
     g_clear_pointer(&allocation->marks, g_free);
+    g_clear_pointer(&allocation->spare_marks, g_free);
     bytes_in_use -= allocation->size;
     if (allocation->kind == REGION_DEVICE) {
         g_clear_pointer(&allocation->bytes, free);
@@ -100,6 +101,7 @@ void memory_forget(region *allocation) {
     }
     g_tree_remove(regions, GSIZE_TO_POINTER(allocation->address));
     g_free(allocation->marks);
+    g_free(allocation->spare_marks);
     g_free(allocation);
 }
 
@@ -183,6 +185,7 @@ void region_set_marks(region *r, uint64_t offset, uint64_t size, mark value) {
         r->holds_unset_results = false;
         return;
     }
+    if (r->marks == NULL) r->marks = g_steal_pointer(&r->spare_marks);
     if (r->marks == NULL) r->marks = g_new0(mark, r->size + 1);
     mark *marks = r->marks + offset;
     for (uint64_t i = 0; i < size; i++) marks[i] = value;

@@ -44,7 +44,8 @@ typedef struct region {
     uint64_t address, size;
     uint64_t first, end; /* the bytes that may be accessed */
     uint8_t *bytes;
-    mark *marks; /* NULL if every byte is set */
+    mark *marks;       /* NULL if every byte is set */
+    mark *spare_marks; /* all MARK_SET, and kept because fresh pages are slow */
     region_kind kind;
     const char *name;
     bool is_variable, is_freed;

@@ -1,5 +1,7 @@
 #include "emulator/ptx/machine/names.h"
 
+#include "emulator/ptx/machine/settings.h"
+
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
@@ -79,7 +81,7 @@ void append_place(GString *text, const char *path, unsigned line) {
 
 host_site host_site_here(void) {
     host_site site = {0};
-    backtrace(site.returns, G_N_ELEMENTS(site.returns));
+    if (settings.names_host_lines) backtrace(site.returns, G_N_ELEMENTS(site.returns));
     return site;
 }
 

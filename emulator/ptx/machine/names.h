@@ -17,7 +17,7 @@ void append_place(GString *text, const char *path, unsigned line);
 
 /* The calls that led the host's code into the emulator. */
 typedef struct host_site {
-    void *returns[8];
+    void *returns[16];
 } host_site;
 
 host_site host_site_here(void);

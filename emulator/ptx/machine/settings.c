@@ -11,7 +11,11 @@ static schedule schedules[] = {
 static const char *const order_names[] = {"forward", "reverse", "shuffled"};
 static uint32_t current;
 
-emulator_settings settings = {{ORDER_FORWARD, ORDER_FORWARD, 4, 0}, true, true, false, 4};
+emulator_settings settings = {.schedule = {ORDER_FORWARD, ORDER_FORWARD, 4, 0},
+                              .finds_races = true,
+                              .finds_unset = true,
+                              .names_host_lines = true,
+                              .multiprocessors = 4};
 
 static int find_word(const char *const *words, int count, const char *word) {
     while (--count >= 0 && g_ascii_strcasecmp(words[count], word) != 0) continue;

@@ -28,6 +28,7 @@ typedef struct emulator_settings {
     schedule schedule;
     bool finds_races, finds_unset;
     bool has_replicas;
+    bool names_host_lines; /* which takes too long where there may be thousands of reports */
     int multiprocessors;
 } emulator_settings;
 

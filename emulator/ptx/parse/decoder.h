@@ -69,6 +69,7 @@ uint32_t routine_number(decoder *d, const function *callee);
 /* locations.c */
 void parse_location(decoder *d);
 void start_locations(decoder *d);
+void name_source_line(const decoder *d, GError **error); /* adds it to an error in the PTX */
 
 /* analysis.c and registers.c, for a function's instructions once all are parsed */
 void find_polling_loads(instruction *code, uint32_t count, uint32_t register_count);

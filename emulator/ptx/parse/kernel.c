@@ -42,6 +42,7 @@ static void parse_after_label(decoder *d, const char *name, size_t position) {
     char *key = g_strdup_printf("%u %s", d->scope, name);
     const bool is_table = lexer_is(tokens, ".branchtargets");
     if (!g_hash_table_insert(d->labels, key, GUINT_TO_POINTER(d->kernel->code->len + is_table))) {
+        tokens->start = position;
         lexer_fail(tokens, "the label '%.60s' is defined twice", name);
     }
     if (!is_table) return;
@@ -166,7 +167,7 @@ static kernel *kernel_new(const function *entry) {
     *made = (kernel){
         .function = entry,
         .code = g_array_new(false, true, sizeof(instruction)),
-        .operands = g_array_new(false, true, sizeof(operand)),
+        .operands = g_array_sized_new(false, true, sizeof(operand), 64),
         .constants = g_array_new(false, false, sizeof(row)),
         .locations = g_array_set_size(g_array_new(false, true, sizeof(location)), 1),
         .shared =
@@ -209,6 +210,7 @@ kernel *kernel_of(function *entry, GError **error) {
     if (decode(&d)) {
         entry->decoded = d.kernel;
     } else {
+        name_source_line(&d, error);
         kernel_free(d.kernel);
     }
     lexer_clear(&d.tokens);

@@ -1,5 +1,5 @@
 /* .loc directives: which source line each instruction came from. */
-#include "emulator/ptx/machine/names.h"
+#include "emulator/ptx/machine/report.h"
 #include "emulator/ptx/parse/decoder.h"
 
 /* The key is the file's number, the line and the column, which is how inlined_at names a caller. */
@@ -42,4 +42,15 @@ void parse_location(decoder *d) {
     const uint32_t number = add_location(d, key, here);
     /* Line 0 marks code that belongs to no one line. The line before is the best guess. */
     if (here.line != 0) d->location = number;
+}
+
+void name_source_line(const decoder *d, GError **error) {
+    const location *at = user_location(d->kernel, &(instruction){.location = d->location});
+    if (at == NULL || error == NULL) return;
+    GString *message = g_string_new((*error)->message);
+    g_string_append_c(message, '\n');
+    append_place(message, at->file, at->line);
+    g_string_append(message, ": that PTX comes from here");
+    g_free((*error)->message);
+    (*error)->message = g_string_free(message, false);
 }

@@ -85,6 +85,16 @@ void seam_describe_device(cudaDeviceProp *device) {
 
 } // namespace
 
+/* cli/nvcc/device_link.h says why a relocatable object has these two symbols. */
+#if defined(__NV_MODULE_ID) && !defined(SEAM_PTX_LINKS_NOW)
+#define SEAM_JOIN_EXPANDED(prefix, module) prefix##module
+#define SEAM_JOIN(prefix, module) SEAM_JOIN_EXPANDED(prefix, module)
+extern "C" {
+extern void *SEAM_JOIN(seam_ptx_link_, __NV_MODULE_ID);
+void *SEAM_JOIN(seam_ptx_object_, __NV_MODULE_ID) = &SEAM_JOIN(seam_ptx_link_, __NV_MODULE_ID);
+}
+#endif
+
 /* With relocatable code too, each file registers by itself: the emulator links them. */
 #undef __cudaRegisterBinary
 #undef ____cudaRegisterLinkedBinary
