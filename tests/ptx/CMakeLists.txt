@@ -1,7 +1,11 @@
-if(NOT TARGET seam-ptx)
-  return()
+# For the GPU tarball, which compares the emulator with the hardware.
+if(SEAM_HAVE_CUDA)
+  add_executable(instruction-probe EXCLUDE_FROM_ALL instruction_probe.cu)
+  set_target_properties(instruction-probe PROPERTIES CUDA_ARCHITECTURES 80 EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-seam_pytest(ptx-instructions test_instructions.py)
-seam_pytest(ptx-programs test_programs.py)
-seam_pytest(ptx-triton test_triton.py)
+if(TARGET seam-ptx)
+  foreach(subject builds instructions parser plugins programs triton)
+    seam_pytest(ptx-${subject} test_${subject}.py)
+  endforeach()
+endif()

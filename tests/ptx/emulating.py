@@ -29,3 +29,11 @@ def compile_cuda(source, output, *flags):
 
 def lines_named(report, file_name):
     return {int(line) for line in re.findall(rf"{re.escape(file_name)}:(\d+):", report)}
+
+
+def lines_marked(source, name):
+    """The lines whose comment says "named: NAME". There must be one."""
+    lines = enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
+    marked = {number for number, line in lines if name in line.partition("// named:")[2].split()}
+    assert marked
+    return marked

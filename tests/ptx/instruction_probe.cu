@@ -15,7 +15,7 @@ namespace {
 
 using Operands = std::array<uint64_t, 4>;
 using Values = std::vector<uint64_t>;
-constexpr int lanes = 32, judged_lane = 5;
+constexpr int lanes = 32, judged_lane = 5, skipped = 77;
 
 struct Form {
     std::string text;
@@ -183,6 +183,9 @@ int main(int argc, char **argv) {
     const std::string job = argc == 2 ? argv[1] : "";
     if (job != "check" && job != "print")
         return fputs("usage: instruction-probe check|print\n", stderr), 2;
+    int generation = 0;
+    require(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, 0));
+    if (generation < 8) return skipped;
     int wrong = 0, count = 0;
     for (const Form &form : forms) {
         if (job == "check") wrong += count_wrong(form, count);

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from harness import seam
-from ptx.emulating import PROGRAMS, compile_cuda, lines_named
+from ptx.emulating import PROGRAMS, compile_cuda, lines_marked, lines_named
 
 KINDS = {
     "bad_memory": {
@@ -22,7 +22,8 @@ KINDS = {
     },
     "bad_order": {
         "race": "read_after_write write_after_read lanes_in_step lost_update read_during_atomics "
-        "one_byte no_fence narrow_fence early_fence volatile_without_fence narrow_atomic",
+        "total_too_early one_byte no_fence narrow_fence early_fence volatile_without_fence "
+        "narrow_atomic",
         "divergent barrier": "two_barriers skipped_barrier",
         "deadlock": "absent_lanes too_many_blocks kept_lock",
         "bad mask": "own_mask",
@@ -66,14 +67,9 @@ def test_right_code_passes_with_bounds_checks_alone(built, name):
 
 @pytest.mark.parametrize(("name", "part", "kind"), FAULTS)
 def test_a_fault_is_reported_with_its_lines_and_replays(built, name, part, kind):
-    marked = {
-        number
-        for number, line in enumerate(source_of(name).splitlines(), 1)
-        if part in line.partition("// named:")[2].split()
-    }
     report = seam("emulate", built(name), part, expect=1).stderr
     assert re.match(rf"\S*{name}\.cu:\d+: {kind}: ", report)
-    assert marked and marked <= lines_named(report, f"{name}.cu")
+    assert lines_marked(PROGRAMS / f"{name}.cu", part) <= lines_named(report, f"{name}.cu")
     replay = shlex.split(report.partition("To replay it: seam ")[2])
     again = seam(*replay, expect=1).stderr
     assert re.sub("0x[0-9a-f]+", "", again) == re.sub("0x[0-9a-f]+", "", report)
@@ -83,6 +79,14 @@ def test_a_missing_wait_for_a_stream_fails_the_programs_own_check(built):
     done = seam("emulate", built("bad_order"), "missing_synchronize", expect=1)
     assert "not so: *value == 1" in done.stdout
     assert "a wait may be missing" in done.stderr and "--schedule 1" in done.stderr
+
+
+def test_a_refused_launch_is_explained_when_the_program_fails(built):
+    report = seam("emulate", built("bad_memory"), "refused", expect=1).stderr
+    assert "a block has from 1 to 1024 threads" in report
+    assert lines_named(report, "bad_memory.cu") == lines_marked(
+        PROGRAMS / "bad_memory.cu", "refused"
+    )
 
 
 def test_checks_can_be_turned_off(built):

@@ -42,7 +42,8 @@ __global__ void stage(int *out, int offset) {
 }
 
 void past_shared() { stage<<<1, 32, 128>>>(zeros(32), 1); }
-void past_dynamic_shared() { stage<<<1, 32, 32>>>(zeros(32), 0); }
+void past_dynamic_shared() { stage<<<1, 32, 32>>>(zeros(32), 0); } // named: past_dynamic_shared
+void refused() { stage<<<1, 2048>>>(zeros(32), 0); }               // named: refused
 
 __global__ void index_locally(int *out, int count, int at) {
     int own[8];
@@ -156,11 +157,14 @@ __global__ void recurse(int *out) { *out = descend(out); }
 void endless_recursion() { recurse<<<1, 1>>>(zeros(1)); }
 
 int main(int argc, char **argv) {
-    return run_parts(argc, argv,
-                     {PART(past_the_end), PART(before_the_start), PART(host_pointer), PART(freed),
-                      PART(long_copy), PART(past_shared), PART(past_dynamic_shared),
-                      PART(past_local), PART(unset_local), PART(misaligned), PART(unset_shared),
-                      PART(unset_counter), PART(unset_managed), PART(unset_branch),
-                      PART(unset_address), PART(outside_the_mask), PART(missing_wait),
-                      PART(assertion), PART(endless_recursion)});
+    return run_parts(argc, argv, {PART(past_the_end),        PART(before_the_start),
+                                  PART(host_pointer),        PART(freed),
+                                  PART(long_copy),           PART(past_shared),
+                                  PART(past_dynamic_shared), PART(refused),
+                                  PART(past_local),          PART(unset_local),
+                                  PART(misaligned),          PART(unset_shared),
+                                  PART(unset_counter),       PART(unset_managed),
+                                  PART(unset_branch),        PART(unset_address),
+                                  PART(outside_the_mask),    PART(missing_wait),
+                                  PART(assertion),           PART(endless_recursion)});
 }

@@ -43,6 +43,13 @@ __global__ void flush_early(const int *in, int *out) {
 
 void read_during_atomics() { flush_early<<<1, 64>>>(counting(64), zeros(64)); }
 
+__global__ void test_total(int *total) {
+    atomicAdd(total, 1);                  // named: total_too_early
+    if (*total == 64) printf("all in\n"); // named: total_too_early
+}
+
+void total_too_early() { test_total<<<2, 32>>>(zeros(1)); }
+
 __global__ void overlap_bytes(char *out) {
     out[threadIdx.x - threadIdx.x / 63] = threadIdx.x + 1; // named: one_byte
 }
@@ -138,9 +145,9 @@ void missing_synchronize() {
 int main(int argc, char **argv) {
     return run_parts(argc, argv,
                      {PART(read_after_write), PART(write_after_read), PART(lanes_in_step),
-                      PART(lost_update), PART(read_during_atomics), PART(one_byte), PART(no_fence),
-                      PART(narrow_fence), PART(early_fence), PART(volatile_without_fence),
-                      PART(narrow_atomic), PART(two_barriers), PART(skipped_barrier),
-                      PART(absent_lanes), PART(own_mask), PART(too_many_blocks), PART(kept_lock),
-                      PART(missing_synchronize)});
+                      PART(lost_update), PART(read_during_atomics), PART(total_too_early),
+                      PART(one_byte), PART(no_fence), PART(narrow_fence), PART(early_fence),
+                      PART(volatile_without_fence), PART(narrow_atomic), PART(two_barriers),
+                      PART(skipped_barrier), PART(absent_lanes), PART(own_mask),
+                      PART(too_many_blocks), PART(kept_lock), PART(missing_synchronize)});
 }

@@ -1,0 +1,64 @@
+"""A plug-in that seam nvcc built is a simulator for seam check."""
+
+import os
+import shlex
+
+import pytest
+
+from harness import ROOT, records, require_impl, seam
+from ptx.emulating import HERE, compile_cuda, lines_marked, lines_named
+
+SOURCE = HERE / "careless_plugin.cu"
+QUICK = ["--suite", "quick", "--jobs", 1]
+
+
+@pytest.fixture(scope="module")
+def careless(tmp_path_factory):
+    output = tmp_path_factory.mktemp("plugin") / "careless.so"
+    return compile_cuda(SOURCE, output, "-shared", "-Xcompiler", "-fPIC", f"-I{ROOT / 'include'}")
+
+
+def test_a_right_plugin_passes_and_is_named_as_emulated(careless, tmp_path):
+    done = seam("check", "--impl", careless, "--op", "reduce", *QUICK, cwd=tmp_path)
+    assert "careless-ptx on seam PTX emulator (no GPU)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("mistake", "kind"), [("barrier", "race"), ("bound", "out of bounds"), ("start", "unset value")]
+)
+def test_a_mistake_fails_with_its_lines_and_replays(careless, tmp_path, mistake, kind):
+    options = {"cwd": tmp_path, "env": {**os.environ, "MISTAKE": mistake}, "expect": 1}
+    flags = ["--op", "reduce", "--fail-fast", "--out", "out.jsonl", *QUICK]
+    printed = seam("check", "--impl", careless, *flags, **options).stdout
+    assert f": {kind}: " in printed
+    assert lines_marked(SOURCE, mistake) <= lines_named(printed, SOURCE.name)
+    replay = records(tmp_path / "out.jsonl", "cause")[0]["replay"]
+    assert f": {kind}: " in seam(*shlex.split(replay)[1:], **options).stdout
+
+
+@pytest.mark.parametrize("variables", [{}, {"WITHOUT_DESCRIBE": "1"}])
+def test_it_is_never_timed(careless, variables):
+    done = seam("bench", "--impl", careless, env={**os.environ, **variables}, expect=2)
+    assert "is a simulator" in done.stderr
+
+
+def test_a_bad_option_is_refused(careless):
+    assert (
+        "races=maybe is not on or off"
+        in seam("check", "--impl", f"{careless}:races=maybe", expect=2).stderr
+    )
+
+
+def test_the_ptx_plugins_run_only_by_name():
+    assert "-ptx" not in seam("list", "devices").stdout
+
+
+def test_seams_own_kernels_raise_no_alarm(tmp_path):
+    require_impl("cuda-ptx")
+    seam("check", "--impl", "cuda-ptx", *QUICK, cwd=tmp_path)
+
+
+def test_cub_fails_only_by_its_known_bugs(tmp_path):
+    require_impl("cub-ptx")
+    known = ROOT / "impl_vendor" / "expectations" / "cub.txt"
+    seam("check", "--impl", "cub-ptx", "--expect", known, *QUICK, cwd=tmp_path)
