@@ -160,8 +160,9 @@ static int run_nvcc(const compilation *job, const char *support, const char *fol
         add_words(command, WORDS(nvcc, "-I", headers, "-L", support, "-arch", ARCHITECTURE, "-code",
                                  ARCHITECTURE, "-lineinfo", "--keep", "--keep-dir", folder,
                                  "--cudart=none", "--cudadevrt=none"));
-        if (!job->has_debug_option)
-            add_words(command, WORDS("-Xcompiler", "-g1")); /* for the lines of host calls */
+        /* For the lines of host calls. With DWARF 5, addr2line can name the wrong file. */
+        add_words(command,
+                  WORDS("-Xcompiler", job->has_debug_option ? "-gdwarf-4" : "-gdwarf-4,-g1"));
         if (has_link) add_words(command, WORDS(link_path));
         g_ptr_array_extend(command, job->kept, NULL, NULL);
         if (!job->stops_early)

@@ -10,6 +10,7 @@ typedef struct origin_key {
 typedef struct origin {
     char *report;
     bool is_stored;
+    bool is_read; /* its report has the line that took it from memory, or needs none */
 } origin;
 
 static origin origins[UINT16_MAX + 1] = {
@@ -35,8 +36,9 @@ static mark find_mark(const origin_key *key) {
     return known == MARK_SET && origin_count == G_N_ELEMENTS(origins) ? MARK_NEVER_WRITTEN : known;
 }
 
-static mark add_mark(const origin_key *key, GString *report, bool is_stored) {
-    origins[origin_count] = (origin){g_string_free(report, false), is_stored};
+static mark add_mark(const origin_key *key, GString *report, origin added) {
+    added.report = g_string_free(report, false);
+    origins[origin_count] = added;
     g_hash_table_insert(marks_by_key, g_memdup2(key, sizeof *key), GUINT_TO_POINTER(origin_count));
     return origin_count++;
 }
@@ -59,7 +61,20 @@ mark origin_new(const warp *w, const instruction *in, const char *before, const 
     GString *report = g_string_new(NULL);
     report_line(report, w->launch->kernel, in, "unset value: %s%s%s", before, name, after);
     if (in->space != SPACE_GLOBAL && in->space != SPACE_LOCAL) append_exits(report, w, in);
-    return add_mark(&key, report, false);
+    return add_mark(&key, report, (origin){.is_read = in->result_count > 0});
+}
+
+mark origin_read(const memory_access *at, mark source) {
+    if (source == MARK_NEVER_WRITTEN)
+        return origin_new(at->warp, at->in, "this reads ", at->region->name,
+                          " where nothing has been written");
+    if (source == MARK_SET || origins[source].is_read || at->in->result_count == 0) return source;
+    const origin_key key = {at->in, &origins[source], NULL};
+    const mark known = find_mark(&key);
+    if (known != MARK_SET) return known;
+    GString *report = g_string_new(origins[source].report);
+    report_line(report, at->warp->launch->kernel, at->in, "it is read here");
+    return add_mark(&key, report, (origin){.is_read = true});
 }
 
 mark origin_stored(const warp *w, const instruction *in, mark source) {
@@ -70,7 +85,7 @@ mark origin_stored(const warp *w, const instruction *in, mark source) {
     if (known != MARK_SET) return known;
     GString *report = g_string_new(origins[source].report);
     report_line(report, w->launch->kernel, in, "the value is stored here, and reaches a result");
-    return add_mark(&key, report, true);
+    return add_mark(&key, report, (origin){.is_stored = true, .is_read = true});
 }
 
 const char *origin_report(mark source) { return origins[source].report; }

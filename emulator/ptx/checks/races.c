@@ -116,15 +116,15 @@ static bool may_be_replica(const memory_access *at, uint32_t lane, const record 
            MIN(at->in, theirs)->opcode->role == ROLE_LOAD;
 }
 
-/* CUB's selection in place overwrites what an earlier block has read, with no fence, where that
- * block's loads went through shared memory and so must be over. */
-static bool is_cubs_own_overwrite(const memory_access *at, const record *read) {
+/* Working in place, the single-pass algorithms of CUB and Thrust overwrite what an earlier block
+ * has read, with no fence. That block's status depended on what it loaded, so its loads are over.
+ */
+static bool is_librarys_own_overwrite(const memory_access *at, const record *read) {
     const launch *l = at->warp->launch;
-    const char *file = kernel_location(l->kernel, at->in->location)->file;
-    return file != NULL && at->region->kind != REGION_SHARED &&
-           user_location(l->kernel, at->in) == NULL &&
-           g_str_has_suffix(file, "/cub/agent/agent_select_if.cuh") &&
-           read->stamp.who >> THREAD_BITS < at->warp->block->number;
+    const bool is_from_earlier_block = read->stamp.who >> THREAD_BITS < at->warp->block->number;
+    return l->kernel->polls && at->region->kind != REGION_SHARED && is_from_earlier_block &&
+           kernel_location(l->kernel, at->in->location)->is_library &&
+           user_location(l->kernel, at->in) == NULL;
 }
 
 static bool conflicts(const memory_access *at, uint32_t lane, const record *earlier) {
@@ -150,7 +150,7 @@ static inline void check_write(const memory_access *at, uint32_t lane, cell *c,
     }
     for (const record *read = c->reads; read < c->reads + READERS; read++) {
         if (!is_plainly_before(read, from) && conflicts(at, lane, read) &&
-            !is_cubs_own_overwrite(at, read)) {
+            !is_librarys_own_overwrite(at, read)) {
             report_race(at, lane, read, false);
         }
     }

@@ -24,6 +24,9 @@ typedef struct unset_row {
 mark origin_new(const warp *w, const instruction *in, const char *before, const char *name,
                 const char *after);
 
+/* The mark for a byte of memory once it is read. */
+mark origin_read(const memory_access *at, mark source);
+
 /* The mark for such a value once it is stored in global memory. */
 mark origin_stored(const warp *w, const instruction *in, mark source);
 const char *origin_report(mark source);

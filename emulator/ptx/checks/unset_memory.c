@@ -71,10 +71,7 @@ unset_value unset_read(const memory_access *at, uint32_t lane, uint32_t offset, 
         value.bits |= UINT64_C(0xFF) << 8 * i;
         value.origin = MAX(value.origin, marks[i]);
     }
-    if (value.origin == MARK_NEVER_WRITTEN) {
-        value.origin = origin_new(at->warp, at->in, "this reads ", at->region->name,
-                                  " where nothing has been written");
-    }
+    value.origin = origin_read(at, value.origin);
     return value;
 }
 

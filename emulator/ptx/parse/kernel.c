@@ -146,6 +146,7 @@ static bool decode(decoder *d) {
     routine_number(d, decoded->function);
     for (guint i = 0; i < decoded->routines->len; i++)
         decode_routine(d, decoded->routines->pdata[i]);
+    for (guint i = 0; i < decoded->code->len; i++) decoded->polls |= kernel_code(decoded)[i].polls;
     if (d->may_recurse) decoded->local_bytes += RECURSION_BYTES;
     /* A handler may look at three sources without asking how many there are. */
     g_array_set_size(decoded->operands, decoded->operands->len + 3);

@@ -121,6 +121,7 @@ typedef struct kernel {
     GHashTable *reachable;       /* see kernel_reaches */
     uint32_t row_count;
     uint32_t parameter_bytes, static_shared_bytes, local_bytes;
+    bool polls; /* some instruction does */
 } kernel;
 
 static inline const instruction *kernel_code(const kernel *decoded) {

@@ -134,7 +134,8 @@ __global__ void read_too_early(const int *in, int *out) {
     __pipeline_commit();
     __pipeline_wait_prior(1);
     __syncthreads();
-    out[threadIdx.x] = tile[threadIdx.x];
+    const int early = tile[threadIdx.x]; // named: missing_wait
+    out[threadIdx.x] = early;
 }
 
 void missing_wait() {
