@@ -111,18 +111,19 @@ static bool take_arguments(compilation *job, char **arguments, GError **error) {
 static bool link_ptx_names(const compilation *job, const char *folder, GError **error) {
     g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < job->inputs->len; i++) {
-        char *stem = g_path_get_basename(job->inputs->pdata[i]), *dot = strrchr(stem, '.');
+        g_autofree char *stem = g_path_get_basename(job->inputs->pdata[i]);
+        char *dot = strrchr(stem, '.');
         const bool is_source =
             dot != NULL && is_any(dot, WORDS(".cu", ".c", ".cc", ".cpp", ".cxx", ".cuh"));
         if (dot != NULL) *dot = '\0';
         g_autofree char *target = g_strconcat(stem, ".ptx", NULL);
         g_autofree char *name = g_strconcat(folder, "/", stem, ".cudafe1.cpp.ptx", NULL);
-        if (!is_source) {
-            g_free(stem);
-        } else if (!g_hash_table_add(stems, stem)) {
+        if (is_source && !g_hash_table_add(stems, g_strdup(stem))) {
             return set_error(
                 error, "two sources are called %s: compile them one at a time, with -c", stem);
-        } else if (symlink(target, name) != 0 && errno != EEXIST) {
+        }
+        const bool is_compiled = dot != NULL && !is_any(dot + 1, WORDS("o", "a", "so"));
+        if (is_compiled && symlink(target, name) != 0 && errno != EEXIST) {
             return set_error(error, "cannot write in %s: %s", folder, strerror(errno));
         }
     }

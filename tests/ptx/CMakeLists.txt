@@ -5,7 +5,7 @@ if(SEAM_HAVE_CUDA)
 endif()
 
 if(TARGET seam-ptx)
-  foreach(subject builds instructions ordinary parser plugins programs triton)
+  foreach(subject builds instructions ordinary parser plugins programs rounding triton)
     seam_pytest(ptx-${subject} test_${subject}.py)
   endforeach()
 endif()

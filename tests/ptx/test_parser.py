@@ -1,36 +1,11 @@
 """PTX written by hand, through <seam/ptx.h>. None of this needs the CUDA toolkit."""
 
-import ctypes
 import re
 
 import pytest
 
-from harness import BUILD, ROOT
-
-OK, FINDING, UNSUPPORTED = range(3)
-HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"
-
-library = ctypes.CDLL(str(BUILD / "lib" / "seam" / "ptx" / "libseam-ptx.so"))
-library.seam_ptx_load.restype = ctypes.c_void_p
-library.seam_ptx_take_report.restype = ctypes.c_char_p
-library.seam_ptx_keep_reports()
-
-
-def run(text, threads=1):
-    """Launches k(out) on four words. Returns the status, the report and the words."""
-    source, out = text.encode(), (ctypes.c_uint32 * 4)()
-    module = ctypes.c_void_p(library.seam_ptx_load(source, ctypes.c_size_t(len(source)), b"t.ptx"))
-    status = UNSUPPORTED
-    if module:
-        shape, pointer = ctypes.c_uint32 * 3, ctypes.pointer(ctypes.pointer(out))
-        library.seam_ptx_declare_tensor(out, ctypes.c_size_t(16), 0, b"out")
-        none, one = ctypes.c_size_t(0), ctypes.c_size_t(1)
-        status = library.seam_ptx_launch(
-            module, b"k", shape(1, 1, 1), shape(threads, 1, 1), none, ctypes.byref(pointer), one
-        )
-        status = library.seam_ptx_end_tensors() or status
-        library.seam_ptx_unload(module)
-    return status, (library.seam_ptx_take_report() or b"").decode(), list(out)
+from harness import ROOT
+from ptx.by_hand import FINDING, HEADER, OK, UNSUPPORTED, run
 
 
 def kernel(body):
