@@ -195,7 +195,7 @@ int command_nvcc(int argc, char **argv) {
         return argc == 1 ? EXIT_COULD_NOT : EXIT_ALL_WELL;
     }
     g_autofree char *support = installed_path("lib/seam/ptx");
-    g_autofree char *stand_in = g_build_filename(support, "libseam-cudart.so", NULL);
+    g_autofree char *stand_in = g_build_filename(support, "libseam-cudart.a", NULL);
     if (!g_file_test(stand_in, G_FILE_TEST_EXISTS))
         return complain_that(
             "this seam was built without the CUDA toolkit, or with SEAM_WITH_PTX=OFF");

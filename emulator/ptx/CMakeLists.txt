@@ -63,7 +63,7 @@ target_include_directories(seam_ptx_runtime SYSTEM PRIVATE
 target_link_libraries(seam-ptx PRIVATE seam_ptx_runtime)
 
 # Linker scripts that stand in for NVIDIA's libraries, so that -lcudart finds the emulator.
-foreach(name libcudart.so libcudart_static.a libcudadevrt.a libseam-cudart.so)
+foreach(name libcudart.a libcudart_static.a libcudadevrt.a libseam-cudart.a)
   file(CONFIGURE OUTPUT ${folder}/${name} CONTENT "INPUT(libseam-ptx.so)\n")
   install(FILES ${folder}/${name} DESTINATION ${subdir})
 endforeach()
