@@ -1,5 +1,7 @@
-/* Any text either loads and decodes, or is refused with its name and a reason. */
-#include "emulator/ptx/parse/kernel.h"
+/* Any text either loads and decodes, or is refused with its name and a reason. What decodes also
+ * runs, to its end or to a report. */
+#include "emulator/ptx/checks/unset.h"
+#include "emulator/ptx/instructions/opcode.h"
 #include "tests/fuzz/fuzz.h"
 
 static void expect_reason(bool has_worked, GError **error) {
@@ -22,6 +24,26 @@ static void expect_sound(const kernel *decoded) {
     }
 }
 
+static bool must_end(const kernel *decoded) {
+    for (guint i = 0; i < decoded->code->len; i++) {
+        const instruction *in = kernel_code(decoded) + i;
+        if (in->opcode->role == ROLE_CALL || (in->opcode->role == ROLE_BRANCH && in->detail <= i))
+            return false;
+    }
+    return true;
+}
+
+/* Every eight bytes of the parameters point at one allocation. */
+static void run(kernel *decoded) {
+    region *memory = memory_allocate(4096, REGION_DEVICE, CONTENTS_UNSET);
+    g_autofree uint64_t *parameters = g_new(uint64_t, decoded->parameter_bytes / 8 + 1);
+    for (uint32_t i = 0; i <= decoded->parameter_bytes / 8; i++) parameters[i] = memory->address;
+    g_autoptr(GError) report = NULL;
+    const launch_shape shape = {{2, 1, 1}, {40, 1, 1}, 256, false};
+    g_assert(launch_run(decoded, &shape, (uint8_t *)parameters, &report) == (report == NULL));
+    memory_forget(memory);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = g_strndup((const char *)data, size);
     GError *error = NULL;
@@ -32,10 +54,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (const GList *each = functions; each != NULL; each = each->next) {
         function *entry = each->data;
         if (!entry->is_kernel || entry->body == 0) continue;
-        const kernel *decoded = kernel_of(entry, &error);
+        kernel *decoded = kernel_of(entry, &error);
         expect_reason(decoded != NULL, &error);
         if (decoded != NULL) expect_sound(decoded);
+        if (decoded != NULL && must_end(decoded)) run(decoded);
     }
+    origins_forget_instructions();
     module_free(loaded);
     return 0;
 }

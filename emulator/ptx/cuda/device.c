@@ -103,6 +103,13 @@ RUNTIME(cudaDeviceGetDefaultMemPool, void **pool) {
     return finish(cudaSuccess);
 }
 
+RUNTIME(cudaDeviceGetMemPool, void **pool) { return seam_cudaDeviceGetDefaultMemPool(pool); }
+RUNTIME(cudaMemPoolCreate, void **pool) { return seam_cudaDeviceGetDefaultMemPool(pool); }
+RUNTIME(cudaDeviceGetCacheConfig, int *preference) {
+    return answer(preference, cudaFuncCachePreferNone);
+}
+RUNTIME(cudaThreadExit, void) { return seam_cudaDeviceReset(); }
+
 /* Hints, which change no result. */
 RUNTIME(cudaSetDeviceFlags, void) { return finish(cudaSuccess); }
 RUNTIME(cudaDeviceSetCacheConfig, void) { return finish(cudaSuccess); }
@@ -112,6 +119,9 @@ RUNTIME(cudaFuncSetSharedMemConfig, void) { return finish(cudaSuccess); }
 RUNTIME(cudaMemAdvise, void) { return finish(cudaSuccess); }
 RUNTIME(cudaMemPrefetchAsync, void) { return finish(cudaSuccess); }
 RUNTIME(cudaMemPoolSetAttribute, void) { return finish(cudaSuccess); }
+RUNTIME(cudaMemPoolDestroy, void) { return finish(cudaSuccess); }
+RUNTIME(cudaDeviceSetMemPool, void) { return finish(cudaSuccess); }
+RUNTIME(cudaCtxResetPersistingL2Cache, void) { return finish(cudaSuccess); }
 RUNTIME(cudaMemPoolTrimTo, void) { return finish(cudaSuccess); }
 RUNTIME(cudaStreamAttachMemAsync, void) { return finish(cudaSuccess); }
 RUNTIME(cudaStreamSetAttribute, void) { return finish(cudaSuccess); }

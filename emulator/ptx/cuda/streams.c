@@ -96,6 +96,8 @@ RUNTIME(cudaDeviceSynchronize, void) {
     return finish(cudaSuccess);
 }
 
+RUNTIME(cudaThreadSynchronize, void) { return seam_cudaDeviceSynchronize(); }
+
 RUNTIME(cudaStreamSynchronize, cudaStream_t handle) {
     LOCKED;
     stream_synchronize(handle);

@@ -36,7 +36,8 @@ block *block_new(launch *l) {
     b->warps = ARENA_NEW(warp, l->warp_count);
     for (uint32_t i = 0; i < l->warp_count; i++) {
         warp *w = &b->warps[i];
-        w->registers = ARENA_NEW(row, decoded->row_count);
+        w->registers = arena_take_dirty(decoded->row_count * sizeof(row));
+        fill_with_poison((uint8_t *)w->registers, decoded->row_count * sizeof(row));
         w->constants = (const row *)decoded->constants->data;
         w->number = i, w->block = b, w->launch = l;
         w->local = private_region(LOCAL_WINDOW, (uint64_t)decoded->local_bytes * WARP_SIZE,

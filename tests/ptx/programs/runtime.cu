@@ -63,6 +63,40 @@ void managed_and_mapped() {
     CUDA(cudaHostUnregister(own.data()));
 }
 
+void stream_ordered_memory() {
+    cudaMemPool_t pool;
+    cudaStream_t stream;
+    int *values, last = 0, least_grid = 0, block = 0;
+    CUDA(cudaDeviceGetDefaultMemPool(&pool, 0));
+    CUDA(cudaStreamCreate(&stream));
+    CUDA(cudaOccupancyMaxPotentialBlockSize(&least_grid, &block, add));
+    EXPECT(block == 1024 && least_grid == 8);
+    CUDA(cudaMallocFromPoolAsync(&values, 64 * sizeof(int), pool, stream));
+    CUDA(cudaMemsetAsync(values, 1, 64 * sizeof(int), stream));
+    cudaLaunchConfig_t shape = {1, 64, 0, stream};
+    CUDA(cudaLaunchKernelEx(&shape, twice, values));
+    CUDA(cudaMemcpyAsync(&last, values + 63, sizeof last, cudaMemcpyDefault, stream));
+    CUDA(cudaFreeAsync(values, stream));
+    CUDA(cudaStreamSynchronize(stream));
+    EXPECT(last == 0x02020202);
+}
+
+void boxes() {
+    int whole[2][3][4] = {}, corner[1][2][2];
+    whole[1][2][3] = 7;
+    cudaPitchedPtr box;
+    CUDA(cudaMalloc3D(&box, make_cudaExtent(sizeof whole[0][0], 3, 2)));
+    cudaMemcpy3DParms in = {}, out = {};
+    in.srcPtr = make_cudaPitchedPtr(whole, sizeof whole[0][0], 4, 3), in.dstPtr = box;
+    in.extent = make_cudaExtent(sizeof whole[0][0], 3, 2), in.kind = out.kind = cudaMemcpyDefault;
+    out.srcPtr = box, out.srcPos = make_cudaPos(2 * sizeof(int), 1, 1);
+    out.dstPtr = make_cudaPitchedPtr(corner, sizeof corner[0][0], 2, 2);
+    out.extent = make_cudaExtent(sizeof corner[0][0], 2, 1);
+    CUDA(cudaMemcpy3D(&in));
+    CUDA(cudaMemcpy3D(&out));
+    EXPECT(corner[0][1][1] == 7 && corner[0][0][0] == 0);
+}
+
 __global__ void number_cells(char *cells, size_t pitch) {
     reinterpret_cast<int *>(cells + threadIdx.y * pitch)[threadIdx.x] +=
         10 * threadIdx.y + threadIdx.x;
@@ -177,7 +211,8 @@ void host_threads() {
 
 int main(int argc, char **argv) {
     return run_parts(argc, argv,
-                     {PART(streams_and_events), PART(managed_and_mapped), PART(pitched),
-                      PART(symbols), PART(calls), PART(printing), PART(mathematics), PART(errors),
+                     {PART(streams_and_events), PART(managed_and_mapped),
+                      PART(stream_ordered_memory), PART(boxes), PART(pitched), PART(symbols),
+                      PART(calls), PART(printing), PART(mathematics), PART(errors),
                       PART(host_threads)});
 }
