@@ -156,10 +156,9 @@ void report_endless_spin(launch *l, uint64_t unstarted_blocks) {
     for (uint32_t i = 0; i < l->resident_count; i++)
         append_waiting(report, l, l->resident[i], &seen);
     if (unstarted_blocks > 0) {
-        g_string_append_printf(report,
-                               "\n%" PRIu64 " blocks cannot start, since the %u resident ones fill "
-                                            "the device: see the option multiprocessors",
-                               unstarted_blocks, l->resident_count);
+        g_string_append_printf(report, "\n%" PRIu64 " blocks cannot start", unstarted_blocks);
+        g_string_append_printf(report, ", since %u fill the device", l->resident_count);
+        g_string_append(report, ": see the option multiprocessors");
     }
     report_end(l, NULL, 0, report);
 }
