@@ -5,6 +5,7 @@
 #include "cli/worker/requests.h"
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
+#include "harness/supervisor/definition_files.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 enum {
     KEY_IMPL = FIRST_OWN_KEY,
     KEY_DURATION,
+    KEY_BUDGET,
     KEY_CASE,
     KEY_VECTORS,
     KEY_EXPECT,
@@ -40,6 +42,8 @@ static const struct argp_option option_table[] = {
      1},
     SELECTING_OPTIONS,
     {"duration", KEY_DURATION, "SECONDS", 0, "How long the deep suite runs on each (60)", 1},
+    {"budget", KEY_BUDGET, "SECONDS", 0,
+     "Run the most telling cases first, and stop after this long on each", 1},
     {"case", KEY_CASE, "ID", 0, "Replay this case in place of a suite; may be repeated", 1},
     {"vectors", KEY_VECTORS, "DIR", 0, "Run the vectors under DIR in place of a suite", 1},
     {NULL, 0, NULL, 0, "Verdicts and files:", 2},
@@ -103,6 +107,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
     switch (key) {
     case KEY_IMPL: return impl_list_add(given->impls, text, error);
     case KEY_DURATION: return take_seconds("--duration", text, &run->selection->duration, error);
+    case KEY_BUDGET: return take_seconds("--budget", text, &run->selection->budget, error);
     case KEY_TIMEOUT: return take_seconds("--timeout", text, &run->setup.timeout, error);
     case KEY_CASE: return selection_add_case(run->selection, text, error);
     case KEY_VECTORS: return selection_add_vectors(run->selection, text, error);
@@ -130,16 +135,11 @@ static bool take_option(void *context, int key, const char *text, GError **error
     return true;
 }
 
-static bool take_option_or_bail(void *context, int key, const char *text, GError **error) {
-    if (take_option(context, key, text, error)) return true;
-    if (((options *)context)->prints_tap) tap_bail_out((*error)->message);
-    return false;
-}
-
 static bool is_an_input(const options *given, const char *path) {
     const session *run = given->run;
     g_autofree char *folder = g_path_get_dirname(path);
-    bool found = run->rules_path && file_is_same(path, run->rules_path);
+    bool found =
+        definition_files_include(path) || (run->rules_path && file_is_same(path, run->rules_path));
     for (guint i = 0; i < given->impls->len; i++) {
         const impl *each = given->impls->pdata[i];
         found |= each->path && file_is_same(path, each->path);
@@ -165,6 +165,13 @@ static bool check_options(const options *given, GError **error) {
                          : given->has_seed ? "--seed"
                                            : "--duration");
     }
+    if ((chosen->budget > 0 || chosen->plan.rule) &&
+        (chosen->listed->len > 0 || chosen->plan.suite == SUITE_HUGE)) {
+        return set_error(error, "%s is for the quick, standard and deep suites",
+                         chosen->plan.rule ? "--rule" : "--budget");
+    }
+    if (given->has_duration && chosen->budget > 0)
+        return set_error(error, "give --duration or --budget, not both");
     if (given->has_duration && chosen->plan.suite != SUITE_DEEP) {
         return set_error(error, "--duration is for --suite deep");
     }
@@ -202,6 +209,12 @@ static void choose_defaults(options *given) {
     session *run = given->run;
     if (run->setup.checker && !given->has_suite) run->selection->plan.suite = SUITE_QUICK;
     if (given->has_duration && !given->has_suite) run->selection->plan.suite = SUITE_DEEP;
+    run->setup.named_ops = run->selection->ops;
+    for (guint i = 0; i < run->selection->listed->len; i++) {
+        const queued_case *each = &g_array_index(run->selection->listed, queued_case, i);
+        run->setup.named_ops |= UINT64_C(1) << operation_index(each->test.request.op);
+    }
+    if (run->selection->budget > 0) run->selection->duration = run->selection->budget;
     selecting_finish(run->selection);
     const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
     if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
@@ -268,8 +281,9 @@ int command_check(int argc, char **argv) {
         .doc = "Checks implementations against the references.\v"
                "Examples:\n"
                "  seam check --impl ./mine.so --suite quick\n"
+               "  seam check --define ops.py --impl mine.py --budget 30\n"
                "  seam check --impl openmp:threads=3 --op scan --match f32 --out scan.jsonl",
-        .handle = take_option_or_bail,
+        .handle = take_option,
     };
     g_auto(selection) chosen = selection_new();
     g_autoptr(GPtrArray) impls = impl_list_new();
@@ -277,6 +291,7 @@ int command_check(int argc, char **argv) {
     options given = {
         .run = &run, .impls = impls, .diagnosis = {true, "seam-failures", program_invocation_name}};
     given.prints_tap = g_strv_contains((const char *const *)argv, "--tap"); /* before any mistake */
+    if (given.prints_tap) on_mistake(tap_bail_out);
     parse_arguments(&about, argc, argv, &given);
     choose_defaults(&given);
     choose_output(&given);

@@ -29,7 +29,11 @@ typedef struct usage {
 
 enum { FIRST_OPTION_KEY = 256 };
 
-/* Exits after --help, and with one line and EXIT_COULD_NOT on a mistake. */
+/* From now on, a mistake in the arguments is told to this function too, before the exit. */
+void on_mistake(void (*listener)(const char *message));
+
+/* Takes --define itself, before any other option. Exits after --help, and with one line and
+ * EXIT_COULD_NOT on a mistake. */
 void parse_arguments(const usage *about, int argc, char **argv, void *options);
 
 #endif

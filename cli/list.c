@@ -1,8 +1,10 @@
-/* seam list: the implementations, their devices, the operations, or the cases of a suite. */
+/* seam list: the implementations, their devices, the operations, or the cases or rules of a suite.
+ */
 #include "cli/selecting.h"
+#include "conformance/plan/rules.h"
 
 enum { KEY_IMPL = FIRST_OWN_KEY };
-enum { LIST_IMPLS, LIST_DEVICES, LIST_OPS, LIST_CASES, LIST_OVERVIEW };
+enum { LIST_IMPLS, LIST_DEVICES, LIST_OPS, LIST_CASES, LIST_RULES, LIST_OVERVIEW };
 
 static const struct argp_option option_table[] = {
     {"impl", KEY_IMPL, "IMPL", 0, "For impls and devices: only this one; may be repeated", 0},
@@ -15,17 +17,19 @@ typedef struct options {
     int topic;
     GPtrArray *impls;
     selection *chosen;
+    bool has_suite;
     bool has_plan_option; /* one that only cases can use */
 } options;
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
     options *given = context;
     if (key == KEY_IMPL) return impl_list_add(given->impls, text, error);
-    given->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP;
+    given->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP && key != KEY_SUITE;
+    given->has_suite |= key == KEY_SUITE;
     if (key != ARGP_KEY_ARG) return selecting_take(given->chosen, key, text, error);
     if (given->topic != LIST_OVERVIEW) return set_error(error, "list one thing at a time");
-    return word_parse("list", WORDS("impls", "devices", "ops", "cases"), text, &given->topic,
-                      error);
+    return word_parse("list", WORDS("impls", "devices", "ops", "cases", "rules"), text,
+                      &given->topic, error);
 }
 
 static void print_row(const char *name, const char *text) {
@@ -69,30 +73,57 @@ static int list_impls(GPtrArray *impls, bool lists_devices) {
     return status;
 }
 
+static void print_param(const operation *op, const param_spec *spec) {
+    g_autofree char *values = spec->words ? g_strjoinv("|", (char **)spec->words)
+                                          : g_strdup(spec->kind == PARAM_REAL ? "REAL" : "INTEGER");
+    printf("    %s=%s%s\n", spec->name, values, spec->required && op->classic ? " (required)" : "");
+}
+
+static void print_text(const char *label, const char *text) {
+    g_autofree char *safe = text_one_line(text);
+    if (*safe) printf("    %s: %s\n", label, safe);
+}
+
 static void print_op(const operation *op) {
-    print_row(op->name, op->summary);
-    for (int i = 0; i < operation_input_count(op); i++) {
-        printf("    %s%s:", op->inputs[i].name, op->inputs[i].optional ? " (optional)" : "");
+    print_row(op->name, op->declared.summary);
+    if (op->origin.path) print_text("defined in", op->origin.path);
+    if (!op->classic) print_text("signature", op->declared.signature);
+    for (int i = 0; i < op->signature.input_count; i++) {
+        const tensor_pattern *input = operation_input(op, i);
+        printf("    %s%s:", input->name, input->is_optional ? " (optional)" : "");
         for (int type = 0; type < SEAM_TYPE_COUNT; type++) {
-            if (op->inputs[i].types & TYPE_BIT(type)) printf(" %s", seam_type_name(type));
+            if (input->types & TYPE_BIT(type)) printf(" %s", seam_type_name(type));
         }
         putchar('\n');
     }
-    for (int i = 0; i < operation_param_count(op); i++) {
-        const param_spec *spec = &op->params[i];
-        g_autofree char *values = spec->words
-                                      ? g_strjoinv("|", (char **)spec->words)
-                                      : g_strdup(spec->kind == PARAM_REAL ? "REAL" : "INTEGER");
-        printf("    %s=%s%s\n", spec->name, values, spec->required ? " (required)" : "");
+    for (int i = 0; i < op->param_count; i++) print_param(op, &op->params[i]);
+    print_text("values", op->declared.values);
+}
+
+static int list_rules(const selection *chosen) {
+    const char *previous = "";
+    for (const coverage_rule *row = coverage_rules; row->name; row++) {
+        bool applies = false;
+        for (int op = 0; op < operation_count(); op++)
+            applies |= selection_has_op(chosen, op) &&
+                       rule_applies(row, chosen->plan.suite, operation_at(op));
+        applies |= chosen->ops == 0 && row->suites >> chosen->plan.suite & 1;
+        if (!applies) continue;
+        print_row(strcmp(row->name, previous) == 0 ? "" : row->name, row->covers);
+        previous = row->name;
     }
+    return *previous ? EXIT_ALL_WELL
+                     : complain_that("the huge suite is a list of cases, not of rules");
 }
 
 static int list_cases(selection *chosen) {
-    selecting_finish(chosen);
+    const worker_setup setup = {0};
+    g_autoptr(impl) reference = impl_parse("reference", NULL);
+    g_autoptr(worker) asked = worker_new(reference, &setup); /* it starts only to run a `where` */
     case_iterator source = {.selection = chosen};
-    const int ops = chosen->ops ? __builtin_popcount(chosen->ops) : operation_count();
+    const int ops = chosen->ops ? __builtin_popcountll(chosen->ops) : operation_count();
     int64_t count = 0;
-    for (queued_case next; case_iterator_next(&source, &next); count++) {
+    for (queued_case next; case_iterator_next(&source, asked, &next); count++) {
         g_autofree char *id = next.id;
         if (source.step > ops) break; /* one round of the deep suite */
         puts(id);
@@ -103,8 +134,9 @@ static int list_cases(selection *chosen) {
 
 /* Why an option that was given would have no effect, or NULL. */
 static const char *find_idle_option(const options *given) {
-    if (given->has_plan_option && given->topic != LIST_CASES)
-        return "--suite, --match, --seed and --shard are for `seam list cases`";
+    if ((given->has_plan_option || (given->has_suite && given->topic != LIST_RULES)) &&
+        given->topic != LIST_CASES)
+        return "--suite, --match, --rule, --seed and --shard are for `seam list cases`";
     if (given->topic == LIST_OVERVIEW) return NULL;
     if (given->topic == LIST_IMPLS || given->topic == LIST_DEVICES)
         return given->chosen->ops ? "--op is for `seam list ops` and `seam list cases`" : NULL;
@@ -114,8 +146,9 @@ static const char *find_idle_option(const options *given) {
 int command_list(int argc, char **argv) {
     static const usage about = {
         .options = option_table,
-        .arguments = "[impls|devices|ops|cases]",
-        .doc = "Lists the implementations, their devices, the operations, or the ids of a suite.\v"
+        .arguments = "[impls|devices|ops|cases|rules]",
+        .doc = "Lists the implementations, their devices, the operations, or the ids or the rules "
+               "of a suite.\v"
                "Example:\n  seam list cases --op scan --match f32 --match 129",
         .handle = take_option,
     };
@@ -125,6 +158,8 @@ int command_list(int argc, char **argv) {
     parse_arguments(&about, argc, argv, &given);
     const char *mistake = find_idle_option(&given);
     if (mistake) return complain_that("%s", mistake);
+    selecting_finish(&chosen);
+    if (given.topic == LIST_RULES) return list_rules(&chosen);
     if (given.topic == LIST_CASES) return list_cases(&chosen);
     if (given.topic == LIST_OVERVIEW) puts("Implementations:");
     const int status = given.topic == LIST_OPS ? 0 : list_impls(impls, given.topic == LIST_DEVICES);
@@ -133,7 +168,7 @@ int command_list(int argc, char **argv) {
         if (!selection_has_op(&chosen, op)) continue;
         if (given.topic == LIST_OPS) print_op(operation_at(op));
         if (given.topic == LIST_OVERVIEW)
-            print_row(operation_at(op)->name, operation_at(op)->summary);
+            print_row(operation_at(op)->name, operation_at(op)->declared.summary);
     }
     return status;
 }

@@ -20,20 +20,27 @@ static const struct argp_option option_table[] = {
 typedef struct options {
     request request;
     char *paths[MAX_INPUTS];
+    int path_count;
+    seam_type out_type;
     const char *spec, *folder;
 } options;
 
 static bool take_argument(options *given, const char *text, GError **error) {
-    if (given->request.op == NULL) return operation_parse(text, &given->request.op, error);
+    if (given->request.op == NULL) {
+        const operation *op = NULL;
+        if (!operation_parse(text, &op, error)) return false;
+        given->request = request_of(op);
+        return true;
+    }
     const char *equals = strchr(text, '=');
     if (equals && !g_file_test(text, G_FILE_TEST_EXISTS) && !g_str_has_suffix(text, ".npy")) {
         g_autofree char *name = g_strndup(text, (size_t)(equals - text));
         return request_parse_param(&given->request, name, equals + 1, error);
     }
-    if (given->request.input_count == operation_input_count(given->request.op)) {
+    if (given->path_count == given->request.op->signature.input_count) {
         return set_error(error, "%s is one input too many for %s", text, given->request.op->name);
     }
-    given->paths[given->request.input_count++] = (char *)text;
+    given->paths[given->path_count++] = (char *)text;
     return true;
 }
 
@@ -42,7 +49,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
     if (key == KEY_IMPL && given->spec) return set_error(error, "run takes one --impl");
     if (key == KEY_IMPL) given->spec = text;
     if (key == KEY_OUT) given->folder = text;
-    if (key == KEY_OUT_TYPE) return type_parse(text, &given->request.out_type, error);
+    if (key == KEY_OUT_TYPE) return type_parse(text, &given->out_type, error);
     return key != ARGP_KEY_ARG || take_argument(given, text, error);
 }
 
@@ -51,15 +58,17 @@ static bool prepare(options *given, GError **error) {
         return set_error(error, "name an operation: see seam run --help");
     if (given->folder == NULL || *given->folder == '\0' || strcmp(given->folder, "-") == 0)
         return set_error(error, "give --out DIR for the outputs");
-    for (int i = 0; i < given->request.input_count; i++) {
+    tensor described[MAX_INPUTS] = {0};
+    for (int i = 0; i < given->path_count; i++) {
         g_auto(tensor) input = {0};
         if (!npy_read(given->paths[i], &input, error)) return false;
         if (!g_file_test(given->paths[i], G_FILE_TEST_IS_REGULAR)) { /* the worker reads it again */
             return set_error(error, "%s is a pipe or a device: save it as a file", given->paths[i]);
         }
-        given->request.inputs[i] = input.desc;
+        described[i].desc = input.desc;
     }
-    if (!request_complete(&given->request, error)) return false;
+    given->request.out_type = given->out_type;
+    if (!request_complete_for(&given->request, described, given->path_count, error)) return false;
     output_spec outputs[MAX_OUTPUTS];
     for (int output = request_outputs(&given->request, outputs) - 1; output >= 0; output--) {
         g_autofree char *path = g_strdup_printf("%s/out%d.npy", given->folder, output);
@@ -88,12 +97,12 @@ static bool remove_stale_outputs(const options *given, int first, GError **error
 }
 
 static int run_on(impl *chosen, const options *given) {
-    const worker_setup setup = {0};
+    const worker_setup setup = {.named_ops = UINT64_C(1) << operation_index(given->request.op)};
     g_autoptr(worker) runner = worker_new(chosen, &setup);
     g_autoptr(GError) error = NULL;
     if (!worker_open(runner, &error)) return complain(error);
     const test_case sized = {.request = given->request};
-    worker_call(runner, ask_run(&given->request, given->paths, given->folder), case_size(&sized));
+    worker_call(runner, ask_run(&given->request, given->paths, given->folder), case_load(&sized));
     const char *refusal = json_member_text(runner->reply, "error");
     if (*refusal) return complain_that("%s", refusal);
     g_auto(verdict) outcome = {0};
@@ -126,7 +135,7 @@ int command_run(int argc, char **argv) {
                "Example:\n  seam run reduce_by_key combine=count keys.npy values.npy --out counts",
         .handle = take_option,
     };
-    options given = {.request = request_of(NULL)};
+    options given = {.out_type = DEFAULT_TYPE};
     parse_arguments(&about, argc, argv, &given);
     g_autoptr(GError) error = NULL;
     if (!prepare(&given, &error)) return complain(error);

@@ -1,5 +1,8 @@
 #include "cli/selecting.h"
 
+#include "conformance/plan/rules.h"
+#include "harness/supervisor/definition_files.h"
+
 enum { MOST_SHARDS = 1024 };
 
 static uint64_t random_seed(void) {
@@ -30,11 +33,19 @@ static bool take_shard(plan_spec *into, const char *text, GError **error) {
     return true;
 }
 
+static bool take_rule(plan_spec *into, const char *text, GError **error) {
+    for (const coverage_rule *row = coverage_rules; row->name; row++) {
+        if (g_ascii_strcasecmp(row->name, text) == 0) into->rule = row->name;
+    }
+    return into->rule || set_error(error, "unknown rule '%s': `seam list rules` names them", text);
+}
+
 bool selecting_take(selection *into, int key, const char *text, GError **error) {
     int index = 0;
     switch (key) {
     case KEY_OP: return selection_add_ops(into, text, error);
     case KEY_MATCH: return selection_add_match(into, text, error);
+    case KEY_RULE: return take_rule(&into->plan, text, error);
     case KEY_SEED: return take_seed(into, text, error);
     case KEY_SHARD: return take_shard(&into->plan, text, error);
     default:
@@ -45,5 +56,6 @@ bool selecting_take(selection *into, int key, const char *text, GError **error) 
 }
 
 void selecting_finish(selection *chosen) {
+    if (chosen->ops == 0 && chosen->listed->len == 0) chosen->ops = defined_operations();
     if (chosen->plan.suite == SUITE_DEEP && !chosen->has_seed) chosen->plan.seed = random_seed();
 }

@@ -5,7 +5,15 @@
 #include "cli/command.h"
 #include "conformance/run/session.h"
 
-enum { KEY_OP = FIRST_OPTION_KEY, KEY_MATCH, KEY_SUITE, KEY_SEED, KEY_SHARD, FIRST_OWN_KEY };
+enum {
+    KEY_OP = FIRST_OPTION_KEY,
+    KEY_MATCH,
+    KEY_SUITE,
+    KEY_SEED,
+    KEY_SHARD,
+    KEY_RULE,
+    FIRST_OWN_KEY
+};
 
 /* clang-format off */
 #define SELECTING_OPTIONS                                                                         \
@@ -13,6 +21,7 @@ enum { KEY_OP = FIRST_OPTION_KEY, KEY_MATCH, KEY_SUITE, KEY_SEED, KEY_SHARD, FIR
     {"match", KEY_MATCH, "TEXT", 0,                                                               \
      "Only cases that meet this, such as f16, 129, combine=count or 'n>4096'; all must hold", 1}, \
     {"suite", KEY_SUITE, "SUITE", 0, "quick, standard (the default), deep or huge", 1},           \
+    {"rule", KEY_RULE, "NAME", 0, "Only the cases of this rule from `seam list rules`", 1}, \
     {"seed", KEY_SEED, "N|random", 0, "The plan's seed: 1 by default, random for deep", 1},       \
     {"shard", KEY_SHARD, "I/N", 0, "Only part I, from 1, of N parts of equal cost", 1}
 /* clang-format on */

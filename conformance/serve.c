@@ -1,7 +1,8 @@
 #include "conformance/serve.h"
 
 #include "conformance/huge/huge.h"
-#include "conformance/plan/config.h"
+#include "conformance/plan/fit.h"
+#include "conformance/plan/survey.h"
 #include "harness/cases/vector.h"
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
@@ -18,22 +19,41 @@ static json_t *refusal(const GError *error) {
     return json_pack("{so}", "error", json_text(error->message));
 }
 
-/* Each tensor is held three times: as made, as sent and as seen. Strides may double it. */
-static bool fits_in_memory(const test_case *test) {
-    enum { ALWAYS_FITS = 1 << 23, COPIES = 12 };
-    const uint64_t size = (uint64_t)case_size(test);
-    const uint64_t widest = MAX(seam_type_size(request_main(&test->request)->type), 8);
-    return size < ALWAYS_FITS || size * widest * COPIES < machine_free_bytes();
+/* Each tensor is held as made or expected, as sent and as seen. A declared reference holds it in
+ * f64 too: as it is, moved, and while it works. */
+static bool fits_in_memory(const experiment *staged, verdict *outcome) {
+    enum { ALWAYS_FITS = 1 << 28, WIDE_COPIES = 5 };
+    const request *call = &staged->request;
+    const double wide = call->op->classic ? 0 : WIDE_COPIES * sizeof(double);
+    output_spec outputs[MAX_OUTPUTS];
+    double bytes = 0;
+    for (int i = 0; i < call->input_count; i++) {
+        const tensor_desc *input = &call->inputs[i];
+        const placement *place = &staged->staging.inputs[i];
+        const size_t span =
+            placement_is_far(input, place) ? 0 : placement_span(input, place, &(size_t){0});
+        bytes += (double)(desc_bytes(input) + 2 * span) + wide * (double)desc_count(input);
+    }
+    for (int i = request_outputs(call, outputs) - 1; i >= 0; i--)
+        bytes +=
+            3 * (double)desc_bytes(&outputs[i].desc) + wide * (double)desc_count(&outputs[i].desc);
+    if (bytes < ALWAYS_FITS) return true;
+    const double spare = (double)machine_free_bytes();
+    return 1.5 * bytes < spare ||
+           verdict_set(outcome, STATUS_SKIPPED,
+                       "does not fit in memory: needs %.1f GiB, and %.1f are free",
+                       1.5 * bytes * 0x1p-30, spare * 0x1p-30);
 }
 
 static void perform_case(const test_case *test, launcher *on, verdict *outcome) {
     g_auto(experiment) made;
     experiment_stage(test, &made);
     if (!experiment_is_supported(&made, on, outcome)) return;
-    if (fits_in_memory(test) && experiment_generate(test, &made) && experiment_expect(&made)) {
+    if (!fits_in_memory(&made, outcome)) return;
+    if (!experiment_generate(test, &made)) {
+        verdict_set(outcome, STATUS_SKIPPED, "no host memory for the inputs");
+    } else if (experiment_expect(&made, outcome)) {
         experiment_perform(&made, on, outcome);
-    } else {
-        verdict_set(outcome, STATUS_SKIPPED, "does not fit in this machine's memory");
     }
 }
 
@@ -44,8 +64,7 @@ json_t *serve_case(launcher *on, const json_t *asked) {
     g_auto(verdict) outcome = {0};
     test_case parsed;
     if (!case_parse(json_member_text(asked, "id"), &parsed, &error)) return refusal(error);
-    (parsed.settings[SET_FILL] == FILL_LANDMARKS ? huge_perform : perform_case)(&parsed, on,
-                                                                                &outcome);
+    (case_is_huge(&parsed) ? huge_perform : perform_case)(&parsed, on, &outcome);
     return verdict_to_json(&outcome);
 }
 
@@ -59,9 +78,7 @@ json_t *serve_vector(launcher *on, const json_t *asked) {
     g_auto(experiment) loaded = {0};
     g_auto(verdict) outcome = {0};
     if (!vector_load(folder, &loaded, &error)) return refusal(error);
-    if (!experiment_expect(&loaded)) {
-        verdict_set(&outcome, STATUS_SKIPPED, "does not fit in this machine's memory");
-    } else if (experiment_is_supported(&loaded, on, &outcome)) {
+    if (experiment_is_supported(&loaded, on, &outcome) && experiment_expect(&loaded, &outcome)) {
         experiment_perform(&loaded, on, &outcome);
     }
     return verdict_to_json(&outcome);
@@ -78,12 +95,51 @@ json_t *serve_survey(launcher *on, const json_t *asked) {
     return json_pack("{so}", "survey", survey_take(op, on));
 }
 
+json_t *ask_fit(json_t *ids, bool asks_plugin, int most_steps) {
+    return json_pack("{ss so sb si}", "do", "fit", "ids", ids, "plugin", asks_plugin, "steps",
+                     most_steps);
+}
+
+json_t *serve_fit(launcher *on, const json_t *asked) {
+    const json_t *ids = json_object_get(asked, "ids");
+    const int most_steps = (int)json_integer_value(json_object_get(asked, "steps"));
+    if (!json_is_true(json_object_get(asked, "plugin"))) on = NULL;
+    g_autoptr(fitter) state = fitter_new(on, most_steps);
+    json_t *fitted = json_array();
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        test_case test;
+        const bool is_known = case_parse(json_string_value(json_array_get(ids, i)), &test, NULL);
+        const bool is_accepted = is_known && case_is_accepted(on, &test);
+        const bool is_moved = is_known && !is_accepted && most_steps && fitter_fit(state, &test);
+        g_autofree char *id = is_moved ? case_id(&test) : NULL;
+        json_array_append_new(fitted, id ? json_string_nocheck(id) : json_boolean(is_accepted));
+    }
+    return json_pack("{so}", "fitted", fitted);
+}
+
+json_t *ask_save(const char *id, const char *folder) {
+    return json_pack("{ss ss so}", "do", "save", "id", id, "folder", json_path(folder));
+}
+
+json_t *serve_save(G_GNUC_UNUSED launcher *on, const json_t *asked) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_strcompress(json_member_text(asked, "folder"));
+    g_auto(experiment) made = {0};
+    g_auto(verdict) outcome = {.message = g_strdup("no host memory for the inputs")};
+    const char *id = json_member_text(asked, "id");
+    test_case test;
+    if (!case_parse(id, &test, &error)) return refusal(error);
+    if (!experiment_generate(&test, &made) || !experiment_expect(&made, &outcome))
+        return json_pack("{so}", "error", json_text(outcome.message));
+    return vector_save(folder, &made, id, &error) ? json_object() : refusal(error);
+}
+
 json_t *ask_run(const request *call, char *const *paths, const char *folder) {
     json_t *inputs = json_array();
     for (int i = 0; i < call->input_count; i++) json_array_append_new(inputs, json_path(paths[i]));
-    return json_pack("{ss ss so si so so}", "do", "run", "op", call->op->name, "params",
-                     request_params_to_json(call), "out_type", call->out_type, "inputs", inputs,
-                     "folder", json_path(folder));
+    return json_pack("{ss ss so* so si so so}", "do", "run", "op", call->op->name, "extents",
+                     request_extents_to_json(call), "params", request_params_to_json(call),
+                     "out_type", call->out_type, "inputs", inputs, "folder", json_path(folder));
 }
 
 static bool load_run(const json_t *asked, experiment *data, GError **error) {
@@ -95,11 +151,14 @@ static bool load_run(const json_t *asked, experiment *data, GError **error) {
     for (size_t i = 0; i < json_array_size(paths); i++) {
         g_autofree char *path = g_strcompress(json_string_value(json_array_get(paths, i)));
         if (!npy_read(path, &data->inputs[i], error)) return false;
-        data->request.inputs[data->request.input_count++] = data->inputs[i].desc;
+    }
+    if (!request_params_from_json(&data->request, json_object_get(asked, "params"), error) ||
+        !request_params_from_json(&data->request, json_object_get(asked, "extents"), error) ||
+        !request_complete_for(&data->request, data->inputs, (int)json_array_size(paths), error)) {
+        return false;
     }
     data->staging = staging_plain(&data->request);
-    return request_params_from_json(&data->request, json_object_get(asked, "params"), error) &&
-           request_complete(&data->request, error);
+    return true;
 }
 
 /* What lies past a count is garbage, and is left out. */
@@ -118,7 +177,8 @@ static bool write_outputs(const request *call, const launched *result, const cha
     const int last = request_outputs(call, specs) - 1;
     const uint64_t count =
         specs[last].is_count ? line_get(tensor_flat(&result->outputs[last]), 0).integer : 0;
-    if (count > (uint64_t)specs[0].desc.shape[0]) {
+    for (int i = 0; i < last; i++) {
+        if (!specs[i].is_cut || count <= (uint64_t)specs[i].desc.shape[specs[i].cut_axis]) continue;
         verdict_set(outcome, STATUS_FAIL, "the count is %lld, which cannot be", (long long)count);
         return true;
     }

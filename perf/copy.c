@@ -2,11 +2,6 @@
 #include "harness/core/random.h"
 #include "perf/workload.h"
 
-static int outputs_of(const request *call, output_spec *out) {
-    out[0] = (output_spec){.name = "bytes", .desc = call->inputs[0], .keeps_bits = true};
-    return 1;
-}
-
 /* Random, since some devices compress their memory. */
 static void fill_randomly(const tensor *input) {
     uint32_t *words = (uint32_t *)input->data;
@@ -27,10 +22,20 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_copy = {
-    .name = "copy",
-    .summary = "copies bytes",
-    .inputs = {{"bytes", TYPE_BIT(SEAM_U8), 1, 1, false}},
-    .outputs = outputs_of,
-    .benchmarks = {.workloads = workloads, .judge = judge, .fill = fill_randomly},
-};
+const operation *copy_operation(void) {
+    static const classic_hooks hooks = {0};
+    static const operation descriptor = {
+        .declared = {.name = "copy",
+                     .summary = "copies bytes",
+                     .signature = "bytes: T[...] -> bytes: T[...]",
+                     .types = "T: u8",
+                     .exact = "bits"},
+        .least_batch_rank = 1,
+        .most_batch_rank = 1,
+        .classic = &hooks,
+        .benchmarks = {.workloads = workloads, .judge = judge, .fill = fill_randomly},
+    };
+    static const operation *compiled;
+    if (compiled == NULL) compiled = operation_compile(&descriptor, NULL);
+    return compiled;
+}

@@ -42,8 +42,9 @@ size_t dataset_size(const sized_workload *work) { return contents_of(work, &(exp
 
 static bool generate(const sized_workload *work, experiment *made) {
     if (work->family->fill == NULL) {
+        g_auto(verdict) outcome = {0};
         return experiment_generate(&work->test, made) &&
-               (work->family->judge || experiment_expect(made));
+               (work->family->judge || experiment_expect(made, &outcome));
     }
     if (!tensor_allocate(&made->inputs[0], &work->test.request.inputs[0])) return false;
     work->family->fill(&made->inputs[0]);

@@ -1,5 +1,6 @@
 #include "perf/plan.h"
 
+#include "harness/core/size.h"
 #include "perf/sized_workload.h"
 
 #include <inttypes.h>
@@ -40,24 +41,12 @@ bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) 
            set_error(error, "unknown workload '%s': `seam bench --help` lists them", name);
 }
 
-static double group_number(const GMatchInfo *match, const char *name, double absent) {
-    g_autofree char *text = g_match_info_fetch_named(match, name);
-    return text && *text ? g_ascii_strtod(text, NULL) : absent;
-}
-
 bool bench_plan_add_size(bench_plan *to, const char *text, GError **error) {
-    g_autoptr(GRegex) syntax = g_regex_new(
-        "^ *(?:(?<plain>\\d+)|(?:(?<times>\\d+) *[x*] *)?2\\^(?<power>\\d+)(?<plus>[+-]\\d+)?) *$",
-        G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(syntax, text, 0, &match)) {
+    double size = 0;
+    if (!size_parse(text, &size)) {
         return set_error(error, "'%s' is not a size: write 16777216, 2^24, 2^24+1 or 10x2^24",
                          text);
     }
-    const double size =
-        group_number(match, "plain",
-                     group_number(match, "times", 1) * exp2(group_number(match, "power", 0)) +
-                         group_number(match, "plus", 0));
     if (!(size >= 1 && size <= exp2(SIZE_LIMIT_POWER))) {
         return set_error(error, "a size must be from 1 to 2^%d, not %s", SIZE_LIMIT_POWER, text);
     }

@@ -35,8 +35,8 @@ sized_workload workload_at_size(const workload *work, int64_t n) {
         made.staging = staged.staging;
     } else {
         made.test.request = request_of(workload_operation(work));
-        made.test.request.input_count = 1;
-        made.test.request.inputs[0] = desc_vector(SEAM_U8, n * COPY_ELEMENT_SIZE);
+        request_complete_for(&made.test.request,
+                             &(tensor){desc_vector(SEAM_U8, n * COPY_ELEMENT_SIZE), NULL}, 1, NULL);
         made.staging = staging_plain(&made.test.request);
     }
     return made;

@@ -1,7 +1,7 @@
 #include "perf/workload.h"
 
 static const operation *timed_operation(int index) {
-    return index < operation_count() ? operation_at(index) : &operation_copy;
+    return index < operation_count() ? operation_at(index) : copy_operation();
 }
 
 const workload *workload_at(int index) {

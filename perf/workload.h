@@ -4,12 +4,12 @@
 
 #include "harness/cases/experiment.h"
 
-extern const operation operation_copy;
+const operation *copy_operation(void);
 
 /* A copy's size counts elements of this many bytes, though plug-ins are given it as u8. */
 enum { COPY_ELEMENT_SIZE = 4 };
 
-static inline const workload *workload_copy(void) { return operation_copy.benchmarks.workloads; }
+static inline const workload *workload_copy(void) { return copy_operation()->benchmarks.workloads; }
 
 /* NULL past the last. */
 const workload *workload_at(int index);

@@ -1,16 +1,19 @@
-"""The worker process for `--impl MODULE.py`. The harness starts it; people do not.
+"""The worker process for a Python module or a Python definition. The harness starts it.
 
-Usage: python3 seam_worker.py MODULE.py libseam-worker.so
+Usage: python3 seam_worker.py PLUGIN libseam-worker.so
 """
 
 import ctypes
 import faulthandler
+import os
 import signal
 import sys
 from pathlib import Path
 
-from seam_bridge.abi import Plugin
+from seam_bridge import abi
+from seam_bridge.definitions import Definitions
 from seam_bridge.imports import report_loaded_files
+from seam_bridge.operation import OPERATIONS
 from seam_bridge.slots import Slots
 
 
@@ -29,10 +32,16 @@ def main() -> int:
     faulthandler.enable()
     faulthandler.register(worker.seam_worker_traceback_signal())
     report_loaded_files(worker.seam_worker_note_file)
+    worker.seam_worker_describe.restype = ctypes.c_char_p
+    OPERATIONS.describe = worker.seam_worker_describe
+    host = abi.Host(define=abi.DEFINE(Definitions().define))
+    if not module.endswith(".py"):
+        worker.seam_worker_set_host(ctypes.byref(host))
+        return int(worker.seam_worker_main_file(os.fsencode(module)))
     slots = Slots(Path(module), worker.seam_worker_warn)
-    serve = worker.seam_worker_main
-    serve.argtypes = [ctypes.POINTER(Plugin)]
-    return int(serve(slots.table))
+    host.claim = abi.CLAIM(slots.claim)
+    worker.seam_worker_set_host(ctypes.byref(host))
+    return int(worker.seam_worker_main(ctypes.byref(slots.table)))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ add_library(seam_reports STATIC
   bench.c causes.c cliffs.c compare.c compare_benches.c compare_runs.c html.c inputs.c junit.c
   markdown.c page_machine.c page_run.c picture_maps.c picture_strips.c run.c run_conclusion.c
   run_read.c shards.c speed.c stats.c support.c text.c verdict.c where.c)
-target_link_libraries(seam_reports PUBLIC seam_cases PRIVATE seam_warnings)
+target_link_libraries(seam_reports PUBLIC seam_supervisor PRIVATE seam_warnings)
 
 # embed(SYMBOL file...) compiles the files, joined, into the library as one string.
 function(embed symbol)

@@ -68,7 +68,8 @@ static void add_picture(json_t *data, const report_cause *cause, report_budget *
         return;
     }
     json_t *picture = json_object();
-    report_picture_maps(picture, cases);
+    if (*((const report_outcome *)cases->pdata[0])->extents == '\0')
+        report_picture_maps(picture, cases);
     report_picture_strips(picture, cases);
     budget->picture_bytes -= json_bytes(picture);
     json_object_set_new(data, "picture", picture);

@@ -1,7 +1,5 @@
 #include "reports/picture.h"
 
-#include "reports/where.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,11 +23,30 @@ typedef struct {
     double (*size)(const report_outcome *outcome, const char *name);
 } measure;
 
+/* The whole number that `name` has in "a=1,b=2", or -1. */
+static double number_in(const char *list, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = list; length && (at = strstr(at, name)); at++) {
+        if ((at != list && at[-1] != ',') || at[length] != '=') continue;
+        char *end;
+        const double value = (double)g_ascii_strtoll(at + length + 1, &end, 10);
+        return end != at + length + 1 && (!*end || *end == ',') ? value : -1;
+    }
+    return -1;
+}
+
 static double parameter(const report_outcome *outcome, const char *name) {
-    const char *text = report_setting(outcome->params, name);
-    char *end;
-    double value = text ? (double)g_ascii_strtoll(text, &end, 10) : -1;
-    return text && end != text && (!*end || *end == ',') ? value : -1;
+    return number_in(outcome->params, name);
+}
+
+static double named_extent(const report_outcome *outcome, const char *name) {
+    return number_in(outcome->extents, name);
+}
+
+static GStrv names_in(const char *list) {
+    GStrv names = g_strsplit(list, ",", -1);
+    for (GStrv name = names; *name; name++) (*name)[strcspn(*name, "=")] = '\0';
+    return names;
 }
 
 static double elements(const report_outcome *outcome, G_GNUC_UNUSED const char *name) {
@@ -134,11 +151,15 @@ static choice best_measure(const GPtrArray *cases) {
                                        {"columns (the last extent)", columns},
                                        {"rows (the last extent but one)", rows}};
     choice best = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) consider(&best, measures[i], cases);
+    const report_outcome *first = cases->pdata[0];
+    g_auto(GStrv) extents = names_in(first->extents);
+    for (GStrv name = extents; *name; name++)
+        consider(&best, (measure){*name, named_extent}, cases);
+    for (size_t i = 0; i < (*extents ? 1 : G_N_ELEMENTS(measures)); i++)
+        consider(&best, measures[i], cases);
 
-    g_auto(GStrv) params = g_strsplit(((const report_outcome *)cases->pdata[0])->params, ",", -1);
+    g_auto(GStrv) params = names_in(first->params);
     for (GStrv name = params; *name; name++) {
-        (*name)[strcspn(*name, "=")] = '\0';
         if (is_swept(*name, cases)) consider(&best, (measure){*name, parameter}, cases);
     }
     return best;

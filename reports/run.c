@@ -1,5 +1,7 @@
 #include "reports/run.h"
 
+#include "harness/ops/registry.h"
+#include "harness/supervisor/definition_files.h"
 #include "reports/causes.h"
 #include "reports/text.h"
 
@@ -108,9 +110,24 @@ char *report_run_title(const report_run *run) {
     return g_strdup_printf("%s suite%s%s (%s)", suite, *host ? " on " : "", host, file);
 }
 
+void report_run_register_definitions(const report_run *run) {
+    size_t i;
+    const json_t *each;
+    json_array_foreach(report_run_header(run, "definitions"), i, each) {
+        const operation *known = operation_named(json_member_text(each, "name"));
+        if (known == NULL || g_strcmp0(known->origin.sha1, json_member_text(each, "sha1")) != 0)
+            operation_register_json(each, NULL);
+    }
+}
+
 char *report_run_replay(const report_run *run, const char *impl, const char *id) {
     const char *spec = json_member_text(report_run_impl(run, impl), "spec");
-    GString *command = g_string_new("seam check --impl");
+    GString *command = g_string_new("seam check");
+    g_autofree char *op = g_strndup(id, strcspn(id, "/"));
+    report_run_register_definitions(run);
+    if (report_run_header(run, "definitions"))
+        definition_append_option(command, operation_named(op));
+    g_string_append(command, " --impl");
     shell_append(command, *spec ? spec : impl);
     g_string_append(command, " --case");
     shell_append(command, id);

@@ -5,14 +5,17 @@
 
 #include "harness/core/conclusion.h"
 
+#include <seam/op.h>
+
 /* What became of one case. Reports hold millions, so the strings are shared. */
 typedef struct {
     const char *id;
     const char *types;    /* "i32+f32" */
     const char *params;   /* "combine=sum,axis=1" */
+    const char *extents;  /* "M=3,N=129", or "" if none has a name */
     const char *message;  /* or "" */
     const char *expected; /* the reason, on a known failure; else NULL */
-    uint64_t shape[SEAM_MAX_RANK];
+    uint64_t shape[SEAM_MAX_DEFINED_RANK];
     uint8_t rank;
     uint8_t status; /* a case_status */
     uint8_t flaky;
@@ -86,6 +89,9 @@ const json_t *report_run_header(const report_run *run, const char *name);
 
 /* The header's entry for an implementation, or NULL. */
 const json_t *report_run_impl(const report_run *run, const char *impl);
+
+/* Makes the operations that the run defined known, as data, so that its ids can be read. */
+void report_run_register_definitions(const report_run *run);
 
 /* The suite and the machine, in words. */
 char *report_run_title(const report_run *run);

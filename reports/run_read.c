@@ -1,7 +1,7 @@
 /* Reads a results file into a run. */
 #include "reports/run.h"
 
-#include "harness/ops/operation.h"
+#include "harness/ops/registry.h"
 #include "reports/causes.h"
 #include "reports/text.h"
 
@@ -112,9 +112,10 @@ static void add_case(loader *load, const json_t *record, case_status status) {
         .id = g_string_chunk_insert(load->strings, json_member_text(record, "case")),
         .types = types_text(load, json_object_get(record, "types")),
         .params = params_text(load, json_object_get(record, "params")),
+        .extents = params_text(load, json_object_get(record, "extents")),
         .message = message_text(load, json_member_text(record, "message")),
         .expected = g_intern_string(json_string_value(json_object_get(record, "expected"))),
-        .rank = MIN(json_array_size(shape), SEAM_MAX_RANK),
+        .rank = MIN(json_array_size(shape), MAX_RANK),
         .status = status,
         .flaky = json_is_true(json_object_get(record, "flaky")),
     };
@@ -165,6 +166,7 @@ report_run *report_run_read(const char *path, GError **error) {
     json_array_foreach(json_object_get(reader.header, "impls"), i, impl) {
         report_run_add_impl(run, g_intern_string(json_member_text(impl, "impl")));
     }
+    report_run_register_definitions(run);
     if (!read_records(run, part, &reader, error)) return NULL;
     take_coverage(run, part->end);
     report_causes_complete(run);

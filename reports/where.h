@@ -4,9 +4,6 @@
 
 #include "reports/run.h"
 
-/* Where the value of `name` starts in "a=1,b=2/c=3", or NULL. It ends at a comma or a slash. */
-const char *report_setting(const char *settings, const char *name);
-
 /* The outcomes of the cause's cell that ran and meet its `where`. Failures count only if they are
    expected, or unexpected, as the cause is. */
 GPtrArray *report_cases_meeting(const report_cause *cause);

@@ -30,14 +30,14 @@ static int serve(const seam_plugin *plugin, const char *path) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     void *state = NULL;
-    g_autofree char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, channel) > 0;) {
-        g_autoptr(json_t) request = json_loads(line, 0, NULL);
+    g_autofree char *text = NULL;
+    for (size_t capacity = 0; getline(&text, &capacity, channel) > 0;) {
+        g_autoptr(json_t) question = json_loads(text, 0, NULL);
         const bool was_open = state != NULL;
         json_t *reply =
-            path ? serve_file(&state, path, request) : serve_table(&state, plugin, request);
+            path ? serve_file(&state, path, question) : serve_table(&state, plugin, question);
         /* After a driver has set its own handlers. A checker's has more to say than ours. */
-        if (state && !was_open && !*json_member_text(request, "checker")) stray_catch();
+        if (state && !was_open && !*json_member_text(question, "checker")) stray_catch();
         /* A call that has failed already must not pass its stray access on to the next. */
         if (status_is_failure(json_integer_value(json_object_get(reply, "status"))))
             stray_settle(NULL);
@@ -51,6 +51,8 @@ static int serve(const seam_plugin *plugin, const char *path) {
 int seam_worker_main(const seam_plugin *plugin) { return serve(plugin, NULL); }
 int seam_worker_main_file(const char *path) { return serve(NULL, path); }
 void seam_worker_note_file(const char *path) { remarks_note_file(path); }
+void seam_worker_set_host(const python_host *host) { host_python = *host; }
+const char *seam_worker_describe(const char *op) { return operation_describe_for_bridge(op); }
 void seam_worker_warn(const char *text) { remarks_warn(text); }
 int seam_worker_traceback_signal(void) { return stray_traceback_signal(); }
 void seam_lookup_missed(const char *name, const char *word) { remarks_check_lookup(name, word); }

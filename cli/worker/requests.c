@@ -12,6 +12,8 @@ static const struct {
     {"case", serve_case},
     {"vector", serve_vector},
     {"survey", serve_survey},
+    {"fit", serve_fit},
+    {"save", serve_save},
     {"run", serve_run},
     {"bench_survey", serve_bench_survey},
     {"bench_repeat", serve_bench_repeat},
@@ -36,14 +38,23 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
     g_autofree launcher *opened = g_new0(launcher, 1);
     g_autoptr(GError) error = NULL;
     bool is_absent = false;
-    if (!plugin_check(plugin, &error) ||
+    const bool is_reference = json_is_true(json_object_get(asked, "reference"));
+    g_autoptr(json_t) defined = definitions_load(json_object_get(asked, "definitions"), &error);
+    if (is_reference) plugin = reference_plugin(plugin);
+    if (defined == NULL || !plugin_check(plugin, &error) ||
         !device_open(&opened->device, plugin, json_member_text(asked, "options"), &is_absent,
                      &error)) {
         return refusal(error, is_absent);
     }
     opened->device.is_watched = *json_member_text(asked, "checker");
     opened->device.is_timed = json_is_true(json_object_get(asked, "timed"));
+    const uint64_t named = (uint64_t)json_integer_value(json_object_get(asked, "named"));
+    for (int i = 0; i < operation_count() && !is_reference; i++) {
+        const operation *op = operation_at(i);
+        opened->why_not_offered[i] = why_not_offered(op, op->origin.path || named >> i & 1);
+    }
     json_t *facts = device_facts(&opened->device);
+    json_object_set(facts, "definitions", defined);
     *state = g_steal_pointer(&opened);
     return facts;
 }
@@ -51,6 +62,7 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
 static json_t *close_device(void **state) {
     g_autofree launcher *closed = g_steal_pointer(state);
     launcher_release(closed);
+    for (int i = 0; i < MAX_OPERATIONS; i++) g_free(closed->why_not_offered[i]);
     device_close(&closed->device);
     return json_object();
 }

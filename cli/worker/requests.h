@@ -2,7 +2,7 @@
 #ifndef SEAM_CLI_WORKER_REQUESTS_H
 #define SEAM_CLI_WORKER_REQUESTS_H
 
-#include "harness/core/text.h"
+#include "harness/worker/definitions.h"
 
 #include <seam/plugin.h>
 
@@ -20,5 +20,9 @@ __attribute__((visibility("default"))) int seam_worker_main_file(const char *pat
 __attribute__((visibility("default"))) void seam_worker_note_file(const char *path);
 __attribute__((visibility("default"))) void seam_worker_warn(const char *text);
 __attribute__((visibility("default"))) int seam_worker_traceback_signal(void);
+
+/* For a worker inside Python: what it can do, and what the harness knows of an operation. */
+__attribute__((visibility("default"))) void seam_worker_set_host(const python_host *host);
+__attribute__((visibility("default"))) const char *seam_worker_describe(const char *op);
 
 #endif

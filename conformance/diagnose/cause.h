@@ -34,8 +34,8 @@ typedef struct diagnosis_options {
     const char *command;       /* how to start seam, for the replay line */
 } diagnosis_options;
 
-/* Writes the replay line, and saves the case as a vector. */
-void cause_finish(cause *blamed, const session *run, const impl *on,
+/* Writes the replay line, and has the worker save the case as a vector. */
+void cause_finish(cause *blamed, const session *run, worker *saver,
                   const diagnosis_options *options);
 
 /* Whether two ids generate the same call, by the reference's structural equality. */

@@ -1,8 +1,16 @@
 /* Groups failures by cause. The smallest one that nothing explains yet is shrunk, and every
  * failure that meets the conditions found is put down to it. */
 #include "conformance/diagnose/finding.h"
+#include "harness/cases/generate/generate.h"
+#include "harness/supervisor/definition_files.h"
 
-enum { MOST_FINDINGS = 24, SECONDS_PER_OP = 15, CONFIRMATIONS = 3, PROBE_TIMEOUT = 10 };
+enum {
+    MOST_FINDINGS = 24,
+    COST_PER_OP = 100000,
+    CONFIRMATIONS = 3,
+    PROBE_TIMEOUT = 10,
+    LEAST_SECONDS = 5
+};
 
 typedef struct inquiry {
     const session *session;
@@ -12,8 +20,8 @@ typedef struct inquiry {
     GArray *findings;
     GHashTable *groups; /* the causes that are not shrunk, by what they have in common */
     GHashTable *seen;   /* for each cause that is, the values of each trait among its failures */
-    int64_t deadline;
-    int echoes; /* how many failures have shrunk to a case that was known already */
+    double limit;       /* of what the probes may have cost, by the end of this operation */
+    int echoes;         /* how many failures have shrunk to a case that was known already */
 } inquiry;
 
 static cause *add_cause(inquiry *state, const test_case *test, const failure *like) {
@@ -77,8 +85,8 @@ static cause *explain(inquiry *state, const test_case *test, const failure *firs
     /* Once near misses keep shrinking to the same case, the rest of them need no shrinking. */
     cause *known = nearest_cause(state, test, state->echoes >= CONFIRMATIONS);
     if (known) return known;
-    const bool has_time = g_get_monotonic_time() < state->deadline && !interrupt_arrived();
-    if (!has_time || state->findings->len == MOST_FINDINGS) {
+    state->prober.limit = state->limit;
+    if (!probe_can_go_on(&state->prober) || state->findings->len == MOST_FINDINGS) {
         known = first->is_flaky ? NULL : nearest_cause(state, test, TRAIT_COUNT);
         if (known == NULL) known = g_hash_table_lookup(state->groups, flaky);
         return known ? known : group(state, status_names[first->status], test, first);
@@ -98,16 +106,33 @@ static cause *explain(inquiry *state, const test_case *test, const failure *firs
     return found.cause;
 }
 
-static void attribute(inquiry *state, const failure *each) {
-    test_case test;
-    if (each->listed) {
-        test = each->listed->test;
-    } else if (!case_parse(each->id, &test, NULL)) {
+/* A crash in the call that `state` puts first is that call's own, and no matter of state. */
+static void blame_first_call(inquiry *state, test_case *test, const failure *failed) {
+    test_case first;
+    if (failed->status != STATUS_CRASH || test->settings[SET_STATE] < STATE_AFTER_OTHER ||
+        !make_first(test, &first)) {
         return;
     }
+    probe_allow(&state->prober, 1);
+    const bool is_known = nearest_cause(state, &first, 0) != NULL;
+    if (is_known ||
+        (state->prober.spent < state->limit && probe(&state->prober, &first) == ANSWER_FAILS))
+        *test = first;
+}
+
+static bool failure_case(const failure *each, test_case *test) {
+    if (each->listed) *test = each->listed->test;
+    return each->listed || case_parse(each->id, test, NULL);
+}
+
+static void attribute(inquiry *state, const failure *each) {
+    test_case test;
+    if (!failure_case(each, &test)) return;
     /* A hang costs its whole timeout each time, and a huge case costs minutes. */
-    const bool can_shrink = state->options->shrinks && each->status != STATUS_TIMEOUT &&
-                            test.settings[SET_FILL] != FILL_LANDMARKS;
+    const bool can_shrink =
+        state->options->shrinks && each->status != STATUS_TIMEOUT && !case_is_huge(&test);
+    if (can_shrink && !each->expected && state->session->selection->listed->len == 0)
+        blame_first_call(state, &test, each);
     cause *blamed = each->expected ? group(state, each->expected, &test, each)
                     : state->session->selection->listed->len > 0 ? add_cause(state, &test, each)
                     : can_shrink                                 ? explain(state, &test, each)
@@ -151,18 +176,22 @@ static void state_pattern(const inquiry *state, cause *stated) {
             g_string_append_printf(stated->pattern, "%s%s", stated->pattern->len ? "; " : "",
                                    edge->words);
         }
+        if (is_first && each->cause == stated && each->hangs_on_values)
+            g_string_append(stated->pattern, "depends on the values, and not on the size");
         is_first &= each->cause != stated;
     }
 }
 
 /* A setting that the shrinker had to keep, though other failures get there by other ways. */
 static void state_needs(const inquiry *state, cause *stated) {
-    for (setting which = SET_LAYOUT; which <= SET_STATE; which++) {
-        const int trait = TRAIT_SETTING + which;
-        const int value = trait_get(&stated->test, state->impl_run->impl, trait);
-        if (value == 0 || stated->pattern->len == 0) continue;
-        g_autofree char *term =
-            trait_term(&stated->test, state->impl_run->impl, trait, 1u << value);
+    const impl *on = state->impl_run->impl;
+    if (stated->pattern->len == 0) return;
+    if (is_marked_in_the_middle(&stated->test))
+        g_string_append(stated->pattern, "; the shrunk case needs its mark in the middle");
+    for (setting which = 0; which <= SET_STATE; which++) {
+        const int value = trait_get(&stated->test, on, TRAIT_SETTING + which);
+        if (value == 0 || setting_is_value(which)) continue;
+        g_autofree char *term = trait_term(&stated->test, on, TRAIT_SETTING + which, 1u << value);
         g_string_append_printf(stated->pattern, "; the shrunk case needs %s", term);
     }
 }
@@ -178,6 +207,30 @@ static void count_overflow(const impl_run *by, int op, guint first_cause) {
     if (commonest) commonest->count += tally_failures(&counted) - by->failures[op]->len;
 }
 
+typedef struct sized_failure {
+    int64_t size;
+    const failure *failure;
+} sized_failure;
+
+static int compare_failures(const void *left, const void *right) {
+    const sized_failure *a = left, *b = right;
+    return a->size != b->size ? (a->size > b->size) - (a->size < b->size)
+                              : strcmp(a->failure->id, b->failure->id);
+}
+
+/* The smallest first, in whatever order the workers found them. */
+static void attribute_all(inquiry *state, const GArray *failures) {
+    g_autofree sized_failure *order = g_new0(sized_failure, failures->len + 1);
+    for (guint i = 0; i < failures->len; i++) {
+        test_case test;
+        order[i].failure = &g_array_index(failures, failure, i);
+        if (failure_case(order[i].failure, &test)) order[i].size = case_size(&test);
+    }
+    if (state->session->selection->listed->len == 0)
+        qsort(order, failures->len, sizeof *order, compare_failures);
+    for (guint i = 0; i < failures->len; i++) attribute(state, order[i].failure);
+}
+
 static void diagnose_op(inquiry *state, int op) {
     g_autoptr(GArray) findings = state->findings = g_array_new(false, false, sizeof(finding));
     g_autoptr(GHashTable) groups = state->groups = g_hash_table_new(NULL, NULL);
@@ -185,12 +238,13 @@ static void diagnose_op(inquiry *state, int op) {
     g_autoptr(GHashTable) answers = state->prober.answers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     state->echoes = 0;
-    probe_allow(&state->prober, SECONDS_PER_OP);
-    state->deadline = state->prober.deadline;
+    state->limit = state->prober.spent + COST_PER_OP;
+    const double budget = state->session->selection->budget;
+    if (budget > 0)
+        state->prober.deadline =
+            g_get_monotonic_time() + (int64_t)(MAX(budget, LEAST_SECONDS) * G_USEC_PER_SEC);
     const guint first_cause = state->impl_run->causes->len;
-    const GArray *failures = state->impl_run->failures[op];
-    for (guint i = 0; i < failures->len; i++)
-        attribute(state, &g_array_index(failures, failure, i));
+    attribute_all(state, state->impl_run->failures[op]);
     count_overflow(state->impl_run, op, first_cause);
     for (guint i = first_cause; i < state->impl_run->causes->len; i++) {
         cause *each = state->impl_run->causes->pdata[i];
@@ -198,22 +252,27 @@ static void diagnose_op(inquiry *state, int op) {
             state_conditions(state, each, g_hash_table_lookup(seen, each));
         state_pattern(state, each);
         state_needs(state, each);
-        cause_finish(each, state->session, state->impl_run->impl, state->options);
+        cause_finish(each, state->session, state->prober.worker, state->options);
     }
 }
 
 void diagnose(session *run, const diagnosis_options *options) {
     for (impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
-        const bool is_plain = !by->impl->is_python && !run->setup.checker &&
-                              !impl_has(by->impl, "simulator") && !impl_has(by->impl, "has_memory");
+        const bool is_plain = !by->impl->is_python && !definition_files_have_python() &&
+                              !run->setup.checker && !impl_has(by->impl, "simulator") &&
+                              !impl_has(by->impl, "has_memory");
         worker_setup setup = run->setup;
         if (setup.timeout == 0 && is_plain) setup.timeout = PROBE_TIMEOUT;
         g_autoptr(worker) probing = worker_new(by->impl, &setup);
-        inquiry state = {
-            .session = run,
-            .options = options,
-            .impl_run = by,
-            .prober = {.worker = probing, .rules = run->rules, .patience = is_plain ? 1 : 3}};
+        inquiry state = {.session = run,
+                         .options = options,
+                         .impl_run = by,
+                         .prober = {.worker = probing,
+                                    .rules = run->rules,
+                                    .price = is_plain ? 1
+                                             : impl_has(by->impl, "simulator") || run->setup.checker
+                                                 ? 8
+                                                 : 4}};
         for (int op = 0; op < operation_count(); op++) diagnose_op(&state, op);
     }
 }

@@ -1,25 +1,34 @@
 #include "conformance/diagnose/finding.h"
 
-/* Together at most 5 seconds on a host plug-in. */
-#define SHRINK_SECONDS 2.8
-#define BOUNDARY_SECONDS 1.0
-#define CONDITION_SECONDS 0.5
+/* In small probes. Together they take about 5 seconds on a plain host plug-in. */
+enum { SHRINK_COST = 20000, BOUNDARY_COST = 9000, CONDITION_COST = 3500 };
 
 /* Up to here a size says nothing about which bug it is. */
 enum { TRIVIAL_SIZE = 4 };
 
-#define TRAIT_BIT(trait) (UINT32_C(1) << (trait))
-#define SETTING_BIT(which) TRAIT_BIT(TRAIT_SETTING + (which))
+#define VALUE_BIT(value) (UINT32_C(1) << (value))
 
-static void find_boundaries(prober *with, finding *found) {
+int longest_dimension(const test_case *test) {
     int longest = 0;
-    for (int dimension = 1; dimension < DIMENSION_COUNT; dimension++) {
-        if (dimension_get(&found->test, dimension) >= dimension_get(&found->test, longest))
-            longest = dimension;
+    for (int each = 1; each < DIMENSION_COUNT; each++) {
+        if (dimension_get(test, each) >= dimension_get(test, longest)) longest = each;
     }
-    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        if (dimension == longest || dimension_get(&found->test, dimension) > 2) {
-            found->boundaries[dimension] = find_boundary(with, &found->test, dimension);
+    return longest;
+}
+
+static int64_t longest_size(const finding *found) {
+    return dimension_get(&found->test, longest_dimension(&found->test));
+}
+
+/* A small dimension matters if a named extent had to stay past 1, or any other past 2. */
+static void find_boundaries(prober *with, finding *found) {
+    const int longest = longest_dimension(&found->test);
+    for (int each = 0; each < DIMENSION_COUNT && !found->hangs_on_values; each++) {
+        const int64_t size = dimension_get(&found->test, each);
+        if ((each == longest && size >= 0) ||
+            size > (dimension_is_symbol(&found->test, each) ? 1 : 2)) {
+            probe_allow(with, BOUNDARY_COST);
+            found->boundaries[each] = find_boundary(with, &found->test, each);
         }
     }
 }
@@ -27,11 +36,16 @@ static void find_boundaries(prober *with, finding *found) {
 /* Types and parameters always matter. A setting does if the shrinker had to keep it; but a fill
  * or a position only makes a bug visible, and says little about which bug it is. */
 static bool is_worth_varying(const finding *found, const impl *on, int trait) {
-    const int which = trait - TRAIT_SETTING;
-    if (trait == TRAIT_OTHER_TYPE) return !found->test.request.op->takes_pair;
-    if (which < 0) return trait != TRAIT_RANK;
-    if (which == SET_FILL || which == SET_WHERE) return false;
-    return which == SET_LAUNCH || trait_get(&found->test, on, trait) != 0;
+    const classic_hooks *hooks = found->test.request.op->classic;
+    if (trait == TRAIT_TYPE + 1 && hooks) return !hooks->takes_pair;
+    if (trait < TRAIT_SETTING) return trait != TRAIT_RANK;
+    const setting kind = setting_kind(trait - TRAIT_SETTING);
+    const int value = trait_get(&found->test, on, trait);
+    if (kind == SET_MARK)
+        return hooks ? value != MARK_NONE : value == MARK_SPECIAL || mark_is_not_finite(value);
+    if (setting_is_value(kind) && kind != SET_PATTERN && kind != SET_PATTERN_2) return false;
+    if (kind == SET_GUARD && !hooks) return false; /* any garbage may show a stray read */
+    return kind == SET_LAUNCH || value != 0;
 }
 
 static void find_conditions(prober *with, finding *made, const GArray *known) {
@@ -40,28 +54,27 @@ static void find_conditions(prober *with, finding *made, const GArray *known) {
     for (int trait = TRAIT_COUNT - 1; trait >= 0; trait--) {
         const int count =
             is_worth_varying(made, on, trait) ? trait_value_count(&made->test, on, trait) : 0;
-        made->failing[trait] = TRAIT_BIT(trait_get(&made->test, on, trait));
+        made->failing[trait] = VALUE_BIT(trait_get(&made->test, on, trait));
         for (int value = 0; value < count; value++) {
             test_case varied = made->test;
             if (made->failing[trait] >> value & 1 || !trait_set(&varied, on, trait, value))
                 continue;
             if (slides_into_known(known, on, &made->test, &varied)) continue;
             const answer found = probe(with, &varied);
-            if (found == ANSWER_PASSES) made->passing[trait] |= TRAIT_BIT(value);
-            if (found == ANSWER_FAILS) made->failing[trait] |= TRAIT_BIT(value);
+            if (found == ANSWER_PASSES) made->passing[trait] |= VALUE_BIT(value);
+            if (found == ANSWER_FAILS) made->failing[trait] |= VALUE_BIT(value);
         }
     }
-    const int least_rank = call->op->inputs[call->op->main_input].least_rank;
-    if (request_main(call)->rank > least_rank) made->passing[TRAIT_RANK] = TRAIT_BIT(least_rank);
+    if (call->batch_rank > call->op->least_batch_rank)
+        made->passing[TRAIT_RANK] = VALUE_BIT(call->op->least_batch_rank);
 }
 
 finding investigate(prober *with, const test_case *failing, const GArray *known) {
     finding made = {.test = *failing};
-    probe_allow(with, SHRINK_SECONDS);
-    shrink(with, &made.test, known);
-    probe_allow(with, CONDITION_SECONDS);
+    probe_allow(with, SHRINK_COST);
+    made.hangs_on_values = shrink(with, &made.test, known);
+    probe_allow(with, CONDITION_COST);
     find_conditions(with, &made, known);
-    probe_allow(with, BOUNDARY_SECONDS);
     find_boundaries(with, &made);
     return made;
 }
@@ -69,7 +82,13 @@ finding investigate(prober *with, const test_case *failing, const GArray *known)
 /* The size in `other` that plays the part of `dimension` in the finding's own case. */
 static int64_t counterpart(const test_case *own, int dimension, const test_case *other) {
     const tensor_desc *mine = request_main(&own->request), *theirs = request_main(&other->request);
-    if (dimension == DIMENSION_PARAM) return dimension_get(other, dimension);
+    if (dimension >= FIRST_EXTENT_DIMENSION) return dimension_get(other, dimension);
+    if (!own->request.op->classic) {
+        int64_t all = 1;
+        for (int axis = 0; axis < other->request.batch_rank; axis++)
+            all *= dimension_get(other, axis);
+        return all;
+    }
     if (mine->rank == 1 || dimension == case_axis(own)) return case_length(other);
     if (case_axis(own) >= 0) return desc_count(theirs) / MAX(case_length(other), 1);
     const int axis = theirs->rank - (mine->rank - dimension);
@@ -111,24 +130,28 @@ int finding_distance(const finding *found, const impl *on, const test_case *othe
     return broken;
 }
 
+enum { NEEDS_NAN = 1 << MAX_PARAMS, NEEDS_STAGING = NEEDS_NAN << 1 };
+
 /* What the shrinker could not take away, but for the type and the leading parameter, which one bug
  * often shares among several. Kindred settings count as one. */
 static uint32_t essentials(const finding *found) {
-    const int64_t *settings = found->test.settings;
-    const request *call = &found->test.request;
+    const test_case *test = &found->test;
+    const request *call = &test->request;
+    if (case_is_far(test)) return NEEDS_STAGING;
+    if (case_has_any(test, setting_is_layout)) return NEEDS_STAGING * 2;
+    if (case_has_any(test, setting_is_offset)) return NEEDS_STAGING * 3;
+    for (setting which = call->op->classic ? SET_GUARD : SET_STATE; which <= SET_LAUNCH; which++) {
+        if (test->settings[which]) return NEEDS_STAGING * (4 + which - SET_GUARD);
+    }
     uint32_t kept = 0;
-    for (int param = 1; param < operation_param_count(call->op); param++) {
-        if (call->op->params[param].words && call->params[param] != request_default(call, param)) {
-            kept |= TRAIT_BIT(TRAIT_PARAM + param);
-        }
+    for (int param = 1; param < call->op->param_count; param++) {
+        if (call->op->params[param].words && call->params[param] != request_default(call, param))
+            kept |= 1u << param;
     }
-    if (case_has_any(&found->test, setting_is_layout)) return SETTING_BIT(SET_LAYOUT);
-    if (case_has_any(&found->test, setting_is_offset)) return SETTING_BIT(SET_OFFSET);
-    for (setting which = SET_GUARD; which <= SET_LAUNCH; which++) {
-        if (settings[which]) return SETTING_BIT(which);
+    for (int i = 0; i < call->input_count; i++) {
+        if (mark_has_nan(case_input_setting(test, i, SET_MARK))) kept |= NEEDS_NAN;
     }
-    const bool is_nan = settings[SET_MARK] >= MARK_NAN;
-    return kept | (is_nan ? SETTING_BIT(SET_MARK) : 0);
+    return kept;
 }
 
 static bool have_same_conditions(const finding *a, const finding *b) {
@@ -141,21 +164,13 @@ static bool have_same_conditions(const finding *a, const finding *b) {
     return true;
 }
 
-static int64_t longest_dimension(const finding *found) {
-    int64_t longest = 0;
-    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        longest = MAX(longest, dimension_get(&found->test, dimension));
-    }
-    return longest;
-}
-
 bool findings_agree(const finding *a, const finding *b, const impl *on) {
     if (finding_distance(a, on, &b->test) == 0) return true;
     if (essentials(a) != essentials(b)) return false;
-    const int64_t size = longest_dimension(a), other_size = longest_dimension(b);
+    const int64_t size = longest_size(a), other_size = longest_size(b);
     if (size <= TRIVIAL_SIZE && other_size <= TRIVIAL_SIZE) {
         return essentials(a) != 0 || have_same_conditions(a, b);
     }
-    return ABS(size - other_size) <= 2 || essentials(a) >= SETTING_BIT(SET_LAYOUT) ||
+    return ABS(size - other_size) <= 2 || essentials(a) >= NEEDS_STAGING ||
            have_same_conditions(a, b);
 }

@@ -16,11 +16,18 @@ typedef struct finding {
     boundary boundaries[DIMENSION_COUNT];
     uint32_t passing[TRAIT_COUNT]; /* the values at which the shrunk case passes, a bit for each */
     uint32_t failing[TRAIT_COUNT];
+    bool hangs_on_values; /* so that its size says little */
     cause *cause;
 } finding;
 
-/* Cuts size, values, layout and parameters while the case still fails. */
-void shrink(prober *with, test_case *test, const GArray *known);
+/* Cuts size, values, layout and parameters while the case still fails. Returns whether it got much
+ * smaller only under other values. */
+bool shrink(prober *with, test_case *test, const GArray *known);
+
+int longest_dimension(const test_case *test);
+
+/* Then the mark stays in the middle while a dimension is swept. */
+bool is_marked_in_the_middle(const test_case *test);
 
 /* Sweeps one dimension of the shrunk case, which may shrink further. */
 boundary find_boundary(prober *with, test_case *test, int dimension);

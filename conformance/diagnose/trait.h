@@ -1,5 +1,5 @@
 /* The sides of a case that take one of a few values, seen alike so that one loop can vary them:
- * its types, its word parameters, and its settings. */
+ * its types, its optional inputs, its listed parameters, and its settings. */
 #ifndef SEAM_CONFORMANCE_DIAGNOSE_TRAIT_H
 #define SEAM_CONFORMANCE_DIAGNOSE_TRAIT_H
 
@@ -7,9 +7,9 @@
 #include "harness/supervisor/impl.h"
 
 enum {
-    TRAIT_TYPE,
-    TRAIT_OTHER_TYPE,
-    TRAIT_RANK,
+    TRAIT_TYPE,                                     /* plus the variable */
+    TRAIT_ABSENT = TRAIT_TYPE + MAX_TYPE_VARIABLES, /* plus the input */
+    TRAIT_RANK = TRAIT_ABSENT + MAX_INPUTS,
     TRAIT_PARAM,                              /* plus the parameter's position */
     TRAIT_SETTING = TRAIT_PARAM + MAX_PARAMS, /* plus the setting */
     TRAIT_COUNT = TRAIT_SETTING + SETTING_COUNT

@@ -87,7 +87,7 @@ stretch landmarks_scanned(const site *at) {
 }
 
 bool pattern_is(const test_case *test, const char *word) {
-    const setting_spec spec = setting_spec_of(test->request.op, SET_PATTERN);
+    const setting_spec spec = test->request.op->settings[SET_PATTERN];
     return strcmp(spec.words[test->settings[SET_PATTERN]], word) == 0;
 }
 

@@ -134,7 +134,7 @@ static bool judge(const huge_call *t, verdict *outcome) {
     for (int i = 0; i < call->input_count; i++) {
         if (request_overwrites(call, i)) continue;
         const sheet sent = input_sheet(t, i);
-        const char *name = call->op->inputs[i].name;
+        const char *name = operation_input(call->op, i)->name;
         if (!region_check_guard(&t->inputs[i], name, outcome)) return false;
         if (!region_compare(&t->inputs[i], &sent, sent.length, name, &t->stored[i], outcome)) {
             return verdict_prefix(outcome, "after the call, input ");

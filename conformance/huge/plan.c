@@ -13,6 +13,7 @@ static const closed_form *const closed_forms[MAX_OPERATIONS] = {
 enum { MOST_BANDS = 1009 };
 
 void huge_plan(const operation *op, GArray *cases) {
+    if (op->classic == NULL) return;
     for (const char *const *id = closed_forms[operation_index(op)]->ids; *id; id++) {
         test_case planned;
         g_autoptr(GError) error = NULL;
@@ -24,12 +25,11 @@ void huge_plan(const operation *op, GArray *cases) {
 
 /* Whether the case is the planned one but for its shape, axis, launch and seed. */
 static bool resembles(const test_case *test, test_case planned) {
-    const tensor_desc *main = request_main(&test->request);
-    case_main(&planned)->rank = main->rank;
-    memcpy(case_main(&planned)->shape, main->shape, sizeof main->shape);
-    if (operation_find_param(test->request.op, "axis") >= 0) {
-        request_set(&planned.request, "axis", request_number(&test->request, "axis"));
-    }
+    const request *call = &test->request;
+    planned.request.batch_rank = call->batch_rank;
+    memcpy(planned.request.batch, call->batch, sizeof call->batch);
+    if (call->op->axis_index >= 0)
+        planned.request.params[call->op->axis_index] = request_axis(call);
     planned.settings[SET_LAUNCH] = test->settings[SET_LAUNCH];
     planned.settings[SET_SEED] = test->settings[SET_SEED];
     if (!case_repair(&planned)) return false;

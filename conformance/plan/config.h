@@ -1,39 +1,44 @@
-/* A convention is a legal choice of types, output type and word parameters: the part of a call by
+/* A config is a legal choice of types, optional inputs and listed parameters: the part of a call by
  * which libraries differ, and by which a plug-in declines. */
 #ifndef SEAM_CONFORMANCE_PLAN_CONFIG_H
 #define SEAM_CONFORMANCE_PLAN_CONFIG_H
 
-#include "harness/cases/experiment.h"
+#include "harness/cases/case.h"
 
-/* What most often picks a kernel: the main type, the first parameter, and the rule for NaN. */
-typedef enum facet { FACET_TYPE, FACET_LEADING, FACET_NAN, FACET_COUNT } facet;
+/* A bit for each value of each of an operation's types and listed parameters. */
+typedef unsigned __int128 level_set;
+
+/* What most often picks a kernel: the main type, the first parameter, and the rule for specials. */
+typedef enum facet { FACET_TYPE, FACET_LEADING, FACET_SPECIAL, FACET_COUNT } facet;
 
 typedef struct config {
-    request request;
-    uint64_t features;            /* a bit for each of its types and words */
-    uint64_t facets[FACET_COUNT]; /* the bit of each among those, or 0 if it has none */
-    uint64_t switches;            /* the bits of its other words */
+    level_set levels;
+    level_set facets[FACET_COUNT]; /* the bit of each among those, or 0 if it has none */
+    level_set switches;            /* the bits of its other parameters */
+    int departures;                /* how many of its parameters are not at their default */
     bool is_rare; /* an optional accumulator or an unlike pair, which sweeps pass over */
+    const request *call;
 } config;
 
 /* All of an operation's, defaults first. The array is shared, and is never freed. */
 const GArray *configs_of(const operation *op);
 
-/* The ways through a kernel that a shape can take. */
+/* The bit of the main input's type. */
+level_set config_type_level(const operation *op, seam_type type);
+
+static inline int level_count(level_set levels) {
+    return __builtin_popcountll((uint64_t)levels) + __builtin_popcountll((uint64_t)(levels >> 64));
+}
+
+static inline int lowest_level(level_set levels) {
+    return (uint64_t)levels ? __builtin_ctzll((uint64_t)levels)
+                            : 64 + __builtin_ctzll((uint64_t)(levels >> 64));
+}
+
+/* The ways through a kernel that a shape can take. Named extents have only the first. */
 typedef enum kernel_path { PATH_FLAT, PATH_ROWS, PATH_COLUMNS, PATH_COUNT } kernel_path;
 
 bool path_exists(const operation *op, kernel_path which);
-
-/* Asks a plug-in which conventions and layouts it takes, so that the plan can put a case that it
- * accepts beside each one that it will decline. The answer has an entry per path. */
-json_t *survey_take(const operation *op, const launcher *on);
-
-typedef struct acceptance {
-    const char *configs; /* '1' or '0' for each; NULL if nothing is known */
-    bool strides, offsets;
-} acceptance;
-
-/* `survey` may be NULL. */
-acceptance survey_read(const json_t *survey, const operation *op, kernel_path which);
+kernel_path path_of(const request *call);
 
 #endif

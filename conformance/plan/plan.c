@@ -1,119 +1,98 @@
-/* Fills slots with cases: picks conventions, adds stand-ins, and deals the shards. */
+/* One operation's plan: apply the rules, meet the preconditions, bound the cost, deal the shards.
+ */
 #include "conformance/huge/huge.h"
-#include "conformance/plan/planner.h"
+#include "conformance/plan/rules.h"
+#include "conformance/serve.h"
 
 const char *const suite_names[] = {"quick", "standard", "deep", "huge", NULL};
 
-enum { COST_OF_A_CALL = 2000 };
+/* Rules do not share seeds, so no two of them plan the same id. */
+enum { SEEDS_PER_RULE = 200000, FIRST_SEEDS = 50000 };
 
-static const config *config_at(const planner *plan, guint index) {
-    return &g_array_index(plan->configs, config, index);
-}
+static void planned_case_clear(planned_case *each) { g_free(each->id); }
 
-static guint deal(const planner *plan, config_sampler *from, pick how, uint64_t kind, rng *random) {
-    if (how == PICK_IN_TURN) return config_sampler_deal_in_turn(from, random);
-    if (how == PICK_UNLIKE) return config_sampler_deal_unlike(from, kind, random);
-    return config_sampler_deal_first(from, TYPE_BIT(plan->knows->default_type));
-}
-
-void planner_new_group(planner *plan) {
-    config_sampler_forget(&plan->common);
-    for (int which = 0; which < PATH_COUNT; which++) config_sampler_forget(&plan->stand_ins[which]);
-}
-
-guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind)) {
-    g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(uint64_t));
-    for (guint card = 0; card < into->common.cards->len; card++) {
-        const config *each = config_at(into, g_array_index(into->common.cards, guint, card));
-        uint64_t kind = 0;
-        for (int which = 0; which < FACET_COUNT; which++) {
-            if (facets >> which & 1) kind |= each->facets[which];
-        }
-        guint known = 0;
-        while (known < kinds->len && g_array_index(kinds, uint64_t, known) != kind) known++;
-        if (known == kinds->len) g_array_append_val(kinds, kind);
+static void apply_rule(planner *plan, int row, uint64_t seed) {
+    const coverage_rule *rule = &coverage_rules[row];
+    const uint64_t first_seeds = plan->spec->suite == SUITE_DEEP ? UINT64_C(1) << 40 : FIRST_SEEDS;
+    plan->rule = row;
+    plan->random = (rng){text_digest(text_digest(seed, rule->name), rule->covers), 0};
+    plan->next_seed += SEEDS_PER_RULE - plan->next_seed % SEEDS_PER_RULE;
+    plan->next_seed += (int64_t)(rng_bits(&plan->random) % first_seeds);
+    config_sampler_init(&plan->all, plan->configs, NULL, true);
+    config_sampler_init(&plan->common, plan->configs, NULL, false);
+    for (int path = 0; path < PATH_COUNT; path++) {
+        const char *accepted = plan->accepted[path].configs;
+        config_sampler_init(&plan->stand_ins[path], plan->configs, accepted ? accepted : "", true);
     }
-    planner_new_group(into);
-    for (guint i = 0; i < kinds->len; i++) add(into, g_array_index(kinds, uint64_t, i));
-    return kinds->len;
+    rule_expand(plan, rule);
+    config_sampler_clear(&plan->all);
+    config_sampler_clear(&plan->common);
+    for (int path = 0; path < PATH_COUNT; path++) config_sampler_clear(&plan->stand_ins[path]);
 }
 
-void for_each_switch(planner *into, void (*add)(planner *into, uint64_t kind)) {
-    const config *usual = config_at(into, 0);
-    uint64_t left = 0;
-    for (guint i = 0; i < into->configs->len; i++) left |= config_at(into, i)->switches;
-    for (left &= ~usual->switches; left; left &= left - 1) {
-        add(into, (left & -left) | usual->facets[FACET_LEADING]);
+static void plan_by_rules(planner *plan) {
+    const plan_spec *spec = plan->spec;
+    g_autoptr(json_t) survey = NULL;
+    if (spec->ask && spec->asks_plugin)
+        survey =
+            json_incref(json_object_get(spec->ask(spec->worker, ask_survey(plan->op)), "survey"));
+    for (int path = 0; path < PATH_COUNT; path++)
+        plan->accepted[path] = survey_read(survey, plan->op, path);
+    const uint64_t seed = text_digest(random_at(spec->seed, spec->round), plan->op->name);
+    for (int row = 0; coverage_rules[row].name; row++) {
+        if (rule_applies(&coverage_rules[row], spec->suite, plan->op)) apply_rule(plan, row, seed);
     }
-}
-
-/* The shard that has least gets the work. Large cases come first, so the small even them out. */
-static bool is_ours(planner *plan, int64_t elements) {
-    const int shards = plan->spec->shards, start = operation_index(plan->op) * 3;
-    int lightest = start % shards;
-    for (int step = 1; step < shards; step++) {
-        const int shard = (start + step) % shards;
-        if (plan->shard_costs[shard] < plan->shard_costs[lightest]) lightest = shard;
+    if (spec->ask && plan->op->has_where) {
+        plan_bound_cost(plan, 2);
+        plan_fit_where(plan);
     }
-    plan->shard_costs[lightest] += (double)(elements + COST_OF_A_CALL);
-    return lightest + 1 == plan->spec->shard;
-}
-
-static bool will_be_declined(const acceptance *known, guint index, const test_case *planned) {
-    const bool has_offsets =
-        case_has_any(planned, setting_is_offset) || planned->settings[SET_GUARD] == GUARD_PAGE;
-    return known->configs[index] != '1' ||
-           (!known->strides && case_has_any(planned, setting_is_layout)) ||
-           (!known->offsets && has_offsets);
-}
-
-void planner_add(planner *into, const case_draft *place, pick how) {
-    static const acceptance anything = {NULL, true, true};
-    const int64_t seed = into->next_seed++;
-    const guint index = deal(into, how == PICK_IN_TURN ? &into->all : &into->common, how,
-                             place->kind, &into->random);
-    test_case planned, stand_in;
-    if (!complete_case(place, config_at(into, index), &anything, seed, &planned)) return;
-    const bool keeps = is_ours(into, case_size(&planned));
-    if (keeps) g_array_append_val(into->cases, planned);
-
-    const kernel_path which = draft_path(place, into->op);
-    const acceptance *known = &into->accepted[which];
-    config_sampler *choices = &into->stand_ins[which];
-    if (choices->cards->len == 0 || !will_be_declined(known, index, &planned)) return;
-    rng random = {(uint64_t)seed, 0};
-    const guint other =
-        known->configs[index] == '1'
-            ? index
-            : deal(into, choices, how == PICK_PLAIN ? PICK_UNLIKE : how, place->kind, &random);
-    if (keeps && complete_case(place, config_at(into, other), known, seed, &stand_in) &&
-        !will_be_declined(known, other, &stand_in)) {
-        g_autofree char *first = case_id(&planned), *second = case_id(&stand_in);
-        if (strcmp(first, second) != 0) g_array_append_val(into->cases, stand_in);
-    }
-}
-
-static void plan_drawn(planner *plan) {
-    plan->all = config_sampler_of(plan->configs, NULL, true);
-    plan->common = config_sampler_of(plan->configs, NULL, false);
-    for (int which = 0; which < PATH_COUNT; which++) {
-        plan->accepted[which] = survey_read(plan->spec->survey, plan->op, which);
-        const char *accepted = plan->accepted[which].configs;
-        plan->stand_ins[which] = config_sampler_of(plan->configs, accepted ? accepted : "", true);
-    }
-    plan_slots(plan);
-    g_array_unref(plan->all.cards);
-    g_array_unref(plan->common.cards);
-    for (int which = 0; which < PATH_COUNT; which++) g_array_unref(plan->stand_ins[which].cards);
+    plan_bound_cost(plan, 1);
+    if (survey) plan_fit_plugin(plan);
 }
 
 static void plan_huge(planner *plan) {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(test_case));
     huge_plan(plan->op, all);
     for (guint i = 0; i < all->len; i++) {
-        const test_case *each = &g_array_index(all, test_case, i);
-        if (is_ours(plan, case_size(each))) g_array_append_val(plan->cases, *each);
+        const planned_case added = planned_case_of(&g_array_index(all, test_case, i), 0);
+        g_array_append_val(plan->cases, added);
     }
+}
+
+static int compare_reals(double a, double b) { return (a > b) - (a < b); }
+
+static int compare_costs_falling(const void *left, const void *right) {
+    return compare_reals(((const planned_case *)right)->cost, ((const planned_case *)left)->cost);
+}
+
+static int compare_urgencies(const void *left, const void *right) {
+    return compare_reals(((const planned_case *)left)->urgency,
+                         ((const planned_case *)right)->urgency);
+}
+
+typedef struct dealer {
+    const planner *plan;
+    double *costs; /* of each shard so far */
+} dealer;
+
+/* The shard that has least gets the work; large cases come first, so the small even them out. What
+ * only some plug-ins get goes by its seed, so that it moves no other case to another shard. */
+static bool is_ours(planned_case *each, void *context) {
+    const dealer *deal = context;
+    const plan_spec *spec = deal->plan->spec;
+    if (each->is_for_plugin) return each->seed % spec->shards + 1 == spec->shard;
+    const int start = operation_index(deal->plan->op) * 3;
+    int lightest = start % spec->shards;
+    for (int step = 1; step < spec->shards; step++) {
+        const int shard = (start + step) % spec->shards;
+        if (deal->costs[shard] < deal->costs[lightest]) lightest = shard;
+    }
+    deal->costs[lightest] += each->cost;
+    return lightest + 1 == spec->shard;
+}
+
+static bool is_of_rule(planned_case *each, void *name) {
+    return strcmp(coverage_rules[each->rule].name, name) == 0;
 }
 
 /* Sizes that agree in their first five bits. */
@@ -122,36 +101,36 @@ static int64_t size_band(int64_t size) {
     return size >> dropped << dropped;
 }
 
-static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
-
 /* By size, but within a band by launch variant: a runtime may restart its threads at each change.
  */
-static int compare_cases(const void *left, const void *right, void *variants) {
-    const test_case *a = left, *b = right;
-    const int64_t count = MAX((int64_t)json_array_size(variants), 1);
-    const int64_t a_size = desc_count(request_main(&a->request));
-    const int64_t b_size = desc_count(request_main(&b->request));
-    const int by_launch =
-        compare_numbers(a->settings[SET_LAUNCH] % count, b->settings[SET_LAUNCH] % count);
-    return size_band(a_size) == size_band(b_size) && by_launch ? by_launch
-                                                               : compare_numbers(a_size, b_size);
+static int compare_sizes(const void *left, const void *right, void *variant_count) {
+    const planned_case *a = left, *b = right;
+    const uint32_t count = GPOINTER_TO_UINT(variant_count);
+    const int by_launch = compare_reals(a->launch % count, b->launch % count);
+    return size_band(a->size) == size_band(b->size) && by_launch
+               ? by_launch
+               : compare_reals((double)a->size, (double)b->size);
 }
 
 GArray *plan_operation(const plan_spec *spec, const operation *op) {
-    g_autofree double *shard_costs = g_new0(double, spec->shards);
-    const uint64_t seed = text_digest(random_at(spec->seed, spec->round), op->name);
-    const uint64_t first_seeds = spec->suite == SUITE_DEEP ? UINT64_C(1) << 40 : 900000;
-    planner state = {
-        .spec = spec,
-        .op = op,
-        .knows = op,
-        .configs = configs_of(op),
-        .random = {seed, 0},
-        .next_seed = (int64_t)(1 + seed % first_seeds),
-        .shard_costs = shard_costs,
-        .cases = g_array_new(false, false, sizeof(test_case)),
-    };
-    (spec->suite == SUITE_HUGE ? plan_huge : plan_drawn)(&state);
-    g_array_sort_with_data(state.cases, compare_cases, (void *)spec->variants); /* stable */
-    return state.cases;
+    planner plan = {.spec = spec,
+                    .op = op,
+                    .configs = configs_of(op),
+                    .next_seed = -SEEDS_PER_RULE,
+                    .cases = g_array_new(false, false, sizeof(planned_case))};
+    g_array_set_clear_func(plan.cases, (GDestroyNotify)planned_case_clear);
+    (spec->suite == SUITE_HUGE ? plan_huge : plan_by_rules)(&plan);
+    if (spec->rule) plan_filter(plan.cases, is_of_rule, (void *)spec->rule);
+    if (spec->shards > 1) {
+        g_autofree double *costs = g_new0(double, spec->shards);
+        g_array_sort(plan.cases, compare_costs_falling); /* GLib's sorts are stable */
+        plan_filter(plan.cases, is_ours, &(dealer){&plan, costs});
+    }
+    const guint variants = MAX((guint)json_array_size(spec->variants), 1);
+    if (spec->is_budgeted) {
+        g_array_sort(plan.cases, compare_urgencies);
+    } else {
+        g_array_sort_with_data(plan.cases, compare_sizes, GUINT_TO_POINTER(variants));
+    }
+    return plan.cases;
 }

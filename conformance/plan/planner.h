@@ -1,47 +1,42 @@
-/* The planner's state, shared by what lays out the slots and what fills them. */
+/* The planner's state, and the steps from the rules to a plan. */
 #ifndef SEAM_CONFORMANCE_PLAN_PLANNER_H
 #define SEAM_CONFORMANCE_PLAN_PLANNER_H
 
-#include "conformance/plan/complete_case.h"
 #include "conformance/plan/config_sampler.h"
+#include "conformance/plan/draft.h"
 #include "conformance/plan/plan.h"
 
 typedef struct planner {
     const plan_spec *spec;
     const operation *op;
-    const operation *knows;
     const GArray *configs;
-    rng random; /* for slots and their own cases: never used for a stand-in */
-    int64_t next_seed;
-    config_sampler all, common;
     acceptance accepted[PATH_COUNT];
-    config_sampler stand_ins[PATH_COUNT];
-    double *shard_costs;
-    GArray *cases;
+    GArray *cases; /* of planned_case */
+
+    /* These start afresh for each rule, so that changing one rule moves no other's cases. */
+    int rule;
+    rng random; /* never used for a stand-in, which only some plug-ins get */
+    int64_t next_seed;
+    config_sampler all, common, stand_ins[PATH_COUNT];
 } planner;
 
-/* How a slot gets its convention. */
-typedef enum pick {
-    PICK_IN_TURN, /* each of them, rare ones too, before any comes again */
-    PICK_UNLIKE,  /* the one that adds most to what has been covered */
-    PICK_PLAIN
-} pick;
+/* Adds the draft's case, and beside one that will be declined, a stand-in that will not. */
+void planner_add(planner *plan, const case_draft *draft);
 
-void planner_add(planner *into, const case_draft *place, pick how);
-
-/* Starts a group of slots that should between them cover every type and word. */
+/* Starts a group of drafts that should between them cover every type and word. */
 void planner_new_group(planner *plan);
 
-enum { BY_TYPE = 1 << FACET_TYPE, BY_LEADING = 1 << FACET_LEADING, BY_NAN = 1 << FACET_NAN };
+planned_case planned_case_of(const test_case *test, int rule);
 
-/* Calls `add` with every combination of these facets that the operation has, as a slot's `kind`.
- * Returns their number. */
-guint for_each_kind(planner *into, unsigned facets, void (*add)(planner *into, uint64_t kind));
+/* Moves cases to the sizes that `where` allows, or adds those at sizes that the plug-in takes. */
+void plan_fit_where(planner *plan);
+void plan_fit_plugin(planner *plan);
 
-/* The same for each other word that is no default, with the first parameter at its default. */
-void for_each_switch(planner *into, void (*add)(planner *into, uint64_t kind));
+/* Sets each case's urgency. Of an operation that is not classic, it then drops what is past each
+ * rule's share of the suite's cost, taking `leeway` times that. */
+void plan_bound_cost(planner *plan, double leeway);
 
-/* Lays out the slots of the quick, standard and deep suites. */
-void plan_slots(planner *into);
+/* Keeps the cases for which `keeps` is true, in their order. */
+void plan_filter(GArray *cases, bool (*keeps)(planned_case *each, void *context), void *context);
 
 #endif

@@ -31,6 +31,25 @@ static bool next_listed(case_iterator *cases, queued_case *next) {
     return false;
 }
 
+/* A plug-in that crashes or hangs here gets the plain plan, whose cases will show that. */
+static const json_t *ask_idle_worker(void *iterator, json_t *question) {
+    enum { LOAD_OF_A_QUESTION = 1 << 22 };
+    case_iterator *cases = iterator;
+    g_autoptr(json_t) owned = question;
+    if (cases->has_hung || !worker_open(cases->idle, NULL)) return NULL;
+    if (worker_call(cases->idle, json_incref(owned), LOAD_OF_A_QUESTION)) return cases->idle->reply;
+    cases->has_hung = cases->idle->mishap.status != STATUS_CRASH;
+    return NULL;
+}
+
+/* Each operation gets an equal part of the time that is left. */
+static void share_budget(case_iterator *cases) {
+    const int64_t now = g_get_monotonic_time();
+    const int ops = op_count(cases->selection);
+    if (cases->end == 0) cases->end = now + (int64_t)(cases->selection->budget * G_USEC_PER_SEC);
+    cases->op_end = now + (cases->end - now) / (ops - cases->step % ops);
+}
+
 static bool plan_next_op(case_iterator *cases) {
     const selection *chosen = cases->selection;
     plan_spec spec = chosen->plan;
@@ -40,40 +59,58 @@ static bool plan_next_op(case_iterator *cases) {
     for (int64_t skipped = 0;
          !selection_has_op(chosen, op) || skipped++ < cases->step % op_count(chosen);)
         op++;
-    spec.survey = cases->surveys[op];
+    if (chosen->budget > 0 && spec.suite != SUITE_DEEP) share_budget(cases);
+    spec.is_budgeted = chosen->budget > 0;
     spec.tiles = cases->impl ? json_object_get(cases->impl->facts, "tiles") : NULL;
     spec.variants = cases->impl ? json_object_get(cases->impl->facts, "variants") : NULL;
+    spec.ask = cases->idle ? ask_idle_worker : NULL;
+    spec.worker = cases;
+    spec.asks_plugin = cases->impl != NULL;
     g_clear_pointer(&cases->planned, g_array_unref);
     cases->planned = plan_operation(&spec, operation_at(op));
-    cases->next = 0;
+    cases->next = cases->given = 0;
     cases->step++;
     return true;
 }
 
 static bool suits_checker(const checker *watcher, const test_case *test) {
     return watcher == NULL ||
-           (case_size(test) <= watcher->most_elements &&
+           (case_size(test) <= watcher->most_elements && !case_is_far(test) &&
             random_at(test->settings[SET_SEED], 0) % (uint64_t)watcher->thinning == 0);
 }
 
-static bool is_out_of_time(case_iterator *cases) {
+static bool is_deep_suite_over(case_iterator *cases) {
     if (cases->selection->plan.suite != SUITE_DEEP) return false;
     const int64_t now = g_get_monotonic_time();
-    if (cases->deadline == 0)
-        cases->deadline = now + (int64_t)(cases->selection->duration * G_USEC_PER_SEC);
-    return now > cases->deadline;
+    if (cases->end == 0) cases->end = now + (int64_t)(cases->selection->duration * G_USEC_PER_SEC);
+    return now > cases->end;
 }
 
-bool case_iterator_next(case_iterator *cases, queued_case *next) {
+/* However short the budget, an operation gets its first few cases that the plug-in will take. */
+static bool is_past_budget(const case_iterator *cases) {
+    enum { LEAST_CASES = 3 };
+    return cases->op_end && cases->given >= LEAST_CASES && g_get_monotonic_time() > cases->op_end;
+}
+
+bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next) {
     if (cases->selection->listed->len > 0) return next_listed(cases, next);
-    while (!is_out_of_time(cases)) {
-        if (cases->planned == NULL || cases->next == cases->planned->len) {
+    cases->idle = idle;
+    while (!is_deep_suite_over(cases)) {
+        const bool has_more = cases->planned && cases->next < cases->planned->len;
+        if (!has_more || is_past_budget(cases)) {
+            cases->has_run_out_of_time |= has_more;
             if (!plan_next_op(cases)) break;
             continue;
         }
-        *next = (queued_case){.test = g_array_index(cases->planned, test_case, cases->next++)};
-        if (!suits_checker(cases->checker, &next->test) || !is_wanted(cases, next)) continue;
-        next->id = case_id(&next->test);
+        planned_case *planned = &g_array_index(cases->planned, planned_case, cases->next++);
+        queued_case found = {.id = planned->id};
+        GError *error = NULL;
+        case_parse(planned->id, &found.test, &error);
+        g_assert_no_error(error);
+        if (!suits_checker(cases->checker, &found.test) || !is_wanted(cases, &found)) continue;
+        cases->given += !planned->is_declined;
+        planned->id = NULL;
+        *next = found;
         return true;
     }
     g_clear_pointer(&cases->planned, g_array_unref);
@@ -84,17 +121,12 @@ double case_iterator_progress(const case_iterator *cases) {
     const selection *chosen = cases->selection;
     if (chosen->listed->len > 0) return (double)cases->next / chosen->listed->len;
     if (cases->planned == NULL) return cases->step > 0;
-    if (chosen->plan.suite == SUITE_DEEP) {
-        const double left = (double)(cases->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC;
-        return CLAMP(1 - left / chosen->duration, 0, 1);
-    }
+    const double left = (double)(cases->end - g_get_monotonic_time()) / G_USEC_PER_SEC;
+    if (chosen->plan.suite == SUITE_DEEP) return CLAMP(1 - left / chosen->duration, 0, 1);
     const double within = (double)cases->next / MAX(cases->planned->len, 1);
-    return ((double)cases->step - 1 + within * within) /
-           op_count(chosen); /* later cases are larger */
+    const double done =
+        ((double)cases->step - 1 + within * within) / op_count(chosen); /* later cases are larger */
+    return chosen->budget > 0 ? CLAMP(1 - left / chosen->budget, done, 1) : done;
 }
 
-void case_iterator_clear(case_iterator *cases) {
-    g_clear_pointer(&cases->planned, g_array_unref);
-    for (int op = 0; op < operation_count(); op++)
-        g_clear_pointer(&cases->surveys[op], json_decref);
-}
+void case_iterator_clear(case_iterator *cases) { g_clear_pointer(&cases->planned, g_array_unref); }

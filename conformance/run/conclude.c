@@ -1,6 +1,7 @@
 /* Brings what a run has shown to harness/core/conclusion.h, which decides. */
 #include "conformance/run/journal.h"
 #include "harness/core/machine.h"
+#include "harness/supervisor/definition_files.h"
 
 #include <inttypes.h>
 
@@ -8,8 +9,9 @@
 static bool is_whole_suite(const session *run) {
     const selection *chosen = run->selection;
     return (chosen->plan.suite == SUITE_QUICK || chosen->plan.suite == SUITE_STANDARD) &&
-           chosen->ops == 0 && chosen->terms->len == 0 && chosen->listed->len == 0 &&
-           chosen->plan.shards == 1 && run->setup.checker == NULL && !run->ran_out_of_time;
+           chosen->ops == defined_operations() && chosen->plan.rule == NULL &&
+           chosen->terms->len == 0 && chosen->listed->len == 0 && chosen->plan.shards == 1 &&
+           run->setup.checker == NULL && !run->ran_out_of_time;
 }
 
 static char *describe_requirement(const session *run, const impl_run *by, const rule *required) {
@@ -97,6 +99,9 @@ static void add_notes(session *run) {
 void session_conclude(session *run, const char *broken_off) {
     conclusion *reached = &run->conclusion;
     const bool is_finished = broken_off == NULL && !run->has_stopped;
+    for (guint i = 0; i < run->selection->warnings->len; i++)
+        sentence_add(reached->warnings[WARNING_RUN], "%s",
+                     (char *)run->selection->warnings->pdata[i]);
     if (broken_off) sentence_add(reached->gaps, "%s", broken_off);
     if (run->ran_out_of_time) {
         sentence_add(reached->warnings[WARNING_RUN],

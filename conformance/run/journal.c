@@ -5,6 +5,7 @@
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
 #include "harness/core/random.h"
+#include "harness/supervisor/definition_files.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -26,6 +27,11 @@ char *journal_fingerprint(const session *run) {
     for (guint i = 0; i < chosen->listed->len; i++) {
         digest = text_digest(digest, g_array_index(chosen->listed, queued_case, i).id);
     }
+    if (chosen->plan.rule) digest = text_digest(digest, chosen->plan.rule);
+    for (int op = 0; op < operation_count(); op++) {
+        const char *sha1 = operation_at(op)->origin.sha1;
+        if (sha1) digest = text_digest(digest, sha1);
+    }
     if (chosen->folders->len > 0) digest = random_at(digest, chosen->contents);
     for (int i = 0; i < run->impl_count; i++) {
         digest = text_digest(text_digest(digest, run->impl_runs[i].impl->label),
@@ -45,9 +51,11 @@ static json_t *plan_to_json(const session *run) {
         json_array_append_new(matches, json_text(chosen->matches->pdata[i]));
     }
     g_autofree char *digest = journal_fingerprint(run);
-    return json_pack("{ss sI so so ss* si si ss}", "suite", suite_name(chosen), "seed",
+    return json_pack("{ss sI so so ss* ss* so* si si ss}", "suite", suite_name(chosen), "seed",
                      (json_int_t)chosen->plan.seed, "ops", ops, "match", matches, "checker",
-                     run->setup.checker ? run->setup.checker->name : NULL, "shard",
+                     run->setup.checker ? run->setup.checker->name : NULL, "rule",
+                     chosen->plan.rule, "budget",
+                     chosen->budget > 0 ? json_real(chosen->budget) : NULL, "shard",
                      chosen->plan.shard, "shards", chosen->plan.shards, "fingerprint", digest);
 }
 
@@ -75,10 +83,11 @@ json_t *journal_header(const session *run) {
     }
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    return json_pack("{ss ss si ss ss ss so so so so}", "record", "header", "format",
+    return json_pack("{ss ss si ss ss ss so so so so so*}", "record", "header", "format",
                      RESULTS_FORMAT, "version", RESULTS_VERSION, "seam", seam_version, "commit",
                      seam_commit, "started", started, "machine", machine_to_json(), "impls",
-                     present, "absent", absent, "plan", plan_to_json(run));
+                     present, "absent", absent, "plan", plan_to_json(run), "definitions",
+                     defined_operations() ? defined_operations_to_json() : NULL);
 }
 
 /* What each implementation has loaded since the last such record. The reader limits a line. */
@@ -129,10 +138,11 @@ bool journal_add_case(session *run, impl_run *by, const queued_case *done, const
                               ? impl_variant(by->impl, done->test.settings[SET_LAUNCH])
                               : NULL;
     json_t *record = json_pack(
-        "{ss ss ss ss so so so so* ss*}", "impl", by->impl->label, "op", call->op->name, "case",
+        "{ss ss ss ss so so* so so so* ss*}", "impl", by->impl->label, "op", call->op->name, "case",
         done->id, "status", status_names[outcome->status], "shape",
-        shape_to_json(request_main(call)), "types", types, "params", request_params_to_json(call),
-        "message", outcome->message ? json_text(outcome->message) : NULL, "variant", variant);
+        shape_to_json(request_main(call)), "extents", request_extents_to_json(call), "types", types,
+        "params", request_params_to_json(call), "message",
+        outcome->message ? json_text(outcome->message) : NULL, "variant", variant);
     add_doubts(record, outcome->is_flaky, expected);
     if (outcome->status == STATUS_PASS && outcome->is_weak)
         json_object_set_new(record, "weak", json_true());

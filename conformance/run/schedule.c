@@ -50,13 +50,15 @@ static bool has_given_up(const impl_run *share, int op) {
 }
 
 /* False when the implementation has no more, or with `error` set. */
-static bool next_case(session *run, impl_run *from, queued_case *next, GError **error) {
+static bool next_case(session *run, impl_run *from, worker *idle, queued_case *next,
+                      GError **error) {
     if (from->postponed->len > 0) {
         *next = g_array_index(from->postponed, queued_case, 0);
         g_array_remove_index(from->postponed, 0);
         return true;
     }
-    while (!from->is_drained && !interrupt_arrived() && case_iterator_next(&from->cases, next)) {
+    while (!from->is_drained && !interrupt_arrived() &&
+           case_iterator_next(&from->cases, idle, next)) {
         const bool is_finished = journal_has(from, next->id);
         if (!is_finished && !has_given_up(from, operation_index(next->test.request.op)))
             return true;
@@ -67,6 +69,7 @@ static bool next_case(session *run, impl_run *from, queued_case *next, GError **
         if (!is_recorded) return false;
     }
     from->is_drained = true;
+    run->ran_out_of_time |= from->cases.has_run_out_of_time;
     return false;
 }
 
@@ -76,7 +79,7 @@ static bool send_case(worker_slot *at, worker *to, GError **error) {
     const queued_case *sent = &at->current;
     at->sent = g_get_monotonic_time();
     worker_send(to, sent->folder ? ask_vector(sent->folder) : ask_case(sent->id),
-                case_size(&sent->test));
+                case_load(&sent->test));
     return true;
 }
 
@@ -115,18 +118,33 @@ static void retire(session *run, worker **retired) {
     g_clear_pointer(retired, worker_free);
 }
 
+/* The plan hangs on what the plug-in answers, so it waits for a worker that can open. False if a
+ * busy one is in the way, which will come to this implementation when it is done. */
+static bool make_way_for(schedule *state, worker *wanted) {
+    session *run = state->session;
+    if (run->selection->listed->len > 0 || worker_open(wanted, NULL)) return true;
+    for (impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
+        if (by->spare) worker_stop(by->spare);
+    }
+    bool has_busy = false;
+    for (int i = 0; i < run->jobs; i++) has_busy |= state->workers[i] && state->workers[i]->is_busy;
+    return !has_busy || worker_open(wanted, NULL);
+}
+
 /* Gives a worker slot its next case, moving it to another implementation if need be. */
 static bool refill(schedule *state, int index, GError **error) {
     session *run = state->session;
     worker_slot *at = &state->slots[index];
     for (int tried = 0; tried < run->impl_count && !run->has_stopped; tried++) {
-        if (next_case(run, at->impl_run, &at->current, error)) {
-            if (state->workers[index] == NULL)
-                state->workers[index] = g_steal_pointer(&at->impl_run->spare);
-            if (state->workers[index] == NULL)
-                state->workers[index] = worker_new(at->impl_run->impl, &run->setup);
-            return send_or_postpone(state, index, error);
+        worker **own = &state->workers[index];
+        if (*own == NULL) *own = g_steal_pointer(&at->impl_run->spare);
+        if (*own == NULL) *own = worker_new(at->impl_run->impl, &run->setup);
+        if (at->impl_run->cases.step == 0 && !make_way_for(state, *own)) {
+            g_clear_pointer(own, worker_free);
+            return true;
         }
+        if (next_case(run, at->impl_run, *own, &at->current, error))
+            return send_or_postpone(state, index, error);
         if (*error) return false;
         retire(run, &state->workers[index]);
         g_clear_pointer(&at->previous_id, g_free);
@@ -139,7 +157,7 @@ static bool refill(schedule *state, int index, GError **error) {
 static bool try_alone(session *run, worker_slot *at, worker *in, verdict *crash, GError **error) {
     at->unconfirmed = *crash;
     *crash = (verdict){0};
-    char *previous_id = g_steal_pointer(&at->previous_id); /* which send_job would forget */
+    char *previous_id = g_steal_pointer(&at->previous_id); /* which send_case would forget */
     const bool is_sent = send_case(at, in, error);
     at->previous_id = previous_id;
     if (!is_sent) record(run, at->impl_run, &at->current, &at->unconfirmed, 0, NULL);
@@ -214,29 +232,8 @@ static bool take_outcome(schedule *state, int index, GError **error) {
     return refill(state, index, error);
 }
 
-/* Asks what the plug-in declines, so that the plan can add cases that it accepts. If it crashes or
- * hangs here it gets the plain plan, whose cases will show that. */
-static void take_surveys(const session *run, impl_run *by) {
-    const selection *chosen = run->selection;
-    if (chosen->listed->len > 0 || chosen->plan.suite == SUITE_HUGE) return;
-    for (int op = 0; op < operation_count(); op++) {
-        if (!selection_has_op(chosen, op)) continue;
-        for (int i = 0; !by->spare->is_open && i < run->impl_count; i++) {
-            if (!worker_open(by->spare, NULL))
-                worker_stop(run->impl_runs[i].spare); /* one at a time */
-        }
-        if (!worker_open(by->spare, NULL)) return;
-        if (worker_call(by->spare, ask_survey(operation_at(op)), 0)) {
-            by->cases.surveys[op] = json_incref(json_object_get(by->spare->reply, "survey"));
-        } else if (by->spare->mishap.status != STATUS_CRASH) {
-            return;
-        }
-    }
-}
-
 static bool run_to_end(schedule *state, GError **error) {
     session *run = state->session;
-    for (int i = 0; i < run->impl_count; i++) take_surveys(run, &run->impl_runs[i]);
     for (int i = 0; i < run->jobs; i++) {
         state->slots[i].impl_run = &run->impl_runs[i % run->impl_count];
         if (!refill(state, i, error)) return false;

@@ -12,6 +12,7 @@ selection selection_new(void) {
         .terms = terms_new(),
         .matches = g_ptr_array_new_with_free_func(g_free),
         .listed = g_array_new(false, false, sizeof(queued_case)),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
         .folders = g_ptr_array_new_with_free_func(g_free),
     };
     g_array_set_clear_func(made.listed, (GDestroyNotify)queued_case_clear);
@@ -23,6 +24,7 @@ void selection_clear(selection *chosen) {
     g_ptr_array_unref(chosen->matches);
     g_array_unref(chosen->listed);
     g_ptr_array_unref(chosen->folders);
+    g_ptr_array_unref(chosen->warnings);
 }
 
 bool selection_add_ops(selection *chosen, const char *names, GError **error) {
@@ -83,6 +85,8 @@ bool selection_add_vectors(selection *chosen, const char *root, GError **error) 
         chosen->contents = vector_digest(chosen->contents, folders->pdata[i]);
         char *folder = g_strdup(folders->pdata[i]);
         g_ptr_array_add(chosen->folders, folder);
+        g_autofree char *warning = vector_warning(folder);
+        if (warning) sentence_add(chosen->warnings, "%s: %s", root, warning);
         const queued_case added = {{.request = loaded.request},
                                    vector_id(chosen, loaded.request.op->name, root, folder),
                                    folder};

@@ -38,10 +38,11 @@ static void impl_run_init(impl_run *made, const session *run, worker *opened) {
     };
     for (int op = 0; op < operation_count(); op++) {
         const operation *each = operation_at(op);
-        made->coverage[op] = (coverage){.impl = g_intern_string(opened->impl->label),
-                                        .op = g_intern_string(each->name),
-                                        .declared_types = each->inputs[each->main_input].types,
-                                        .claims_types = each->warns_of_unchecked_types};
+        made->coverage[op] =
+            (coverage){.impl = g_intern_string(opened->impl->label),
+                       .op = g_intern_string(each->name),
+                       .declared_types = operation_input(each, each->main_input)->types,
+                       .claims_types = each->warns_of_unchecked_types};
         made->passes[op] = g_ptr_array_new_with_free_func(g_free);
         made->failures[op] = g_array_new(false, false, sizeof(failure));
         g_array_set_clear_func(made->failures[op], (GDestroyNotify)failure_clear);

@@ -18,13 +18,15 @@ typedef struct queued_case {
 typedef struct selection {
     plan_spec plan;
     bool has_seed;
-    double duration;    /* of the deep suite */
-    uint64_t ops;       /* a bit for each; 0 means all */
-    GPtrArray *terms;   /* from --match, */
-    GPtrArray *matches; /* and their texts */
-    GArray *listed;     /* of queued_case: from --case and --vectors, in place of a suite */
-    GPtrArray *folders; /* of the vectors, */
-    uint64_t contents;  /* and a digest of their files */
+    double duration;     /* of the deep suite */
+    double budget;       /* in seconds for each implementation, or 0 */
+    uint64_t ops;        /* a bit for each; 0 means all */
+    GPtrArray *terms;    /* from --match, */
+    GPtrArray *matches;  /* and their texts */
+    GArray *listed;      /* of queued_case: from --case and --vectors, in place of a suite */
+    GPtrArray *folders;  /* of the vectors, */
+    uint64_t contents;   /* a digest of their files, */
+    GPtrArray *warnings; /* and what is odd about them */
 } selection;
 
 selection selection_new(void);
@@ -41,16 +43,20 @@ bool selection_has_op(const selection *chosen, int op);
 typedef struct case_iterator {
     const selection *selection;
     const checker *checker;
-    const impl *impl;                /* may be NULL */
-    json_t *surveys[MAX_OPERATIONS]; /* each may be NULL */
-    GArray *planned;
+    const impl *impl; /* may be NULL */
+    worker *idle;
+    bool has_hung;   /* on a question of the planner's */
+    GArray *planned; /* of planned_case */
     guint next;
-    int64_t step;     /* how many operations have been planned */
-    int64_t deadline; /* of the deep suite */
+    int64_t given; /* of this operation's cases that the plug-in should accept */
+    int64_t step;  /* how many operations have been planned */
+    int64_t end,
+        op_end; /* of the deep suite or the budget, and of this operation's share of that */
+    bool has_run_out_of_time;
 } case_iterator;
 
-/* The caller frees the case's id. */
-bool case_iterator_next(case_iterator *cases, queued_case *next);
+/* The planner may put questions to the idle worker. The caller frees the case's id. */
+bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next);
 
 /* From 0 to 1. */
 double case_iterator_progress(const case_iterator *cases);

@@ -1,80 +1,59 @@
 #include "harness/cases/case.h"
 
-#include "harness/cases/experiment.h"
+#include "harness/cases/generate/generate.h"
 
-static const char *const layouts[] = {"dense",    "stepped",  "reversed",   "broadcast", "mixed",
-                                      "padded",   "pitched",  "transposed", "flipped",   "smeared",
-                                      "permuted", "mirrored", "sliced",     "repeated",  NULL};
-
-static const setting_spec settings[SETTING_COUNT] = {
-    [SET_FILL] = {"fill",
-                  WORDS("ones", "zeros", "positive", "negative", "small", "sparse", "ramp",
-                        "falling", "saw", "falling_saw", "ties", "scaled", "close", "low_half",
-                        "byte", "wide", "rounded", "distant", "subnormal", "landmarks"),
-                  0},
-    [SET_MARK] = {"mark",
-                  WORDS("none", "zero", "high", "low", "highest", "lowest", "extremes", "nzero",
-                        "zeros", "inf", "ninf", "nan", "nnan", "nans", "mixed"),
-                  0},
-    [SET_WHERE] = {"where",
-                   WORDS("at", "last", "all", "head", "tail", "twice", "period", "once", "sparse",
-                         "half"),
-                   0},
-    [SET_AT] = {"at", NULL, INT64_C(1) << 40},
-    [SET_LAYOUT] = {"layout", layouts, 0},
-    [SET_OFFSET] = {"offset", NULL, MOST_OFFSET},
-    [SET_OTHER_LAYOUT] = {"other_layout", layouts, 0},
-    [SET_OTHER_OFFSET] = {"other_offset", NULL, MOST_OFFSET},
-    [SET_OUT_OFFSET] = {"out_offset", NULL, MOST_OFFSET},
-    [SET_OTHER_OUT_OFFSET] = {"other_out_offset", NULL, MOST_OFFSET},
-    [SET_GUARD] = {"guard", guard_names, 0},
-    [SET_STATE] = {"state",
-                   WORDS("fresh", "twice", "after_other", "after_large", "after_sibling",
-                         "after_many"),
-                   0},
-    [SET_LAUNCH] = {"launch", NULL, UINT32_MAX},
-    [SET_SEED] = {"seed", NULL, INT64_MAX - 1},
-};
+/* Measured on kernels in C, and on kernels and references in NumPy. */
+enum { COST_OF_A_CLASSIC_CALL = 2000, COST_OF_A_DECLARED_CALL = 7000, WORK_PER_ELEMENT = 8 };
 
 domain domain_of(const request *call) {
-    if (request_is(call, "combine", "sum")) return DOMAIN_SUM;
-    return request_is(call, "combine", "product") ? DOMAIN_PRODUCT : call->op->domain;
+    const classic_hooks *hooks = call->op->classic;
+    return hooks->domain_of ? hooks->domain_of(call) : hooks->domain;
 }
 
-setting_spec setting_spec_of(const operation *op, setting which) {
-    if (which == SET_PATTERN || which == SET_PATTERN_2) {
-        return op->patterns[which - SET_PATTERN];
-    }
-    return settings[which];
+int case_input_axis(const test_case *test, int input) {
+    if (test->request.op->classic) return request_axis(&test->request);
+    const int along = (int)case_input_setting(test, input, SET_ALONG);
+    return along ? along - 1 : test->request.inputs[input].rank - 1;
 }
 
-int setting_find(const operation *op, const char *name) {
-    for (int i = 0; i < SETTING_COUNT; i++) {
-        const char *known = setting_spec_of(op, i).name;
-        if (known && g_ascii_strcasecmp(known, name) == 0) return i;
-    }
-    return -1;
-}
-
-int case_axis(const test_case *test) {
-    const request *call = &test->request;
-    if (call->op->works_on_rows) return request_main(call)->rank - 1;
-    return operation_find_param(call->op, "axis") < 0 ? -1 : (int)request_number(call, "axis");
-}
-
-int64_t case_length(const test_case *test) {
-    const tensor_desc *main = request_main(&test->request);
-    const int axis = case_axis(test);
-    return axis < 0 || axis >= main->rank ? desc_count(main) : main->shape[axis];
+int64_t case_input_length(const test_case *test, int input) {
+    const tensor_desc *desc = &test->request.inputs[input];
+    const int axis = case_input_axis(test, input);
+    return axis < 0 || axis >= desc->rank ? desc_count(desc) : desc->shape[axis];
 }
 
 int64_t case_size(const test_case *test) {
+    const request *call = &test->request;
     output_spec outputs[MAX_OUTPUTS];
-    int64_t size = desc_count(request_main(&test->request));
-    for (int i = request_outputs(&test->request, outputs) - 1; i >= 0; i--) {
+    int64_t size = desc_count(request_main(call));
+    for (int i = 0; i < call->input_count && !call->op->classic; i++) {
+        size = MAX(size, desc_count(&call->inputs[i]));
+    }
+    for (int i = request_outputs(call, outputs) - 1; i >= 0; i--) {
         size = MAX(size, desc_count(&outputs[i].desc));
     }
     return size;
+}
+
+int64_t case_load(const test_case *test) {
+    const double work = MIN(request_work(&test->request) / WORK_PER_ELEMENT, 0x1p36);
+    return MAX(case_size(test), (int64_t)work);
+}
+
+double case_cost(const test_case *test) {
+    const request *call = &test->request;
+    const bool is_classic = call->op->classic;
+    const double calls = test->settings[SET_STATE] == STATE_AFTER_MANY ? 40
+                         : test->settings[SET_STATE]                   ? 2
+                                                                       : 1;
+    if (is_classic) return calls * (double)(case_size(test) + COST_OF_A_CLASSIC_CALL);
+    output_spec outputs[MAX_OUTPUTS];
+    double cost = COST_OF_A_DECLARED_CALL + request_work(call) / WORK_PER_ELEMENT;
+    for (int i = 0; i < call->input_count; i++) cost += (double)desc_count(&call->inputs[i]);
+    for (int i = request_outputs(call, outputs) - 1; i >= 0; i--) {
+        cost += (double)desc_count(&outputs[i].desc);
+    }
+    return calls * cost;
 }
 
 bool case_has_any(const test_case *test, bool (*is_of_sort)(setting which)) {
@@ -84,101 +63,68 @@ bool case_has_any(const test_case *test, bool (*is_of_sort)(setting which)) {
     return false;
 }
 
-/* Rounded cases need n * n * u <= 1/16, so that the bound still sees a dropped element. */
-static bool bound_is_tight(const test_case *test) {
-    const request *call = &test->request;
-    const seam_type input = request_main(call)->type;
-    const seam_type output = call->out_type == DEFAULT_TYPE ? seam_accumulator(input) : input;
-    const double terms = (double)case_length(test) + request_number(call, "has_init");
-    return terms * terms <= ldexp(1, type_digits(output) - 4);
-}
-
-static bool is_far_from_one(fill chosen) {
-    return chosen == FILL_DISTANT || chosen == FILL_SUBNORMAL;
-}
-
-static const char *fill_why_invalid(const test_case *test) {
-    const fill chosen = test->settings[SET_FILL];
-    const request *call = &test->request;
-    if (chosen >= FILL_ROUNDED && chosen <= FILL_SUBNORMAL &&
-        seam_is_integer(request_main(call)->type)) {
-        return "is for floats";
+bool case_is_far(const test_case *test) {
+    for (int i = 0; i < test->request.input_count; i++) {
+        if (layout_is_far(case_input_setting(test, i, SET_LAYOUT))) return true;
     }
-    const domain use = domain_of(call);
-    if (use != DOMAIN_SUM && use != DOMAIN_PRODUCT) return NULL;
-    if (chosen == FILL_ROUNDED)
-        return bound_is_tight(test) ? NULL : "is too long for a tight bound";
-    if (is_far_from_one(chosen)) {
-        const bool is_alone = use == DOMAIN_SUM && request_number(call, "init") == 0 &&
-                              request_number(call, "nan_value") == 0;
-        return is_alone ? NULL : "would not be exact";
+    return false;
+}
+
+static const char *why_layout_is_invalid(const test_case *test, int input, layout chosen) {
+    if (test->request.inputs[input].rank < layout_least_rank(chosen)) {
+        return layout_least_rank(chosen) == 2 ? "needs rank 2" : "needs rank 1";
     }
-    const bool is_scaled_sum =
-        chosen == FILL_SCALED && use == DOMAIN_SUM && !seam_is_integer(request_main(call)->type);
-    return chosen >= FILL_RAMP && chosen <= FILL_BYTE && !is_scaled_sum ? "would overflow" : NULL;
+    if (layout_is_far(chosen) && far_axis(test, input) < 0) return "needs an axis of 4 to 4200";
+    return request_overwrites(&test->request, input) ? "must be dense in place" : NULL;
 }
 
-static const char *mark_why_invalid(const test_case *test) {
-    const mark chosen = test->settings[SET_MARK];
-    const request *call = &test->request;
-    if (chosen >= MARK_NZERO && seam_is_integer(request_main(call)->type)) return "is for floats";
-    const bool tests_truth = request_is(call, "combine", "count") ||
-                             request_is(call, "combine", "all") ||
-                             request_is(call, "combine", "any");
-    if (chosen >= MARK_NAN && request_is(call, "nan", "none") && !tests_truth) {
-        return "breaks nan=none";
-    }
-    const bool is_finite = chosen == MARK_HIGH || chosen == MARK_LOW;
-    return is_finite && is_far_from_one(test->settings[SET_FILL]) && domain_of(call) == DOMAIN_SUM
-               ? "would not be exact"
-               : NULL;
-}
-
-static const char *layout_why_invalid(const test_case *test, int input, layout chosen) {
-    if (input >= test->request.input_count) return "has no input to apply to";
-    if (chosen >= LAYOUT_PADDED && test->request.inputs[input].rank < 2) return "needs rank 2";
-    return chosen != LAYOUT_DENSE && request_overwrites(&test->request, input)
-               ? "must be dense in place"
-               : NULL;
-}
-
-static bool has_second_output(const test_case *test) {
+static const char *why_invalid_for_any(const test_case *test, setting which) {
+    const int input = setting_input(test->request.op, which);
     output_spec outputs[MAX_OUTPUTS];
-    return request_outputs(&test->request, outputs) > 1;
-}
-
-static const char *common_why_invalid(const test_case *test, setting which) {
-    const int main = test->request.op->main_input;
-    switch (which) {
-    case SET_FILL: return fill_why_invalid(test);
-    case SET_MARK: return mark_why_invalid(test);
-    case SET_WHERE: return test->settings[SET_MARK] == MARK_NONE ? "needs a mark" : NULL;
-    case SET_LAYOUT: return layout_why_invalid(test, main, test->settings[which]);
-    case SET_OTHER_LAYOUT: return layout_why_invalid(test, 1 - main, test->settings[which]);
-    case SET_OTHER_OFFSET: return layout_why_invalid(test, 1 - main, LAYOUT_DENSE);
-    case SET_OTHER_OUT_OFFSET: return has_second_output(test) ? NULL : "has no output to apply to";
+    if (input >= test->request.input_count) return "has no input to apply to";
+    switch (setting_kind(which)) {
+    case SET_WHERE: return case_input_setting(test, input, SET_MARK) ? NULL : "needs a mark";
+    case SET_THEN:
+    case SET_THEN_PATTERN:
+        return case_input_setting(test, input, SET_SPLIT) ? NULL : "needs a split";
+    case SET_ALONG:
+        return test->settings[which] < test->request.inputs[input].rank
+                   ? NULL
+                   : "must be an axis before the last";
+    case SET_LAYOUT: return why_layout_is_invalid(test, input, test->settings[which]);
+    case SET_OUT_OFFSET:
+        return (int)(which - SET_OUT_OFFSET) < request_outputs(&test->request, outputs)
+                   ? NULL
+                   : "has no output to apply to";
     default: return NULL;
     }
 }
 
 const char *case_why_invalid(const test_case *test, setting which) {
     if (test->settings[which] == 0) return NULL;
-    const char *why_invalid = common_why_invalid(test, which);
-    const operation *knows = test->request.op;
-    return why_invalid || !knows->why_invalid ? why_invalid : knows->why_invalid(test, which);
+    const char *why = why_invalid_for_any(test, which);
+    if (why || which >= SET_OUT_OFFSET) return why;
+    return (test->request.op->classic ? classic_why_invalid : declared_why_invalid)(test, which);
 }
 
 bool case_repair(test_case *test) {
-    const operation *knows = test->request.op;
-    if (request_number(&test->request, "axis") >= case_main(test)->rank) {
-        request_set(&test->request, "axis", case_main(test)->rank - 1);
+    request *call = &test->request;
+    const operation *op = call->op;
+    void (*shape_other)(test_case *) = op->classic ? op->classic->shape_other : NULL;
+    if (op->axis_index >= 0 && request_axis(call) >= call->batch_rank) {
+        call->params[op->axis_index] = call->batch_rank - 1;
     }
-    if (knows->shape_other) knows->shape_other(test);
-    if (!request_repair(&test->request)) return false;
+    if (shape_other) shape_other(test);
+    if (!request_repair(call)) return false;
     for (int i = 0; i < SETTING_COUNT; i++) {
-        if (case_why_invalid(test, i) == NULL) continue;
+        if (test->settings[i] == 0 || case_why_invalid(test, i) == NULL) continue;
         test->settings[i] = 0;
-        if (knows->shape_other) knows->shape_other(test);
+        if (shape_other) shape_other(test);
     }
     return true;
+}
+
+bool case_is_plannable(test_case *test) {
+    const classic_hooks *hooks = test->request.op->classic;
+    return case_repair(test) && (!hooks || !hooks->is_fair || hooks->is_fair(&test->request));
 }

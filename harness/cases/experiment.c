@@ -3,24 +3,29 @@
 #include "harness/cases/generate/generate.h"
 #include "reference/reference.h"
 
+staging case_staging(const test_case *test) {
+    const int64_t *settings = test->settings;
+    staging made = {.guard = settings[SET_GUARD],
+                    .launch = (uint32_t)settings[SET_LAUNCH],
+                    .seed = (uint64_t)settings[SET_SEED]};
+    for (int i = 0; i < test->request.input_count; i++) made.inputs[i] = place_input(test, i);
+    for (int i = 0; i < MAX_OUTPUTS; i++) {
+        made.out_offsets[i] =
+            settings[SET_OUT_OFFSET + (test->request.op->classic ? MIN(i, 1) : i)];
+    }
+    return made;
+}
+
 void experiment_stage(const test_case *test, experiment *made) {
     const int64_t *settings = test->settings;
+    const classic_hooks *hooks = test->request.op->classic;
     *made = (experiment){
         .request = test->request,
-        .staging =
-            {
-                .out_offset = settings[SET_OUT_OFFSET],
-                .other_out_offset = settings[SET_OTHER_OUT_OFFSET],
-                .guard = settings[SET_GUARD],
-                .launch = (uint32_t)settings[SET_LAUNCH],
-                .seed = (uint64_t)settings[SET_SEED],
-            },
-        .needs_subnormals = settings[SET_FILL] == FILL_SUBNORMAL && !test->request.op->only_copies,
+        .staging = case_staging(test),
+        .needs_subnormals = hooks && settings[SET_FILL] == FILL_SUBNORMAL && !hooks->only_copies,
         .runs_twice = settings[SET_STATE] == STATE_TWICE || settings[SET_STATE] == STATE_AFTER_MANY,
         .repeats_first = settings[SET_STATE] == STATE_AFTER_MANY,
     };
-    for (int i = 0; i < test->request.input_count; i++)
-        made->staging.inputs[i] = place_input(test, i);
     made->has_first = settings[SET_STATE] >= STATE_AFTER_OTHER && make_first(test, &made->first);
 }
 
@@ -29,27 +34,37 @@ bool experiment_generate(const test_case *test, experiment *made) {
     for (int i = 0; i < test->request.input_count; i++) {
         if (!tensor_allocate(&made->inputs[i], &test->request.inputs[i])) return false;
     }
-    const operation *knows = test->request.op;
-    const int main = test->request.op->main_input;
-    (knows->fill ? knows->fill : fill_tensor)(test, &made->inputs[main]);
-    mark_tensor(test, &made->inputs[main]);
-    broadcast_input(test, main, &made->inputs[main]);
-    if (knows->finish) knows->finish(test, made->inputs);
+    if (!(test->request.op->classic ? classic_generate : declared_generate)(test, made->inputs))
+        return false;
     for (int i = 0; i < test->request.input_count; i++) broadcast_input(test, i, &made->inputs[i]);
     return true;
 }
 
-bool experiment_expect(experiment *data) {
+bool experiment_expect(experiment *data, verdict *outcome) {
+    const request *call = &data->request;
     output_spec outputs[MAX_OUTPUTS];
-    for (int i = request_outputs(&data->request, outputs) - 1; i >= 0; i--) {
-        if (!tensor_allocate(&data->expected[i], &outputs[i].desc)) return false;
+    const int count = request_outputs(call, outputs);
+    bool has_memory = true;
+    for (int i = 0; i < count; i++)
+        has_memory &= tensor_allocate(&data->expected[i], &outputs[i].desc);
+    if (has_memory && call->op->classic) {
+        bound_call bound;
+        request_bind_host(call, data->inputs, data->expected, &bound);
+        if (seam_reference(&bound.call) == SEAM_OK) return true;
+        has_memory = false;
     }
-    bound_call bound;
-    request_bind_host(&data->request, data->inputs, data->expected, &bound);
-    return seam_reference(&bound.call) == SEAM_OK;
+    if (!has_memory) return verdict_set(outcome, STATUS_SKIPPED, "no host memory for the answer");
+    if (!wide_call_init(&data->wide, call, data->inputs, outcome) ||
+        !reference_evaluate(call, &data->wide, outcome)) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) tensor_convert(&data->expected[i], &data->wide.outputs[i]);
+    return true;
 }
 
 bool experiment_is_supported(const experiment *data, const launcher *on, verdict *outcome) {
+    if (!reference_is_defined_for(&data->request))
+        return verdict_set(outcome, STATUS_UNSUPPORTED, "the operation's `where` rules it out");
     if (!launch_is_supported(on, &data->request, &data->staging, outcome)) return false;
     return !data->needs_subnormals || on->device.description.traits & SEAM_KEEPS_SUBNORMALS ||
            verdict_set(outcome, STATUS_UNSUPPORTED, "does not declare that it keeps subnormals");
@@ -94,6 +109,7 @@ void experiment_perform(const experiment *data, launcher *on, verdict *outcome) 
 }
 
 void experiment_clear(experiment *data) {
+    wide_call_clear(&data->wide);
     for (int i = 0; i < MAX_INPUTS; i++) tensor_clear(&data->inputs[i]);
     for (int i = 0; i < MAX_OUTPUTS; i++) {
         tensor_clear(&data->expected[i]);

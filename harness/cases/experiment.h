@@ -3,6 +3,7 @@
 #define SEAM_CASES_EXPERIMENT_H
 
 #include "harness/cases/case.h"
+#include "harness/cases/reference.h"
 #include "harness/worker/launch.h"
 
 struct experiment {
@@ -16,11 +17,14 @@ struct experiment {
 
     tensor inputs[MAX_INPUTS];
     tensor expected[MAX_OUTPUTS]; /* from the reference */
+    wide_call wide;               /* both again in f64, unless the operation is classic */
 
     bool has_stored; /* a vector brings its own answer, */
     tensor stored[MAX_OUTPUTS];
     double atol; /* and perhaps a tolerance for the digits that it lacks */
 };
+
+staging case_staging(const test_case *test);
 
 /* Everything but the tensors, which is enough to ask whether a plug-in supports it. */
 void experiment_stage(const test_case *test, experiment *made);
@@ -28,8 +32,8 @@ void experiment_stage(const test_case *test, experiment *made);
 /* Stages it and makes the inputs. False if there is no memory for them. */
 bool experiment_generate(const test_case *test, experiment *made);
 
-/* Computes `expected`. False if there is no memory for it. */
-bool experiment_expect(experiment *data);
+/* Computes `expected`. Otherwise there is no memory for it, or the reference went wrong. */
+bool experiment_expect(experiment *data, verdict *outcome);
 
 bool experiment_is_supported(const experiment *data, const launcher *on, verdict *outcome);
 

@@ -1,6 +1,7 @@
 #include "harness/cases/term.h"
 
 #include "harness/core/results.h"
+#include "harness/core/size.h"
 
 #include <inttypes.h>
 
@@ -12,7 +13,7 @@ static const char *const derived_names[] = {"op",   "type",   "other_type", "out
                                             "impl", "status", "variant",    NULL};
 
 typedef struct term {
-    char *name;
+    char *name, *lower_name;
     relation relation;
     char **choices;
     double bound;
@@ -20,6 +21,7 @@ typedef struct term {
 
 static void term_free(term *condition) {
     g_free(condition->name);
+    g_free(condition->lower_name);
     g_strfreev(condition->choices);
     g_free(condition);
 }
@@ -54,7 +56,7 @@ static bool append_derived(GString *text, const subject *about, int which) {
     if (g_str_equal(name, "op")) value = call->op->name;
     if (g_str_equal(name, "type")) value = seam_type_name(main->type);
     if (g_str_equal(name, "other_type") && call->input_count > 1) {
-        value = seam_type_name(call->inputs[1 - call->op->main_input].type);
+        value = seam_type_name(call->inputs[call->op->main_input == 0].type);
     }
     if (g_str_equal(name, "out")) value = out_type_name(call);
     if (g_str_equal(name, "impl")) value = about->impl;
@@ -64,23 +66,44 @@ static bool append_derived(GString *text, const subject *about, int which) {
     return text->len > 0;
 }
 
-static bool append_value(GString *text, const subject *about, const char *name) {
+static bool append_own_value(GString *text, const request *call, const char *name) {
+    const operation *op = call->op;
+    const signature *known = &op->signature;
+    const int param = operation_find_param(op, name);
+    if (param >= 0) request_append_param(text, call, param);
+    for (int i = 0; i < known->extent_count; i++) {
+        if (strcmp(known->extents[i], name) == 0) integer_append(text, call->extents[i]);
+    }
+    for (int i = 0; i < known->variable_count && !op->classic && text->len == 0; i++) {
+        if (strcmp(known->variables[i], name) == 0)
+            g_string_append(text, seam_type_name(call->types[i]));
+    }
+    for (int i = known->least_input_count; i < known->input_count && !op->classic; i++) {
+        if (strcmp(known->inputs[i].name, name) == 0)
+            g_string_append(text, i < call->input_count ? "given" : "none");
+    }
+    return text->len > 0;
+}
+
+/* A name such as `layout` stands for the first tensor's that is not at its default. */
+static int find_setting_in(const test_case *test, const char *name) {
+    const int kind = setting_find_kind(test->request.op, name);
+    for (int which = 0; kind >= 0 && which < SET_GUARD; which++) {
+        if ((int)setting_kind(which) == kind && test->settings[which]) return which;
+    }
+    return kind >= 0 ? kind : setting_find(test->request.op, name);
+}
+
+static bool append_value(GString *text, const subject *about, const term *condition) {
     const request *call = &about->test->request;
-    const int param = operation_find_param(call->op, name);
-    if (param >= 0) {
-        request_append_param(text, call, param);
+    const char *lower = condition->lower_name;
+    if (append_own_value(text, call, condition->name) || append_own_value(text, call, lower))
         return true;
-    }
-    const int derived = word_find(derived_names, name), which = setting_find(call->op, name);
+    const int derived = word_find(derived_names, lower);
     if (derived >= 0) return append_derived(text, about, derived);
-    if (which < 0) return append_variant_part(text, about->variant, name);
-    const setting_spec spec = setting_spec_of(call->op, which);
-    const int64_t value = about->test->settings[which];
-    if (spec.words) {
-        g_string_append(text, spec.words[value]);
-    } else {
-        g_string_append_printf(text, "%" PRId64, value);
-    }
+    const int which = find_setting_in(about->test, condition->name);
+    if (which < 0) return append_variant_part(text, about->variant, lower);
+    setting_append(text, call->op, which, about->test->settings[which]);
     return true;
 }
 
@@ -97,13 +120,17 @@ static bool bare_word_holds(const term *word, const subject *about) {
     const request *call = &about->test->request;
     const tensor_desc *main = request_main(call);
     if (is_chosen(word, call->op->name) || is_chosen(word, seam_type_name(main->type))) return true;
-    for (int i = 0; i < operation_param_count(call->op); i++) {
+    for (int i = 0; i < call->op->param_count; i++) {
         const param_spec *spec = &call->op->params[i];
         if (spec->kind == PARAM_WORD && is_chosen(word, spec->words[(int)call->params[i]])) {
             return true;
         }
     }
     if (!strpbrk(word->name, "0123456789")) return false;
+    for (int i = 0; i < call->op->signature.extent_count; i++) {
+        g_autofree char *size = g_strdup_printf("%" PRId64, call->extents[i]);
+        if (is_chosen(word, size)) return true;
+    }
     g_autoptr(GString) shape = g_string_new(NULL);
     desc_append_shape(shape, main);
     g_auto(GStrv) extents = g_strsplit(shape->str, "x", -1);
@@ -119,9 +146,9 @@ static bool term_holds(const term *condition, const subject *about) {
         g_autofree char *id = about->id ? g_strdup(about->id) : case_id(about->test);
         return strstr(id, condition->name) != NULL;
     }
-    if (about->status == NULL && g_str_equal(condition->name, "status")) return true;
+    if (about->status == NULL && g_str_equal(condition->lower_name, "status")) return true;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!append_value(text, about, condition->name)) return false;
+    if (!append_value(text, about, condition)) return false;
     if (condition->relation <= IS_NOT) {
         return is_chosen(condition, text->str) == (condition->relation == IS);
     }
@@ -143,18 +170,28 @@ bool terms_hold(const GPtrArray *terms, const subject *about) {
 bool terms_allow_impl(const GPtrArray *terms, const char *label) {
     for (guint i = 0; i < terms->len; i++) {
         const term *each = terms->pdata[i];
-        if (each->relation > IS_NOT || !g_str_equal(each->name, "impl")) continue;
+        if (each->relation > IS_NOT || !g_str_equal(each->lower_name, "impl")) continue;
         if (is_chosen(each, label) != (each->relation == IS)) return false;
     }
     return true;
 }
 
-static bool is_known_name(const char *name) {
+static bool has_name(const operation *op, const char *name) {
+    const signature *known = &op->signature;
+    bool has = operation_find_param(op, name) >= 0 || setting_find(op, name) >= 0 ||
+               setting_find_kind(op, name) >= 0 || g_strv_contains(known->extents, name);
+    for (int i = known->least_input_count; i < known->input_count && !op->classic; i++)
+        has |= strcmp(known->inputs[i].name, name) == 0;
+    return has || (!op->classic && g_strv_contains(known->variables, name));
+}
+
+static bool is_known_name(const term *condition) {
     for (int i = 0; i < operation_count(); i++) {
-        if (operation_find_param(operation_at(i), name) >= 0) return true;
-        if (setting_find(operation_at(i), name) >= 0) return true;
+        if (has_name(operation_at(i), condition->name) ||
+            has_name(operation_at(i), condition->lower_name))
+            return true;
     }
-    return word_find(derived_names, name) >= 0;
+    return word_find(derived_names, condition->name) >= 0;
 }
 
 static bool is_known_word(const char *word) {
@@ -162,7 +199,7 @@ static bool is_known_word(const char *word) {
     if (g_ascii_isdigit(*word) || strchr(word, '*') || type_parse(word, &type, NULL)) return true;
     for (int i = 0; i < operation_count(); i++) {
         if (g_ascii_strcasecmp(operation_at(i)->name, word) == 0) return true;
-        for (int p = 0; p < operation_param_count(operation_at(i)); p++) {
+        for (int p = 0; p < operation_at(i)->param_count; p++) {
             const char *const *words = operation_at(i)->params[p].words;
             if (words && word_find(words, word) >= 0) return true;
         }
@@ -181,15 +218,31 @@ static bool is_known_value(const char *name, const char *value) {
     if (g_str_equal(name, "status")) return word_find(status_names, value) >= 0;
     bool takes_words = false;
     for (int i = 0; i < operation_count(); i++) {
-        const int param = operation_find_param(operation_at(i), name),
-                  which = setting_find(operation_at(i), name);
-        const char *const *words = param >= 0   ? operation_at(i)->params[param].words
-                                   : which >= 0 ? setting_spec_of(operation_at(i), which).words
+        op = operation_at(i);
+        const int param = operation_find_param(op, name);
+        const int which = MAX(setting_find(op, name), setting_find_kind(op, name));
+        const char *const *words = param >= 0   ? op->params[param].words
+                                   : which >= 0 ? op->settings[which].words
                                                 : NULL;
+        if (param >= 0 && (op->params[param].takes_unlisted || (!words && !op->classic)))
+            return true;
         if (words && word_find(words, value) >= 0) return true;
         takes_words |= words != NULL;
     }
     return !takes_words;
+}
+
+/* As the case itself would print it: 2^10 is 1024, and 0.00001 is 1e-05. */
+static void spell_size_plainly(char **choice) {
+    double value = 0;
+    const bool is_power = strchr(*choice, '^') && size_parse(*choice, &value);
+    if (!is_power && !(strpbrk(*choice, ".e") && g_ascii_isdigit(**choice) &&
+                       !strchr(*choice, 'x') && real_parse("", *choice, &value, NULL)))
+        return;
+    GString *plain = g_string_new(NULL);
+    real_append(plain, value);
+    g_free(*choice);
+    *choice = g_string_free(plain, false);
 }
 
 static bool parse_term(const char *text, term *parsed, bool is_strict, GError **error) {
@@ -204,23 +257,26 @@ static bool parse_term(const char *text, term *parsed, bool is_strict, GError **
         }
         return true;
     }
-    parsed->name = g_ascii_strdown(text, (gssize)name_length);
+    parsed->name = g_strndup(text, name_length);
+    parsed->lower_name = g_ascii_strdown(parsed->name, -1);
     g_autofree char *sign = g_strndup(text + name_length, strspn(text + name_length, "=!<>"));
     const char *value = text + name_length + strlen(sign);
     const int found = word_find(operators, sign);
     if (found < 0 || name_length == 0 || *value == '\0') {
         return set_error(error, "'%s' must be like name=value or n>=129, with no spaces", text);
     }
-    if (is_strict && !is_known_name(parsed->name)) {
+    if (is_strict && !is_known_name(parsed)) {
         return set_error(error, "no case has a '%s'", parsed->name);
     }
     parsed->relation = found;
     parsed->choices = g_strsplit(value, "|", -1);
     for (char **choice = parsed->choices; found <= IS_NOT && *choice; choice++) {
-        if (is_known_value(parsed->name, *choice)) continue;
+        spell_size_plainly(choice);
+        if (is_known_value(parsed->lower_name, *choice)) continue;
         return set_error(error, "no case has %s '%s'", parsed->name, *choice);
     }
-    return found <= IS_NOT || real_parse(parsed->name, value, &parsed->bound, error);
+    return found <= IS_NOT || size_parse(value, &parsed->bound) ||
+           real_parse(parsed->name, value, &parsed->bound, error);
 }
 
 bool terms_add(GPtrArray *terms, const char *text, bool is_strict, GError **error) {

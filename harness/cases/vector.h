@@ -5,13 +5,17 @@
 
 #include "harness/cases/experiment.h"
 
-#define VECTOR_VERSION 1
+/* A vector of a classic operation needs only version 1. */
+#define VECTOR_VERSION 2
 
 /* The folders under `root`, itself included, that hold a case.json, in order of name. */
 GPtrArray *vector_find(const char *root, GError **error);
 
 /* Leaves `expected` for experiment_expect(). */
 bool vector_load(const char *folder, experiment *loaded, GError **error);
+
+/* What is odd about its case.json but no reason to refuse it, or NULL. */
+char *vector_warning(const char *folder);
 
 /* Adds the contents of its files to a digest. */
 uint64_t vector_digest(uint64_t digest, const char *folder);

@@ -3,36 +3,7 @@
 #include "harness/core/npy.h"
 #include "harness/core/random.h"
 
-enum { DEEPEST_FOLDER = 16 };
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static bool find_under(const char *folder, int depth, GPtrArray *found, GError **error) {
-    g_autofree char *description = g_build_filename(folder, "case.json", NULL);
-    if (g_file_test(description, G_FILE_TEST_EXISTS)) g_ptr_array_add(found, g_strdup(folder));
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
-    if (entries == NULL) return false;
-    for (const char *name; (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) continue;
-        if (depth == DEEPEST_FOLDER) return set_error(error, "%s is nested too deep", path);
-        if (!find_under(path, depth + 1, found, error)) return false;
-    }
-    return true;
-}
-
-GPtrArray *vector_find(const char *root, GError **error) {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    if (!find_under(root, 0, found, error)) return NULL;
-    if (found->len == 0) {
-        set_error(error, "no vectors in %s: each is a folder with a case.json", root);
-        return NULL;
-    }
-    g_ptr_array_sort(found, compare_names);
-    return g_steal_pointer(&found);
-}
+#define MOST_FAR_SPAN 0x1p34 /* elements */
 
 static char *tensor_path(const char *folder, const char *stem, int index) {
     return g_strdup_printf("%s/%s%d.npy", folder, stem, index);
@@ -61,7 +32,7 @@ static bool retype(tensor *array, seam_type type, const char *path, GError **err
     return true;
 }
 
-static bool load_inputs(const char *folder, const json_t *described, experiment *data,
+static bool load_inputs(const char *folder, const json_t *described, experiment *data, int *count,
                         GError **error) {
     for (int i = 0; i < MAX_INPUTS; i++) {
         g_autofree char *path = tensor_path(folder, "in", i);
@@ -74,7 +45,7 @@ static bool load_inputs(const char *folder, const json_t *described, experiment 
             !retype(&data->inputs[i], type, path, error)) {
             return false;
         }
-        data->request.inputs[data->request.input_count++] = data->inputs[i].desc;
+        *count = i + 1;
     }
     return true;
 }
@@ -83,6 +54,7 @@ static bool load_inputs(const char *folder, const json_t *described, experiment 
 static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, const char *path,
                        GError **error) {
     if (!retype(stored, spec->desc.type, path, error)) return false;
+    if (spec->desc.rank == 0 && desc_count(&stored->desc) == 1) stored->desc.rank = 0;
     if (desc_is_same(&stored->desc, &spec->desc)) return true;
     tensor_desc cut = spec->desc;
     if (spec->is_cut) cut.shape[spec->cut_axis] = CLAMP(count, 0, cut.shape[spec->cut_axis]);
@@ -103,17 +75,29 @@ static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, c
 /* Without `out_type`, the stored values say which accumulator is meant. */
 static bool choose_out_type(const char *folder, const json_t *described, request *call,
                             GError **error) {
-    const char *name = json_member_text(described, "out_type");
-    if (*name) return type_parse(name, &call->out_type, error);
-    request plain = *call;
-    if (call->op->out_type_rule == NULL || !request_complete(&plain, NULL)) return true;
+    if (*json_member_text(described, "out_type") || !call->op->classic ||
+        !call->op->classic->out_type_rule)
+        return true;
     output_spec specs[MAX_OUTPUTS];
-    const int last = request_outputs(&plain, specs) - 1;
+    const int last = request_outputs(call, specs) - 1;
     g_autofree char *path = tensor_path(folder, "out", last - specs[last].is_count);
     g_auto(tensor) values = {0};
     if (!npy_read(path, &values, error)) return false;
-    plain.out_type = values.desc.type;
-    if (request_complete(&plain, NULL)) call->out_type = plain.out_type;
+    request widened = *call;
+    widened.out_type = values.desc.type;
+    if (request_complete(&widened, NULL)) *call = widened;
+    return true;
+}
+
+static bool read_output_types(const json_t *described, request *call, GError **error) {
+    const char *name = json_member_text(described, "out_type");
+    if (*name && !type_parse(name, &call->out_type, error)) return false;
+    for (int i = 0; i < call->op->signature.output_count && !call->op->classic; i++) {
+        const int variable = call->op->signature.outputs[i].type_variable;
+        name = json_member_text(json_array_get(json_object_get(described, "outputs"), i), "type");
+        if (*name && variable >= 0 && !type_parse(name, &call->types[variable], error))
+            return false;
+    }
     return true;
 }
 
@@ -175,7 +159,9 @@ static bool load_placement(const json_t *described, experiment *data, int input,
         place->strides[axis] = stride;
         span += fabs((double)stride) * (double)MAX(shape->shape[axis] - 1, 1);
     }
-    if (span * (double)seam_type_size(shape->type) > ldexp(TENSOR_LIMIT_GIB, 30)) {
+    if (span > MOST_FAR_SPAN ||
+        (span * (double)seam_type_size(shape->type) > ldexp(TENSOR_LIMIT_GIB, 30) &&
+         !placement_is_far(shape, place))) {
         return set_error(error, "input %d spans more than %d GiB", input, TENSOR_LIMIT_GIB);
     }
     for (int axis = 0; axis < shape->rank; axis++) {
@@ -206,17 +192,40 @@ static bool load_staging(const json_t *described, experiment *data, GError **err
     data->atol = json_number_value(json_object_get(described, "atol"));
     const char *first = json_member_text(described, "first");
     data->has_first = *first != '\0';
-    return read_offset(described, "out_offset", &data->staging.out_offset, error) &&
-           read_offset(described, "other_out_offset", &data->staging.other_out_offset, error) &&
-           (!data->has_first || case_parse(first, &data->first, error));
+    for (int i = 0; i < MAX_OUTPUTS; i++) {
+        const json_t *own = data->request.op->classic
+                                ? NULL
+                                : json_array_get(json_object_get(described, "outputs"), i);
+        const char *name = own ? "offset" : i ? "other_out_offset" : "out_offset";
+        if (!read_offset(own ? own : described, name, &data->staging.out_offsets[i], error))
+            return false;
+    }
+    return !data->has_first || case_parse(first, &data->first, error);
 }
 
+static const struct {
+    const char *name, *format;
+} members[] = {{"version", "I"},
+               {"op", "s"},
+               {"out_type", "s"},
+               {"guard", "s"},
+               {"first", "s"},
+               {"launch", "I"},
+               {"seed", "I"},
+               {"atol", "F"},
+               {"twice", "b"},
+               {"subnormals", "b"},
+               {"many", "b"},
+               {"inputs", "[*]"},
+               {"outputs", "o"},
+               {"extents", "o"},
+               {"definition", "o"},
+               {"params", "o"},
+               {"id", "o"},
+               {"out_offset", "o"},
+               {"other_out_offset", "o"}};
+
 static bool check_member_types(const json_t *described, GError **error) {
-    static const struct {
-        const char *name, *format;
-    } members[] = {{"version", "I"}, {"op", "s"},         {"out_type", "s"}, {"guard", "s"},
-                   {"first", "s"},   {"launch", "I"},     {"seed", "I"},     {"atol", "F"},
-                   {"twice", "b"},   {"subnormals", "b"}, {"many", "b"},     {"inputs", "[*]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
         json_t *value = json_object_get(described, members[i].name);
         json_error_t problem;
@@ -236,26 +245,58 @@ static bool load_described(const char *folder, const json_t *described, experime
                          "it has vector format %lld, newer than this seam's %d: upgrade seam",
                          version, VECTOR_VERSION);
     }
-    const operation *op = NULL;
-    if (!operation_parse(json_member_text(described, "op"), &op, error)) return false;
-    data->request = request_of(op);
-    return request_params_from_json(&data->request, json_object_get(described, "params"), error) &&
-           load_inputs(folder, described, data, error) &&
-           choose_out_type(folder, described, &data->request, error) &&
-           request_complete(&data->request, error) && load_outputs(folder, data, error) &&
+    const json_t *origin = json_object_get(described, "definition");
+    const char *name = json_member_text(described, "op"), *file = json_member_text(origin, "file");
+    const operation *op = operation_named(name);
+    /* A vector is data, so it never makes seam run a file by itself. */
+    if (*file && (op == NULL || op->origin.path == NULL))
+        return set_error(error, "its %s is a user's operation: add --define %s", name, file);
+    if (!operation_parse(name, &op, error)) return false;
+    request *call = &data->request;
+    *call = request_of(op);
+    int count = 0;
+    return request_params_from_json(call, json_object_get(described, "params"), error) &&
+           (op->classic ||
+            (request_params_from_json(call, json_object_get(described, "extents"), error))) &&
+           read_output_types(described, call, error) &&
+           load_inputs(folder, described, data, &count, error) &&
+           request_complete_for(call, data->inputs, count, error) &&
+           choose_out_type(folder, described, call, error) && load_outputs(folder, data, error) &&
            load_staging(described, data, error);
+}
+
+static json_t *read_description(const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, "case.json", NULL);
+    g_autofree char *text = file_read_text(path, error);
+    if (text == NULL) return NULL;
+    json_error_t problem;
+    json_t *described = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    if (described == NULL) set_error(error, "%s, line %d: %s", path, problem.line, problem.text);
+    return described;
 }
 
 bool vector_load(const char *folder, experiment *loaded, GError **error) {
     *loaded = (experiment){0};
-    g_autofree char *path = g_build_filename(folder, "case.json", NULL);
-    g_autofree char *text = file_read_text(path, error);
-    if (text == NULL) return false;
-    json_error_t problem;
-    g_autoptr(json_t) described = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-    if (described == NULL)
-        return set_error(error, "%s, line %d: %s", path, problem.line, problem.text);
+    g_autoptr(json_t) described = read_description(folder, error);
+    if (described == NULL) return false;
     return (check_member_types(described, error) &&
             load_described(folder, described, loaded, error)) ||
            prefix_error(error, "vector %s: ", folder);
+}
+
+char *vector_warning(const char *folder) {
+    g_autoptr(json_t) described = read_description(folder, NULL);
+    const operation *op = operation_named(json_member_text(described, "op"));
+    const char *sha1 = json_member_text(json_object_get(described, "definition"), "sha1");
+    if (*sha1 && op && g_strcmp0(sha1, op->origin.sha1) != 0)
+        return g_strdup_printf("%s has changed since a vector of it was saved", op->origin.path);
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(described, name, value) {
+        size_t known = 0;
+        while (known < G_N_ELEMENTS(members) && strcmp(members[known].name, name) != 0) known++;
+        if (known == G_N_ELEMENTS(members))
+            return g_strdup_printf("case.json has no member \"%.60s\", so that is ignored", name);
+    }
+    return NULL;
 }

@@ -13,20 +13,41 @@ static json_t *describe_input(const experiment *data, int input) {
                      "offset", (json_int_t)place->offset);
 }
 
+static void describe_declared(const experiment *data, json_t *described) {
+    const request *call = &data->request;
+    output_spec specs[MAX_OUTPUTS];
+    json_t *outputs = json_array();
+    for (int i = 0, count = request_outputs(call, specs); i < count; i++) {
+        json_array_append_new(outputs,
+                              json_pack("{ss sI}", "type", seam_type_name(specs[i].desc.type),
+                                        "offset", (json_int_t)data->staging.out_offsets[i]));
+    }
+    json_object_del(described, "out_offset");
+    json_object_del(described, "other_out_offset");
+    json_object_update_new(described,
+                           json_pack("{so so* so*}", "outputs", outputs, "extents",
+                                     request_extents_to_json(call), "definition",
+                                     call->op->origin.path ? operation_to_json(call->op) : NULL));
+}
+
 static json_t *describe(const experiment *data, const char *id) {
     const request *call = &data->request;
     json_t *inputs = json_array();
     for (int i = 0; i < call->input_count; i++)
         json_array_append_new(inputs, describe_input(data, i));
     g_autofree char *first = data->has_first ? case_id(&data->first) : NULL;
-    return json_pack("{si ss so ss* ss so sI sI ss sI sI sb sb sb ss*}", "version", VECTOR_VERSION,
-                     "op", call->op->name, "params", request_params_to_json(call), "out_type",
-                     call->out_type == DEFAULT_TYPE ? NULL : seam_type_name(call->out_type), "id",
-                     id, "inputs", inputs, "out_offset", (json_int_t)data->staging.out_offset,
-                     "other_out_offset", (json_int_t)data->staging.other_out_offset, "guard",
-                     guard_names[data->staging.guard], "launch", (json_int_t)data->staging.launch,
-                     "seed", (json_int_t)data->staging.seed, "subnormals", data->needs_subnormals,
-                     "twice", data->runs_twice, "many", data->repeats_first, "first", first);
+    json_t *described =
+        json_pack("{si ss so ss* ss so sI sI ss sI sI sb sb sb ss*}", "version",
+                  call->op->classic ? 1 : VECTOR_VERSION, "op", call->op->name, "params",
+                  request_params_to_json(call), "out_type",
+                  call->out_type == DEFAULT_TYPE ? NULL : seam_type_name(call->out_type), "id", id,
+                  "inputs", inputs, "out_offset", (json_int_t)data->staging.out_offsets[0],
+                  "other_out_offset", (json_int_t)data->staging.out_offsets[1], "guard",
+                  guard_names[data->staging.guard], "launch", (json_int_t)data->staging.launch,
+                  "seed", (json_int_t)data->staging.seed, "subnormals", data->needs_subnormals,
+                  "twice", data->runs_twice, "many", data->repeats_first, "first", first);
+    if (!call->op->classic) describe_declared(data, described);
+    return described;
 }
 
 static bool save_tensors(const char *folder, const char *stem, const tensor *tensors, int count,

@@ -173,7 +173,7 @@ coverage coverage_from_json(const json_t *record) {
     }
     size_t index = 0;
     json_array_foreach(json_object_get(record, "ranks"), index, each) {
-        if (count_from_json(each) <= SEAM_MAX_RANK) read.ranks |= 1U << count_from_json(each);
+        if (count_from_json(each) <= MAX_RANK) read.ranks |= 1U << count_from_json(each);
     }
     const char *name = NULL;
     json_object_foreach(json_object_get(record, "extents"), name, each) {

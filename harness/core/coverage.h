@@ -6,7 +6,7 @@
 
 #include <seam/tensor.h>
 
-enum { MOST_EXTENT_RANGES = 16 };
+enum { MOST_EXTENT_RANGES = 34 };
 
 typedef struct extent_range {
     const char *name; /* such as "rows" or "K" */

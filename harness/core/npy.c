@@ -64,7 +64,7 @@ static void normalise_elements(const npy_header *header, const tensor *read) {
 static bool reorder_from_fortran(tensor *read, GError **error) {
     tensor ordered;
     if (!tensor_allocate(&ordered, &read->desc)) return set_error(error, "out of memory");
-    int64_t strides[SEAM_MAX_RANK] = {1};
+    int64_t strides[MAX_RANK] = {1};
     for (int axis = 1; axis < read->desc.rank; axis++) {
         strides[axis] = strides[axis - 1] * read->desc.shape[axis - 1];
     }

@@ -34,8 +34,8 @@ static bool parse_shape(const char *tuple, tensor_desc *shape, GError **error) {
     for (char **extent = extents; *extent; extent++) {
         g_strstrip(g_strdelimit(*extent, "L", ' ')); /* Python 2 wrote 3L */
         if (**extent == '\0' && extent[1] == NULL) break;
-        if (shape->rank == SEAM_MAX_RANK) {
-            return set_error(error, "the rank is past the limit of %d", SEAM_MAX_RANK);
+        if (shape->rank == MAX_RANK) {
+            return set_error(error, "the rank is past the limit of %d", MAX_RANK);
         }
         if (!integer_parse("an extent", *extent, 0, INT64_MAX, &shape->shape[shape->rank++],
                            error)) {

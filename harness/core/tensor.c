@@ -51,19 +51,20 @@ void desc_dense_strides(const tensor_desc *desc, int64_t *strides) {
 }
 
 void desc_append_shape(GString *text, const tensor_desc *desc) {
+    if (desc->rank == 0) g_string_append(text, "[]");
     for (int axis = 0; axis < desc->rank; axis++) {
         g_string_append_printf(text, "%s%" PRId64, axis ? "x" : "", desc->shape[axis]);
     }
 }
 
 void desc_append_position(GString *text, const tensor_desc *desc, int64_t index) {
-    int64_t strides[SEAM_MAX_RANK];
+    int64_t strides[MAX_RANK];
     desc_dense_strides(desc, strides);
     for (int axis = 0; axis < desc->rank; axis++) {
         g_string_append_printf(text, "%s%" PRId64, axis ? ", " : "[", index / strides[axis]);
         index %= strides[axis];
     }
-    g_string_append_c(text, ']');
+    if (desc->rank > 0) g_string_append_c(text, ']');
 }
 
 /* Page faults would take much of a large case's time. */

@@ -5,6 +5,10 @@
 #include "harness/core/error.h"
 #include "harness/core/line.h"
 
+#include <seam/op.h>
+
+#define MAX_RANK SEAM_MAX_DEFINED_RANK
+
 /* The limit on one tensor, counting an extent of 0 as 1. */
 #define TENSOR_LIMIT_GIB 16
 
@@ -12,7 +16,7 @@
 typedef struct tensor_desc {
     seam_type type;
     int rank;
-    int64_t shape[SEAM_MAX_RANK];
+    int64_t shape[MAX_RANK];
 } tensor_desc;
 
 typedef struct tensor {

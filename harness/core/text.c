@@ -13,6 +13,13 @@ int word_find(const char *const *words, const char *text) {
     return -1;
 }
 
+int word_find_exact_first(const char *const *words, const char *text) {
+    for (int i = 0; words[i] != NULL; i++) {
+        if (strcmp(words[i], text) == 0) return i;
+    }
+    return word_find(words, text);
+}
+
 bool word_parse(const char *what, const char *const *words, const char *text, int *index,
                 GError **error) {
     *index = word_find(words, text);
@@ -33,6 +40,11 @@ bool real_parse(const char *what, const char *text, double *value, GError **erro
     *value = g_ascii_strtod(text, &end);
     return (end != text && *end == '\0') ||
            set_error(error, "%s must be a number such as 0.5, not '%s'", what, text);
+}
+
+void integer_append(GString *text, int64_t value) {
+    char digits[24];
+    g_string_append_len(text, digits, snprintf(digits, sizeof digits, "%" PRId64, value));
 }
 
 void real_append(GString *text, double value) {

@@ -16,6 +16,9 @@ int word_count(const char *const *words);
 /* The position of `text` among the words, in any letter case, or -1. */
 int word_find(const char *const *words, const char *text);
 
+/* As word_find, but a word in the same letter case comes before one in another. */
+int word_find_exact_first(const char *const *words, const char *text);
+
 /* As word_find, with an error that lists the choices for `what`. */
 bool word_parse(const char *what, const char *const *words, const char *text, int *index,
                 GError **error);
@@ -24,6 +27,8 @@ bool integer_parse(const char *what, const char *text, int64_t least, int64_t mo
                    GError **error);
 
 bool real_parse(const char *what, const char *text, double *value, GError **error);
+
+void integer_append(GString *text, int64_t value);
 
 /* Appends the shortest digits that read back as the same double. */
 void real_append(GString *text, double value);

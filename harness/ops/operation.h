@@ -1,53 +1,17 @@
-/* What each operation takes and gives, and a request: one legal call of it, without the data. */
+/* An operation is data, plus a reference. One descriptor serves built-in operations and users'. */
 #ifndef SEAM_OPS_OPERATION_H
 #define SEAM_OPS_OPERATION_H
 
 #include "harness/core/random.h"
-#include "harness/core/tensor.h"
 #include "harness/core/text.h"
+#include "harness/ops/signature.h"
 #include "harness/ops/workload.h"
 
-#include <seam/fold.h>
+typedef struct test_case test_case;
+typedef struct launcher launcher;
+typedef struct launched launched;
 
-enum { MAX_INPUTS = 2, MAX_OUTPUTS = 3, MAX_PARAMS = 8 };
-
-#define TYPE_BIT(type) (1u << (type))
-enum {
-    REAL_TYPES = TYPE_BIT(SEAM_C64) - 1,
-    ALL_TYPES = TYPE_BIT(SEAM_TYPE_COUNT) - 1,
-    INDEX_TYPES = TYPE_BIT(SEAM_I32) | TYPE_BIT(SEAM_U32) | TYPE_BIT(SEAM_I64) | TYPE_BIT(SEAM_U64),
-};
-
-/* As a request's `out_type`: whatever the operation gives by default. */
-#define DEFAULT_TYPE SEAM_TYPE_COUNT
-
-typedef struct request request;
-
-/* A rule gives the reason why a request is not legal, or NULL. */
-typedef const char *(*request_rule)(const request *call);
-
-typedef enum param_kind {
-    PARAM_WORD,   /* one of `words` */
-    PARAM_CHOICE, /* an integer, one of those spelt in `words` */
-    PARAM_INTEGER,
-    PARAM_REAL
-} param_kind;
-
-typedef struct param_spec {
-    const char *name;
-    param_kind kind;
-    const char *const *words;
-    request_rule rule; /* optional; it may read the inputs and the parameters up to this one */
-    bool required;
-} param_spec;
-
-typedef struct input_spec {
-    const char *name;
-    unsigned types;
-    int least_rank, most_rank;
-    bool optional;
-} input_spec;
-
+/* One output of one call. */
 typedef struct output_spec {
     const char *name;
     tensor_desc desc;
@@ -59,17 +23,13 @@ typedef struct output_spec {
     int over_input;   /* see `is_in_place` */
 } output_spec;
 
-typedef struct test_case test_case;
-typedef struct launcher launcher;
-typedef struct launched launched;
-
 typedef struct setting_spec {
     const char *name;         /* NULL if the operation has no such setting */
     const char *const *words; /* NULL for a number */
     int64_t most;
 } setting_spec;
 
-/* What the operation does with its elements, which decides the values that it may be given. */
+/* What a classic operation does with its elements, which decides the values that it may get. */
 typedef enum domain {
     DOMAIN_MOVE, /* copies or compares bits: anything, signalling NaNs too */
     DOMAIN_ORDER,
@@ -88,40 +48,28 @@ typedef enum aim {
 
 typedef struct case_goal {
     aim aim;
-    int round;     /* of the sweeps that visit the same length */
-    int64_t swept; /* the value for `swept_param`, or 0 to draw one */
+    int pattern;   /* which of the operation's patterns for that aim, modulo how many it has */
+    int64_t swept; /* the value for its size parameter, or 0 to draw one */
 } case_goal;
 
-typedef struct operation {
-    const char *name;
-    const char *summary;
-    uint32_t since_abi; /* an older plug-in is never offered it; 0 for those of the first release */
-    input_spec inputs[MAX_INPUTS];
-    int main_input; /* the one whose type and shape stand for the call's */
-    param_spec params[MAX_PARAMS];
-    request_rule shapes_rule;   /* optional: how the inputs must agree */
-    request_rule out_type_rule; /* absent if the output type is never a choice */
-    int (*outputs)(const request *call, output_spec *outputs); /* fills them in; returns how many */
-
-    setting_spec patterns[2];
-    domain domain;      /* unless `combine` says sum or product */
-    bool works_on_rows; /* with no `axis` parameter: along the last axis, not over all */
-    bool only_copies; /* never computes or compares with its values, so even subnormals must survive
-                       */
+/* The classic operations are the eleven of the first release. Plug-ins need not claim them, their
+ * ids name no tensors, and they bring their own values and exact rules through these hooks. */
+typedef struct classic_hooks {
+    setting_spec patterns[3]; /* two of its own, and the first one's successor past `split` */
+    domain domain;
+    bool only_copies; /* never computes or compares, so even subnormals must survive */
     bool takes_pair;  /* two tensors that are usually alike */
     bool has_runs;    /* keys cut each line into runs */
+    int sweeps;       /* how often each length is visited */
+    int expense;      /* per element, where most are 1; the plan shrinks to match */
 
-    /* The main input's types are a claim, so one on which no case ran draws a warning. */
-    bool warns_of_unchecked_types;
+    /* The rest is optional. */
 
-    seam_type default_type;  /* the type that is swept with every default, as benchmarks run it */
-    int sweeps;              /* how often each length is visited */
-    int expense;             /* per element, where most are 1; the plan shrinks to match */
-    const char *swept_param; /* an integer parameter that is swept like a size */
+    domain (*domain_of)(const request *call); /* in place of `domain` */
+    bool (*takes_nan)(const request *call);
+    request_rule out_type_rule; /* absent if the output type is never a choice */
 
-    /* Every hook is optional. */
-
-    /* Gives the other input its shape, from the main one. */
+    /* Shapes the input that the signature leaves free. */
     void (*shape_other)(test_case *test);
 
     /* Why a setting's value makes no sense here, beyond the common rules. */
@@ -129,6 +77,9 @@ typedef struct operation {
 
     /* Whether the parameters keep the promises that planned cases make. */
     bool (*is_fair)(const request *call);
+
+    /* Gives the required parameters their commonest values beside a size parameter of `size`. */
+    void (*set_usual_params)(request *call, int64_t size);
 
     /* Draws the real parameters and the patterns, and bends the fill to the goal. */
     void (*choose)(test_case *test, const case_goal *wanted, rng *random);
@@ -146,33 +97,62 @@ typedef struct operation {
 
     /* Replaces the comparison altogether. It may launch further calls. */
     bool (*judge)(const experiment *data, launcher *on, const launched *result, verdict *outcome);
+} classic_hooks;
 
+#define INDEX_TYPES "i32 u32 i64 u64"
+#define REAL_TYPES "i8 u8 i16 u16 " INDEX_TYPES " f16 bf16 f32 f64"
+#define ALL_TYPES REAL_TYPES " c64 c128"
+#define CLASSIC_RANKS(least) .least_batch_rank = (least), .most_batch_rank = SEAM_MAX_RANK
+
+/* Where a user's operation came from. */
+typedef struct definition {
+    const char *path; /* as the user gave it */
+    const char *sha1;
+} definition;
+
+typedef struct operation {
+    seam_op declared; /* the text form. The supervisor's copy has no functions. */
+
+    /* What the text form cannot say. All of it is optional. */
+    param_spec params[MAX_PARAMS]; /* these come before the declared ones */
+    int main_input;                /* its type and shape stand for the call's */
+    int least_batch_rank, most_batch_rank;
+    const char *axis_param;     /* picks the axis, among those of `...`, that it works along */
+    bool works_on_rows;         /* or that is always the last */
+    const char *in_place_param; /* its words are none, then the input to write over, or all */
+    const char *special_param;  /* says what special values mean */
+    seam_type default_type;     /* of the main input in the plain call */
+    request_rule shapes_rule;   /* what else the shapes must meet */
+    int (*adjust_outputs)(const request *call, output_spec *outputs, int count);
     workload_family benchmarks;
+    const classic_hooks *classic;
+
+    definition origin; /* no path for a built-in operation */
+    bool has_where, has_accept;
+    bool warns_of_unchecked_types;
+
+    /* Filled in from the above. */
+    const char *name;
+    int index; /* in the registry, or -1 */
+    signature signature;
+    int param_count;
+    int axis_index, in_place_index, special_index; /* of those parameters, or -1 */
+    const setting_spec *settings;
+    GPtrArray *allocations;
 } operation;
 
-struct request {
-    const operation *op;
-    int input_count;
-    tensor_desc inputs[MAX_INPUTS];
-    seam_type out_type;
-    unsigned given;            /* a bit for each parameter that has been set */
-    double params[MAX_PARAMS]; /* a word or a choice is held as its position in `words` */
-};
-
-/* The registry of operations. */
-enum { MAX_OPERATIONS = 64 };
-int operation_count(void);
-const operation *operation_at(int index);
-
-/* NULL if there is none. */
-const operation *operation_named(const char *name);
-
-bool operation_parse(const char *name, const operation **op, GError **error);
-int operation_index(const operation *op);
-int operation_input_count(const operation *op);
-int operation_param_count(const operation *op);
+/* Completes a copy of the descriptor, or says what is wrong with its text. */
+operation *operation_compile(const operation *descriptor, GError **error);
+void operation_free(operation *op);
 
 /* The parameter's position, or -1. */
 int operation_find_param(const operation *op, const char *name);
+
+/* The first parameter that is swept like an extent, or -1. */
+int operation_size_param(const operation *op);
+
+static inline const tensor_pattern *operation_input(const operation *op, int input) {
+    return &op->signature.inputs[input];
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "harness/supervisor/process.h"
 
 #include "harness/core/machine.h"
+#include "harness/supervisor/definition_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,9 +16,11 @@
 
 /* The shipped adapters use the build's own environment, unless the user has entered another. */
 static char *find_python(const impl *tested) {
+    if (g_getenv("SEAM_PYTHON")) return g_strdup(g_getenv("SEAM_PYTHON"));
     g_autofree char *own = installed_path("venv/bin/python3");
-    const bool uses_own = tested->builtin && !g_getenv("VIRTUAL_ENV") &&
-                          !g_getenv("CONDA_PREFIX") && g_file_test(own, G_FILE_TEST_IS_EXECUTABLE);
+    const bool uses_own = tested->builtin && !definition_files_have_python() &&
+                          !g_getenv("VIRTUAL_ENV") && !g_getenv("CONDA_PREFIX") &&
+                          g_file_test(own, G_FILE_TEST_IS_EXECUTABLE);
     return uses_own ? g_steal_pointer(&own) : g_strdup("python3");
 }
 
@@ -46,7 +49,7 @@ static GPtrArray *command_for(const impl *tested, const checker *watcher, GError
     }
     if (watcher && watcher->sanitizer) {
         if (!add_sanitized(words, tested, watcher->sanitizer, error)) return NULL;
-    } else if (tested->is_python) {
+    } else if (tested->is_python || definition_files_have_python()) {
         g_ptr_array_add(words, find_python(tested));
         g_ptr_array_add(words, installed_path("lib/seam/python/seam_worker.py"));
         g_ptr_array_add(words, g_strdup(tested->path));

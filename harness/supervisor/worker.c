@@ -2,6 +2,7 @@
 #include "harness/supervisor/worker.h"
 
 #include "harness/core/machine.h"
+#include "harness/supervisor/definition_files.h"
 #include "harness/supervisor/output.h"
 
 #include <sys/socket.h>
@@ -21,8 +22,8 @@ worker *worker_new(impl *tested, const worker_setup *setup) {
 
 void worker_stop(worker *child) {
     if (child->setup->in_process && child->state) {
-        g_autoptr(json_t) request = json_pack("{ss}", "do", "close");
-        json_decref(child->setup->in_process(&child->state, child->impl->path, request));
+        g_autoptr(json_t) question = json_pack("{ss}", "do", "close");
+        json_decref(child->setup->in_process(&child->state, child->impl->path, question));
     }
     process_clear(&child->process);
     child->is_open = child->is_busy = false;
@@ -46,7 +47,7 @@ static void set_limits(worker *child, int64_t elements) {
         (BASE_SECONDS + SECONDS_PER_ELEMENT * (double)elements) * (is_slow ? SLOW_FACTOR : 1);
     child->allowance = setup->timeout > 0 ? setup->timeout : usual;
     /* A short --timeout is meant for kernels, not for starting a driver or an interpreter. */
-    if (!child->is_open && child->impl->is_python)
+    if (!child->is_open && (child->impl->is_python || definition_files_have_python()))
         child->allowance = MAX(child->allowance, BASE_SECONDS);
     if (!child->is_open) child->allowance = MAX(child->allowance, 5);
     child->sent = g_get_monotonic_time();
@@ -57,8 +58,8 @@ static void set_limits(worker *child, int64_t elements) {
                               : BASE_MEMORY * (setup->checker ? 3 : 1) + child->most_bytes;
 }
 
-void worker_send(worker *child, json_t *request, int64_t elements) {
-    g_autoptr(json_t) owned = request;
+void worker_send(worker *child, json_t *question, int64_t elements) {
+    g_autoptr(json_t) owned = question;
     g_clear_pointer(&child->reply, json_decref);
     verdict_clear(&child->mishap);
     g_string_truncate(child->received, 0);
@@ -70,12 +71,13 @@ void worker_send(worker *child, json_t *request, int64_t elements) {
     }
     set_limits(child, elements);
     g_autofree char *text = json_dumps(owned, JSON_COMPACT);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    send(child->process.channel, line, strlen(line), MSG_NOSIGNAL); /* waiting notices a death */
+    g_autofree char *message = g_strconcat(text, "\n", NULL);
+    send(child->process.channel, message, strlen(message),
+         MSG_NOSIGNAL); /* waiting notices a death */
 }
 
-bool worker_call(worker *child, json_t *request, int64_t elements) {
-    worker_send(child, request, elements);
+bool worker_call(worker *child, json_t *question, int64_t elements) {
+    worker_send(child, question, elements);
     if (worker_wait(&child, 1) != NULL) return child->reply != NULL;
     worker_stop(child);
     return verdict_set(&child->mishap, STATUS_SKIPPED, "interrupted");
@@ -111,8 +113,8 @@ static bool start(worker *child, GError **error) {
 }
 
 /* The first request of a new process. */
-static bool greet(worker *child, json_t *request, GError **error) {
-    g_autoptr(json_t) owned = request;
+static bool greet(worker *child, json_t *question, GError **error) {
+    g_autoptr(json_t) owned = question;
     if (!start(child, error)) return prefix_error(error, "%s: ", child->impl->source);
     const bool replied = worker_call(child, json_incref(owned), 0);
     const char *problem = replied ? json_member_text(child->reply, "error") : child->mishap.message;
@@ -131,10 +133,15 @@ static bool greet(worker *child, json_t *request, GError **error) {
 bool worker_open(worker *child, GError **error) {
     if (child->is_open) return true;
     const checker *watcher = child->setup->checker;
-    json_t *request =
+    json_t *question =
         json_pack("{ss so ss sb}", "do", "open", "options", json_text(child->impl->options),
                   "checker", watcher ? watcher->name : "", "timed", child->setup->is_timed);
-    if (!greet(child, request, error)) return false;
+    const builtin *row = child->impl->builtin;
+    json_object_update_new(question, json_pack("{sb sI sO*}", "reference",
+                                               row && strcmp(row->name, "reference") == 0, "named",
+                                               (json_int_t)child->setup->named_ops, "definitions",
+                                               definition_files()));
+    if (!greet(child, question, error)) return false;
     if (child->impl->facts == NULL) child->impl->facts = json_incref(child->reply);
     child->is_open = true;
     child->served = 0;

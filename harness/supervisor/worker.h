@@ -9,6 +9,7 @@
 typedef struct worker_setup {
     const checker *checker;
     bool is_timed;
+    uint64_t named_ops;    /* a bit for each operation that the user asked for by name */
     double timeout;        /* seconds per request; 0 for a default that grows with the work */
     uint64_t memory_limit; /* resident bytes; 0 for a default that grows with the work */
 
@@ -17,7 +18,7 @@ typedef struct worker_setup {
     const void *context;
 
     /* If set, there is no process: this answers each request, with `state` to keep its own. */
-    json_t *(*in_process)(void **state, const char *path, const json_t *request);
+    json_t *(*in_process)(void **state, const char *path, const json_t *question);
 } worker_setup;
 
 typedef struct worker {
@@ -51,14 +52,14 @@ bool worker_open(worker *child, GError **error);
 json_t *worker_list_devices(worker *child, GError **error);
 
 /* Hands over a request, and takes it. `elements` says how much time and memory it may need. */
-void worker_send(worker *child, json_t *request, int64_t elements);
+void worker_send(worker *child, json_t *question, int64_t elements);
 
 /* Waits until one of the busy workers has a reply or a mishap, and returns it. After a mishap it is
  * no longer open. Returns NULL if none is busy, or on Ctrl-C. Entries may be NULL. */
 worker *worker_wait(worker *const *workers, int count);
 
 /* Sends and waits. False after a mishap or Ctrl-C. */
-bool worker_call(worker *child, json_t *request, int64_t elements);
+bool worker_call(worker *child, json_t *question, int64_t elements);
 
 /* The latest reply or mishap as a verdict. */
 void worker_take_verdict(worker *child, verdict *outcome);

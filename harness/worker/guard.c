@@ -63,6 +63,10 @@ static void copy_element(char *to, const char *from, size_t size) {
 
 /* Writes each element at its place, counted from `origin`. */
 static void scatter(char *origin, const tensor *elements, const placement *place) {
+    if (elements->desc.rank == 0) {
+        memcpy(origin, elements->data, desc_bytes(&elements->desc));
+        return;
+    }
     tensor_desc shape = elements->desc;
     placement strides = *place;
     const DLTensor placed = {.ndim = shape.rank, .shape = shape.shape, .strides = strides.strides};

@@ -18,7 +18,7 @@ extern const char *const guard_names[];
 
 /* Where a tensor's elements lie, in elements. */
 typedef struct placement {
-    int64_t strides[SEAM_MAX_RANK];
+    int64_t strides[MAX_RANK];
     int64_t offset; /* of the lowest one, past an aligned address */
 } placement;
 

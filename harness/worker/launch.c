@@ -3,6 +3,7 @@
 /* A call with its geometry worked out. */
 typedef struct arrangement {
     const operation *op;
+    bool is_far[MAX_INPUTS];
     bound_call bound;
     output_spec outputs[MAX_OUTPUTS];
     buffer_offsets input_offsets[MAX_INPUTS], output_offsets[MAX_OUTPUTS];
@@ -30,12 +31,13 @@ static void arrange(const device *on, const request *call, const staging *how, a
             buffer_offsets_plan(on, span, offset, side);
         memcpy(made->bound.inputs[i].strides, how->inputs[i].strides,
                sizeof how->inputs[i].strides);
-        made->bound.inputs[i].byte_offset = at.first - at.base + origin;
+        made->is_far[i] = placement_is_far(&call->inputs[i], &how->inputs[i]);
+        made->bound.inputs[i].byte_offset =
+            (made->is_far[i] ? offset : at.first - at.base) + origin;
     }
     for (int i = request_outputs(call, made->outputs) - 1; i >= 0; i--) {
         const output_spec *output = &made->outputs[i];
-        const int64_t elements = i == 0 ? how->out_offset : how->other_out_offset;
-        const size_t offset = (size_t)elements * seam_type_size(output->desc.type);
+        const size_t offset = (size_t)how->out_offsets[i] * seam_type_size(output->desc.type);
         const buffer_offsets at = made->output_offsets[i] =
             output->is_in_place ? made->input_offsets[output->over_input]
                                 : buffer_offsets_plan(on, desc_bytes(&output->desc), offset, side);
@@ -43,11 +45,14 @@ static void arrange(const device *on, const request *call, const staging *how, a
     }
 }
 
+bool launch_is_offered(const launcher *on, const operation *op, verdict *outcome) {
+    const char *why = op->index < 0 ? NULL : on->why_not_offered[op->index];
+    return why == NULL || (outcome && verdict_set(outcome, STATUS_UNSUPPORTED, "%s", why));
+}
+
 bool launch_is_supported(const launcher *on, const request *call, const staging *how,
                          verdict *outcome) {
-    if (on->device.plugin->abi_version < call->op->since_abi) {
-        return outcome && verdict_set(outcome, STATUS_UNSUPPORTED, "newer than the plug-in's ABI");
-    }
+    if (!launch_is_offered(on, call->op, outcome)) return false;
     arrangement arranged;
     arrange(&on->device, call, how, &arranged);
     return device_supports(&on->device, &arranged.bound.call, outcome);
@@ -82,10 +87,18 @@ static bool send_scratch(launcher *on, seam_call *call, const staging *how, verd
 static bool send_inputs(launcher *on, arrangement *call, const tensor *inputs, const staging *how,
                         verdict *outcome) {
     for (int i = 0; i < call->bound.call.input_count; i++) {
+        if (call->is_far[i]) {
+            if (!far_input_send(&on->far_inputs[i], &on->device, &inputs[i], &how->inputs[i],
+                                outcome))
+                return false;
+            call->bound.inputs[i].data = on->far_inputs[i].data;
+            continue;
+        }
         buffer *input = &on->inputs[i];
         if (!buffer_prepare(input, call->input_offsets[i], outcome)) return false;
         guard_embed(input, &inputs[i], &how->inputs[i], how->guard, how->seed + (uint64_t)i);
-        buffer_label(input, "input", call->op->inputs[i].name, seam_type_size(inputs[i].desc.type));
+        buffer_label(input, "input", operation_input(call->op, i)->name,
+                     seam_type_size(inputs[i].desc.type));
         if (!buffer_send(input, &on->device, outcome)) return false;
         call->bound.inputs[i].data = input->data;
     }
@@ -121,8 +134,9 @@ static bool collect(launcher *on, const request *asked, const arrangement *call,
                     verdict *outcome) {
     const device *from = &on->device;
     for (int i = 0; i < asked->input_count; i++) {
+        if (call->is_far[i]) continue;
         if (!buffer_fetch(&on->inputs[i], from, outcome) ||
-            !guard_check(&on->inputs[i], "input", asked->op->inputs[i].name,
+            !guard_check(&on->inputs[i], "input", operation_input(asked->op, i)->name,
                          seam_type_size(asked->inputs[i].type), request_overwrites(asked, i),
                          outcome)) {
             return false;
@@ -143,8 +157,9 @@ static bool collect(launcher *on, const request *asked, const arrangement *call,
            guard_check(&on->scratch, "the", "scratch bytes", 1, true, outcome);
 }
 
-bool launch(launcher *on, const request *asked, const tensor *inputs, const staging *how,
-            const tensor *expected, launched *result, verdict *outcome) {
+static bool run_and_collect(launcher *on, const request *asked, const tensor *inputs,
+                            const staging *how, const tensor *expected, launched *result,
+                            verdict *outcome) {
     arrangement call;
     arrange(&on->device, asked, how, &call);
     if (!send_scratch(on, &call.bound.call, how, outcome) ||
@@ -161,7 +176,21 @@ bool launch(launcher *on, const request *asked, const tensor *inputs, const stag
         outcome->spoils_worker = true;
         return false;
     }
+    for (int i = 0; i < asked->input_count; i++) {
+        if (call.is_far[i] && !far_input_check(&on->far_inputs[i], &inputs[i], &how->inputs[i],
+                                               operation_input(asked->op, i)->name, outcome)) {
+            return false;
+        }
+    }
     return collect(on, asked, &call, result, outcome);
+}
+
+bool launch(launcher *on, const request *asked, const tensor *inputs, const staging *how,
+            const tensor *expected, launched *result, verdict *outcome) {
+    const bool has_run = run_and_collect(on, asked, inputs, how, expected, result, outcome);
+    for (int i = 0; i < asked->input_count && !outcome->spoils_worker; i++)
+        far_input_clear(&on->far_inputs[i], &on->device);
+    return has_run;
 }
 
 void launcher_release(launcher *on) {

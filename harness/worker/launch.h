@@ -3,12 +3,12 @@
 #define SEAM_WORKER_LAUNCH_H
 
 #include "harness/ops/request.h"
-#include "harness/worker/guard.h"
+#include "harness/worker/far_input.h"
 
 /* Everything about a call that must not change its result. */
 typedef struct staging {
     placement inputs[MAX_INPUTS];
-    int64_t out_offset, other_out_offset; /* of the first output, and of the rest */
+    int64_t out_offsets[MAX_OUTPUTS];
     guard_style guard;
     uint32_t launch; /* picks the variant, modulo how many the plug-in has */
     uint64_t seed;
@@ -22,6 +22,8 @@ staging staging_plain(const request *call);
 struct launcher {
     device device;
     buffer inputs[MAX_INPUTS], outputs[MAX_OUTPUTS], scratch;
+    far_input far_inputs[MAX_INPUTS];
+    char *why_not_offered[MAX_OPERATIONS];
 };
 
 /* Dense views that last until the next launch. */
@@ -29,6 +31,9 @@ struct launched {
     tensor outputs[MAX_OUTPUTS];
     const char *before[MAX_OUTPUTS]; /* what each output held when the call began */
 };
+
+/* Whether the plug-in has claimed the operation, or needs no claim. `outcome` may be NULL. */
+bool launch_is_offered(const launcher *on, const operation *op, verdict *outcome);
 
 /* Asks the plug-in, without touching any memory. `outcome` may be NULL. */
 bool launch_is_supported(const launcher *on, const request *call, const staging *how,

@@ -1,5 +1,6 @@
 /* From a file to an open device. */
 #include "harness/core/machine.h"
+#include "harness/worker/definitions.h"
 #include "harness/worker/device.h"
 
 #include <dlfcn.h>
@@ -41,6 +42,7 @@ const seam_plugin *plugin_load(const char *path, GError **error) {
     }
     device_enter("seam_plugin_entry");
     const seam_plugin *plugin = entry();
+    claims_read(library);
     const bool is_sound = plugin_check(plugin, error);
     device_leave();
     return is_sound ? plugin : NULL;

@@ -1,7 +1,7 @@
 #include "harness/worker/remarks.h"
 
 #include "harness/core/file.h"
-#include "harness/ops/operation.h"
+#include "harness/ops/registry.h"
 
 #include <link.h>
 #include <stdatomic.h>

@@ -60,7 +60,7 @@ typedef struct seam_call {
     const char *op;
     const DLTensor *inputs;
     const DLTensor *outputs;
-    const seam_param *params; /* every parameter of the operation */
+    const seam_param *params; /* every parameter of the operation, then its named extents */
     int32_t input_count;
     int32_t output_count;
     int32_t param_count;
@@ -148,8 +148,19 @@ typedef struct seam_plugin {
     const char *(*variant_name)(void *state, uint32_t index);
 } seam_plugin;
 
-/* The one symbol that a plug-in exports. The table must outlive the call. */
+/* The symbol that a plug-in exports. The table must outlive the call. */
 __attribute__((visibility("default"))) const seam_plugin *seam_plugin_entry(void);
+
+/* A plug-in is offered the eleven operations of the first release, and those that it claims with a
+ * line such as SEAM_OPERATIONS("softmax", "rms_norm"); which defines this second symbol. */
+__attribute__((visibility("default"))) const char *const *seam_plugin_operations(void);
+
+#define SEAM_OPERATIONS(...)                                                                       \
+    const char *const *seam_plugin_operations(void) {                                              \
+        static const char *const names[] = {__VA_ARGS__, NULL};                                    \
+        return names;                                                                              \
+    }                                                                                              \
+    typedef int seam_operations_takes_a_semicolon
 
 /* Lets `seam check` warn of a misspelt name or word. It is weak, so there is nothing to link. */
 __attribute__((weak, visibility("default"))) void seam_lookup_missed(const char *name,

@@ -16,10 +16,11 @@ static bool next_config(offer *offered) {
     const operation *op = offered->request.op;
     for (const char *const *name = offered->work.family->free_params; name && *name; name++) {
         const int param = operation_find_param(op, *name);
-        const int word =
-            ((int)offered->request.params[param] + 1) % word_count(op->params[param].words);
-        request_set(&offered->request, *name, word);
-        if (word != offered->work.test.request.params[param]) return true;
+        const param_spec *spec = &op->params[param];
+        const double value =
+            spec->levels[(request_level(&offered->request, param) + 1) % spec->level_count];
+        request_set(&offered->request, *name, value);
+        if (value != offered->work.test.request.params[param]) return true;
     }
     return false;
 }
@@ -54,7 +55,7 @@ char *offer_describe(const offer *offered) {
     g_autofree char *id = offered->work.workload->id ? case_id(&offered->work.test) : NULL;
     GString *text = g_string_new(id);
     const char *joint = " with ";
-    for (int i = 0; i < operation_param_count(offered->request.op); i++) {
+    for (int i = 0; i < offered->request.op->param_count; i++) {
         if (offered->request.params[i] == offered->work.test.request.params[i]) continue;
         g_string_append_printf(text, "%s%s=", joint, offered->request.op->params[i].name);
         request_append_param(text, &offered->request, i);

@@ -74,7 +74,7 @@ static bool input_is_intact(const timed_call *timing, int index, verdict *outcom
     const bool is_intact =
         seen && (memcmp(sent, seen, timing->inputs[index].size) == 0 ||
                  verdict_set(outcome, STATUS_FAIL, "wrote to the read-only input %s",
-                             timing->offer.request.op->inputs[index].name));
+                             operation_input(timing->offer.request.op, index)->name));
     slab_clear(&spare, NULL);
     slab_clear(&landing, NULL);
     return is_intact;
@@ -128,7 +128,7 @@ static bool passes_control(const timed_call *timing, verdict *outcome) {
     const test_case control =
         case_at_size(work->family->control, ONE_LINE, MIN(work->n, MOST_CONTROL_SIZE));
     g_auto(experiment) made = {0};
-    if (!experiment_generate(&control, &made) || !experiment_expect(&made)) {
+    if (!experiment_generate(&control, &made) || !experiment_expect(&made, outcome)) {
         return verdict_set(outcome, STATUS_SKIPPED, "no host memory for its control case");
     }
     if (!launch_is_supported(timing->launcher, &made.request, &made.staging, NULL)) return true;
@@ -144,8 +144,7 @@ static bool expect_own_config(timed_call *timing, verdict *outcome) {
     timing->changed =
         (experiment){.request = timing->offer.request, .staging = timing->mapped.staging};
     memcpy(timing->changed.inputs, timing->mapped.inputs, sizeof timing->changed.inputs);
-    return experiment_expect(&timing->changed) ||
-           verdict_set(outcome, STATUS_SKIPPED, "no host memory for the reference's answer");
+    return experiment_expect(&timing->changed, outcome);
 }
 
 bool timed_call_prepare(timed_call *timing, const char *dataset_path, bool is_driver, bool is_cold,

@@ -1,4 +1,4 @@
-"""seam/plugin.h in ctypes. Slots that return text are declared to return an address."""
+"""seam/plugin.h and seam/op.h in ctypes. Slots that return text are declared to return an address."""
 
 from ctypes import (
     CFUNCTYPE,
@@ -22,6 +22,8 @@ ABI_VERSION = 1
 OK, ERROR, OUT_OF_MEMORY, NO_DEVICE, DEVICE_LOST = range(5)
 KEEPS_SUBNORMALS = 2
 DL_CUDA = 2
+CLAIM_NO_FUNCTION, CLAIM_ONLY_FUNCTION, CLAIM_MADE = range(3)
+RAISED_PREFIX = "raised "
 
 
 class Refusal(Exception):
@@ -107,3 +109,36 @@ class Plugin(Structure):
         ("scratch_size", CFUNCTYPE(c_size_t, c_void_p, POINTER(RawCall))),
         ("variant_name", CFUNCTYPE(c_void_p, c_void_p, c_uint32)),
     ]
+
+
+REFERENCE = CFUNCTYPE(c_void_p, POINTER(RawCall))
+WHERE = CFUNCTYPE(c_bool, POINTER(RawCall))
+ACCEPT = CFUNCTYPE(c_void_p, POINTER(RawCall), POINTER(DLTensor))
+
+
+class Op(Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("signature", c_char_p),
+        ("types", c_char_p),
+        ("params", c_char_p),
+        ("values", c_char_p),
+        ("empty", c_char_p),
+        ("exact", c_char_p),
+        ("work", c_char_p),
+        ("slack", c_double),
+        ("reference", REFERENCE),
+        ("where", WHERE),
+        ("accept", ACCEPT),
+        ("summary", c_char_p),
+    ]
+
+
+DEFINE = CFUNCTYPE(c_void_p, c_char_p, POINTER(c_void_p), POINTER(c_void_p), POINTER(c_size_t))
+CLAIM = CFUNCTYPE(c_int, c_char_p)
+
+
+class Host(Structure):
+    """`python_host` of harness/worker/definitions.h."""
+
+    _fields_ = [("define", DEFINE), ("claim", CLAIM)]

@@ -54,6 +54,11 @@ class Arrays(ABC):
     def cannot_view(self, tensor: Tensor) -> str | None:
         return "the array library has no bf16" if tensor.type == "bf16" else None
 
+    def add_bfloat16(self, tensor: Tensor) -> str | None:
+        """As `cannot_view`, with the help of another package. Modules written for the classic
+        operations have never been offered that."""
+        return self.cannot_view(tensor)
+
     def is_out_of_memory(self, error: BaseException) -> bool:
         return isinstance(error, MemoryError)
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seam_bridge.abi import DLTensor, RawCall
+from seam_bridge.operation import OPERATIONS
 
 # By DLPack's type code: the start of seam's name for a type, and of the array libraries' name.
 KINDS = {
@@ -15,7 +16,6 @@ KINDS = {
     4: ("bf", "bfloat"),
     5: ("c", "complex"),
 }
-REAL_PARAMETERS = frozenset(("min", "max", "atol", "init", "nan_value"))
 
 
 class Tensor(NamedTuple):
@@ -50,11 +50,15 @@ class Tensor(NamedTuple):
         )
 
 
-class Call(NamedTuple):
+class CallFields(NamedTuple):
     op: str
     inputs: tuple[Tensor, ...]
     outputs: tuple[Tensor, ...]
-    params: dict[str, str | int | float]
+    params: dict[str, Any]
+
+
+class Call(CallFields):
+    extents: dict[str, int]  # the named ones, which only newer operations have
 
 
 def read_tensor(raw: DLTensor) -> Tensor:
@@ -72,14 +76,20 @@ def read_tensor(raw: DLTensor) -> Tensor:
 
 
 def read_call(raw: RawCall) -> Call:
-    params = {}
+    op = raw.op.decode()
+    described = OPERATIONS[op]
+    params, extents = {}, {}
     for param in raw.params[: raw.param_count]:
         name = param.name.decode()
-        number = param.real if name in REAL_PARAMETERS else param.integer
-        params[name] = param.text.decode() or number
-    return Call(
-        raw.op.decode(),
+        if name in described.params:
+            params[name] = described.value_of(name, param)
+        else:
+            extents[name] = param.integer
+    call = Call(
+        op,
         tuple(map(read_tensor, raw.inputs[: raw.input_count])),
         tuple(map(read_tensor, raw.outputs[: raw.output_count])),
         params,
     )
+    call.extents = extents
+    return call

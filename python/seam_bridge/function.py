@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seam_bridge.call import Call
+from seam_bridge.operation import OPERATIONS
 
 # Their functions share names with operations: sort, select, histogram, gradient, equal, copy.
 LIBRARIES = ("numpy", "torch", "cupy", "jax.numpy", "scipy", "torch.nn.functional")
@@ -84,9 +85,21 @@ class Function:
     def takes(self, name: str) -> bool:
         return self.takes_all or name in self.names
 
+    def keywords(self, call: Call) -> dict[str, Any]:
+        """The parameters that it takes, and the extents that it names."""
+        named = self.names[len(call.inputs) :] if call.extents else ()
+        extents = {name: size for name, size in call.extents.items() if name in named}
+        return extents | {name: value for name, value in call.params.items() if self.takes(name)}
+
+    def with_absent(self, call: Call, inputs: list[Any]) -> list[Any]:
+        """An optional input that is absent is left out, or is None if the function needs it."""
+        absent = min(len(OPERATIONS[call.op].inputs), self.count_tensors(call)) - len(inputs)
+        return inputs if self.is_native else inputs + [None] * absent
+
     def count_tensors(self, call: Call) -> int:
         """How many arguments it must be given by position."""
-        return sum(name not in call.params and name != "out" for name in self.required)
+        by_name = {*call.params, *call.extents, "out"}
+        return sum(name not in by_name for name in self.required)
 
     def takes_outputs_by_position(self, call: Call) -> bool:
         """As `scan(arg0, arg1)` does, whose binding names no arguments."""

@@ -58,12 +58,12 @@ class Finder:
         return spec
 
 
-def execute(path: Path) -> ModuleType:
+def execute(path: Path, name: str = "seam_implementation") -> ModuleType:
     if not is_shipped(path):
         finder = Finder(path)
         sys.path.insert(0, finder.folder)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
-    module = ModuleType("seam_implementation")
+    module = ModuleType(name)
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)

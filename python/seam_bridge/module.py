@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from seam_bridge.abi import Refusal
 from seam_bridge.arrays import Arrays
@@ -17,7 +16,9 @@ from seam_bridge.function import (
     names_on_offer,
 )
 from seam_bridge.imports import ARRAY_LIBRARIES, execute
+from seam_bridge.operation import OPERATIONS
 from seam_bridge.results import store_results
+from seamtest import Definition
 
 
 class Module:
@@ -26,6 +27,8 @@ class Module:
         self.source = path.read_bytes()
         self.namespace = vars(execute(path))
         self.functions: dict[str, Function | None] = {}
+        claims = self.namespace.get("OPERATIONS", ())
+        self.claims = claims.split() if isinstance(claims, str) else list(claims)
         library = self.namespace.get("ARRAYS", "numpy")
         if library not in ARRAY_LIBRARIES:
             raise Refusal(f"ARRAYS is {library!r}, expected one of {', '.join(ARRAY_LIBRARIES)}")
@@ -35,6 +38,7 @@ class Module:
         if name not in self.functions:
             found = self.namespace.get(name)
             usable = callable(found) and not is_from_standard_library(name, found)
+            usable &= not isinstance(found, Definition)  # a reference would pass as its own kernel
             if usable and is_from_array_library(name, found):
                 usable = name in names_on_offer(self.source)
             self.functions[name] = Function(self.namespace[name]) if usable else None
@@ -57,7 +61,10 @@ class Module:
         if function is None:
             return f"the module has no function {call.op}"
         for tensor in call.inputs + call.outputs:
-            if reason := self.arrays.cannot_view(tensor):
+            reason = self.arrays.cannot_view(tensor)
+            if reason and tensor.type == "bf16" and not OPERATIONS[call.op].is_classic:
+                reason = self.arrays.add_bfloat16(tensor)
+            if reason:
                 return reason
         supports = self.function("supports")
         answer = supports.function(call) if supports else True
@@ -74,16 +81,19 @@ class Module:
         function = self.function(call.op)
         assert function is not None
         outputs = tuple(self.arrays.view(tensor, writable=True) for tensor in call.outputs)
-        shared = call.outputs if call.params.get("in_place", "none") != "none" else ()
+        is_in_place = (
+            OPERATIONS[call.op].is_classic and call.params.get("in_place", "none") != "none"
+        )
+        shared = call.outputs if is_in_place else ()
         inputs = [
             outputs[shared.index(tensor)] if tensor in shared else self.arrays.view(tensor, False)
             for tensor in call.inputs
         ]
-        keywords: dict[str, Any] = {k: v for k, v in call.params.items() if function.takes(k)}
+        keywords = function.keywords(call)
         if "out" in function.names:
             keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
         by_position = outputs if function.takes_outputs_by_position(call) else ()
-        returned = function.function(*inputs, *by_position, **keywords)
+        returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
         if returned is not None:
             store_results(self.arrays, call, outputs, returned)
         elif "out" not in keywords and not by_position:

@@ -6,13 +6,25 @@ from typing import Any
 from seam_bridge.abi import Refusal
 from seam_bridge.arrays import Arrays
 from seam_bridge.call import Call, Tensor
+from seam_bridge.operation import OPERATIONS, Operation
 
-# These end with a count, and may return their other outputs cut to it.
-COUNTED_OPERATIONS = frozenset(("reduce_by_key", "select"))
+
+def count_of(described: Operation, results: Sequence[Any]) -> int:
+    """The length of the results that the data decides."""
+    result, output = next(
+        pair for pair in zip(results, described.outputs, strict=False) if pair[1]["cut_axis"]
+    )
+    if len(getattr(result, "shape", ())) < -output["cut_axis"]:
+        raise Refusal(f"{output['name']} has too few axes")
+    return int(result.shape[output["cut_axis"]])
 
 
 def store_results(arrays: Arrays, call: Call, outputs: Sequence[Any], returned: object) -> None:
+    """Where the outputs end with a count, the others may be cut to it."""
+    described = OPERATIONS[call.op]
     results = returned if isinstance(returned, tuple | list) else (returned,)
+    if described.has_count and not described.is_classic and len(results) == len(outputs) - 1:
+        results = (*results, count_of(described, results))
     if len(results) != len(outputs):
         raise Refusal(f"{call.op} returned {len(results)} result(s), expected {len(outputs)}")
     count = None
@@ -23,9 +35,11 @@ def store_results(arrays: Arrays, call: Call, outputs: Sequence[Any], returned: 
             pass
         elif arrays.is_array(result):
             store_array(what, result, output, tensor, count)
+        elif isinstance(result, float) and tensor.ndim == 0 and tensor.type[0] in "fb":
+            output[...] = result
         else:
             store_integer(what, result, output, tensor)
-        if call.op in COUNTED_OPERATIONS and count is None:
+        if described.has_count and count is None:
             count = int(result) if isinstance(result, int) else int(output[0])
 
 
@@ -48,11 +62,11 @@ def store_array(what: str, result: Any, output: Any, tensor: Tensor, count: int 
 
 def store_integer(what: str, result: object, output: Any, tensor: Tensor) -> None:
     """A Python integer has no dtype to get wrong, so it may stand for a count or a truth value."""
-    if not isinstance(result, int) or tensor.shape != (1,) or tensor.type[0] not in "iu":
+    if not isinstance(result, int) or tensor.shape not in ((), (1,)) or tensor.type[0] not in "iu":
         kind = f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins.")
         raise Refusal(f"{what} is a {kind}, expected an array of {tensor.dtype}")
     bits = 8 * tensor.itemsize
     lowest = -(1 << bits - 1) if tensor.type[0] == "i" else 0
     if not lowest <= result < lowest + (1 << bits):
         raise Refusal(f"{what} is {result}, which does not fit {tensor.dtype}")
-    output[0] = int(result)
+    output[...] = int(result)

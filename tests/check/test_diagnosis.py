@@ -101,8 +101,8 @@ def test_a_broken_vector_is_named(vector):
     command = ["check", "--impl", "reference", "--vectors", vector]
     shutil.copy(vector / "in0.npy", vector / "out0.npy")
     assert_one_line(seam(*command, expect=2), "out0.npy must have the shape 1")
-    (vector / "case.json").write_text('{"op": "reduce", "version": 2}')
-    assert_one_line(seam(*command, expect=2), "format 2", "newer")
+    (vector / "case.json").write_text('{"op": "reduce", "version": 3}')
+    assert_one_line(seam(*command, expect=2), "format 3", "newer")
     (vector / "case.json").write_text('{"op": "reduce",}')
     assert_one_line(seam(*command, expect=2), "case.json, line 1")
 

@@ -16,7 +16,8 @@ static void for_each_case(property check) {
         g_autoptr(GArray) cases = plan_operation(&spec, operation_at(op));
         assert_true(cases->len > 1000);
         for (guint i = 0; i < cases->len; i++) {
-            const test_case *test = &g_array_index(cases, test_case, i);
+            test_case parsed, *test = &parsed;
+            assert_true(case_parse(g_array_index(cases, planned_case, i).id, test, NULL));
             g_auto(experiment) made = {0};
             assert_true(experiment_generate(test, &made));
             check(test, &made);
@@ -49,14 +50,15 @@ static void special_values_come_only_where_allowed(const test_case *test, const 
     const bool bars_nan = request_is(call, "nan", "none") && !tests_truth;
     for (int input = 0; input < call->input_count; input++) {
         const line parts = tensor_parts(&made->inputs[input]);
-        const bool is_alike =
-            input == 0 || desc_is_same(&call->inputs[0], &call->inputs[1]) || !call->op->takes_pair;
+        const bool is_alike = input == 0 || desc_is_same(&call->inputs[0], &call->inputs[1]) ||
+                              !call->op->classic->takes_pair;
         for (int64_t i = 0; is_alike && !seam_is_integer(parts.type) && i < parts.length; i++) {
             const double x = line_get(parts, i).real;
             const bool is_subnormal =
                 x != 0 && fabs(x) < ldexp(1, 1 - type_max_exponent(parts.type));
             REQUIRE(!(bars_nan && isnan(x)), test);
-            REQUIRE(!is_subnormal || made->needs_subnormals || call->op->only_copies, test);
+            REQUIRE(!is_subnormal || made->needs_subnormals || call->op->classic->only_copies,
+                    test);
         }
     }
 }
@@ -110,6 +112,7 @@ static void placement_keeps_every_element(const test_case *test, const experimen
     for (int i = 0; i < test->request.input_count; i++) {
         const tensor *input = &made->inputs[i];
         placement place = made->staging.inputs[i];
+        if (placement_is_far(&input->desc, &place)) continue; /* it has a mapping of its own */
         size_t origin = 0;
         const size_t span = placement_span(&input->desc, &place, &origin);
         buffer image = {.offsets =

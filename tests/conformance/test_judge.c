@@ -8,13 +8,13 @@ static bool accepts(const char *id, alteration alter, double by) {
     test_case test;
     g_auto(experiment) made = {0};
     g_auto(experiment) answered = {0};
+    g_auto(verdict) outcome = {0};
     assert_true(case_parse(id, &test, NULL));
-    assert_true(experiment_generate(&test, &made) && experiment_expect(&made));
-    assert_true(experiment_generate(&test, &answered) && experiment_expect(&answered));
+    assert_true(experiment_generate(&test, &made) && experiment_expect(&made, &outcome));
+    assert_true(experiment_generate(&test, &answered) && experiment_expect(&answered, &outcome));
     alter(answered.expected, by);
     launched result = {0};
     memcpy(result.outputs, answered.expected, sizeof result.outputs);
-    g_auto(verdict) outcome = {0};
     return experiment_judge(&made, NULL, &result, &outcome);
 }
 

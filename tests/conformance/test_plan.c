@@ -1,5 +1,5 @@
 /* What the standard suite covers, and how it splits. */
-#include "conformance/plan/complete_case.h"
+#include "conformance/plan/config.h"
 #include "conformance/plan/plan.h"
 #include "harness/cases/generate/generate.h"
 #include "tests/unit.h"
@@ -9,7 +9,14 @@ enum { DENSE_REACH = 4200, SHARDS = 8 };
 static GArray *standard(const operation *op, int shard, int shards) {
     const plan_spec spec = {
         .suite = SUITE_STANDARD, .seed = DEFAULT_SEED, .shard = shard, .shards = shards};
-    return plan_operation(&spec, op);
+    g_autoptr(GArray) planned = plan_operation(&spec, op);
+    GArray *cases = g_array_sized_new(false, false, sizeof(test_case), planned->len);
+    g_array_set_size(cases, planned->len);
+    for (guint i = 0; i < planned->len; i++) {
+        assert_true(case_parse(g_array_index(planned, planned_case, i).id,
+                               &g_array_index(cases, test_case, i), NULL));
+    }
+    return cases;
 }
 
 TEST(every_path_has_every_length_and_a_third_pass) {
@@ -39,7 +46,7 @@ TEST(every_path_has_every_length_and_a_third_pass) {
 
 static char *kind_of(const request *call, bool with_type, bool with_nan) {
     const int nan = operation_find_param(call->op, "nan");
-    const bool has_leading = operation_param_count(call->op) > 0 && call->op->params[0].words;
+    const bool has_leading = call->op->param_count > 0 && call->op->params[0].words;
     return g_strdup_printf("%s type %d, leading %g, nan %g", call->op->name,
                            with_type ? (int)request_main(call)->type : -1,
                            has_leading ? call->params[0] : -1,
@@ -56,8 +63,7 @@ static void require_each_kind(const operation *op, const GArray *cases, int64_t 
     }
     const GArray *all = configs_of(op);
     for (guint i = 0; i < all->len; i++) {
-        g_autofree char *kind =
-            kind_of(&g_array_index(all, config, i).request, with_type, with_nan);
+        g_autofree char *kind = kind_of(g_array_index(all, config, i).call, with_type, with_nan);
         if (!g_hash_table_contains(seen, kind)) fail_msg("no %s past %lld", kind, (long long)least);
     }
 }
@@ -102,7 +108,7 @@ TEST(shards_part_the_plan_evenly) {
             g_autoptr(GArray) cases = standard(ops[op], shard, SHARDS);
             double elements = 0;
             for (guint i = 0; i < cases->len; i++) {
-                elements += 2000.0 + (double)case_size(&g_array_index(cases, test_case, i));
+                elements += case_cost(&g_array_index(cases, test_case, i));
                 assert_true(g_hash_table_add(ids, case_id(&g_array_index(cases, test_case, i))));
             }
             least = MIN(least, elements);

@@ -32,8 +32,9 @@ static char *pin(const char *id) {
     if (!case_parse(id, &test, NULL) || !experiment_generate(&test, &made))
         return g_strdup("refused");
     g_autofree char *first = made.has_first ? case_id(&made.first) : g_strdup("");
-    uint64_t digest = text_digest(random_at(made.staging.launch, made.staging.out_offset), first);
-    digest = random_at(digest, made.staging.other_out_offset);
+    uint64_t digest =
+        text_digest(random_at(made.staging.launch, made.staging.out_offsets[0]), first);
+    digest = random_at(digest, made.staging.out_offsets[1]);
     for (int i = 0; i < test.request.input_count; i++) digest = digest_input(digest, &made, i);
     g_autofree char *spelt = case_id(&test);
     return g_strdup_printf("%016" PRIx64 " %s", digest, spelt);

@@ -23,6 +23,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_assert_cmpstr(id, ==, same);
     g_auto(experiment) made = {0};
     g_assert(!is_small(&parsed) ||
-             (experiment_generate(&parsed, &made) && experiment_expect(&made)));
+             (experiment_generate(&parsed, &made) && experiment_expect(&made, &(verdict){0})));
     return 0;
 }

@@ -72,7 +72,7 @@ static void check_sort_judge(const char *name, int swapped_output) {
     const sized_workload made = workload_at_size(workload_named(name), 1000);
     g_auto(experiment) full = {0};
     g_auto(verdict) outcome = {0};
-    assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full));
+    assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full, &(verdict){0}));
     assert_true(made.family->judge(&full, full.expected, &outcome));
     uint32_t *elements = (uint32_t *)full.expected[swapped_output].data, held = elements[10];
     elements[10] = elements[990];

@@ -11,10 +11,9 @@ typedef struct sample {
 
 static const seam_call *make(sample *into, const operation *op, float first, double nan_value) {
     request call = request_of(op);
-    call.inputs[call.input_count++] = desc_vector(SEAM_F32, 2);
     assert_true(request_parse_param(&call, "nan", "replace", NULL));
     request_set(&call, "nan_value", nan_value);
-    assert_true(request_complete(&call, NULL));
+    assert_true(request_complete_for(&call, &(tensor){desc_vector(SEAM_F32, 2), NULL}, 1, NULL));
     *into = (sample){.values = {first, 1}};
     const tensor input = {call.inputs[0], (char *)into->values}, no_output = {0};
     request_bind_host(&call, &input, &no_output, &into->bound);

@@ -58,7 +58,7 @@ def header_only(shape, descr="'<f4'"):
         (header_only("(4000000000,)"), "cut off"),
         (header_only("(4294967296, 4294967296)"), "past the limit of 16 GiB"),
         (header_only("(1099511627776, 0)"), "past the limit of 16 GiB"),
-        (header_only("(1, 1, 1, 1, 1)"), "rank is past the limit"),
+        (header_only("(1, 1, 1, 1, 1, 1, 1)"), "rank is past the limit"),
         (header_only("(-1,)"), "an extent"),
         (header_only("(1,)", "'|O'"), "object arrays"),
         (header_only("(1,)", "[('a', '<f4')]"), "structured arrays"),

@@ -1,20 +1,18 @@
 /* The call that runs just before a case, to leave stale state behind. */
 #include "harness/cases/generate/generate.h"
 
-static bool is_plannable(test_case *test) {
-    const operation *knows = test->request.op;
-    return case_repair(test) && (knows->is_fair == NULL || knows->is_fair(&test->request));
-}
+#include "harness/cases/dimension.h"
 
 /* Moves a parameter on to its next legal word, or up a little. False if there is no such value. */
 static bool vary_param(test_case *test, int param) {
-    const char *const *words = test->request.op->params[param].words;
-    const int count = words ? word_count(words) : SEAM_MAX_RANK;
+    const param_spec *spec = &test->request.op->params[param];
+    const int count = spec->words ? spec->level_count : SEAM_MAX_RANK;
     for (int step = 1; step < count; step++) {
         test_case next = *test;
-        const double raised = test->request.params[param] + step;
-        const double wanted = next.request.params[param] = words ? fmod(raised, count) : raised;
-        if (!is_plannable(&next) || next.request.params[param] != wanted) continue;
+        const double wanted = next.request.params[param] =
+            spec->words ? spec->levels[(request_level(&test->request, param) + step) % count]
+                        : test->request.params[param] + step;
+        if (!case_is_plannable(&next) || next.request.params[param] != wanted) continue;
         *test = next;
         return true;
     }
@@ -22,10 +20,12 @@ static bool vary_param(test_case *test, int param) {
 }
 
 static bool vary_type(test_case *test) {
-    for (int step = 1; step < SEAM_TYPE_COUNT; step++) {
+    const int variable =
+        operation_input(test->request.op, test->request.op->main_input)->type_variable;
+    for (int step = 1; step < SEAM_TYPE_COUNT && variable >= 0; step++) {
         test_case next = *test;
-        case_main(&next)->type = (case_main(test)->type + step) % SEAM_TYPE_COUNT;
-        if (!is_plannable(&next)) continue;
+        const seam_type type = (case_main(test)->type + step) % SEAM_TYPE_COUNT;
+        if (!request_set_type(&next.request, variable, type) || !case_is_plannable(&next)) continue;
         *test = next;
         return true;
     }
@@ -34,7 +34,7 @@ static bool vary_type(test_case *test) {
 
 /* Changes one thing, which a cache of plans or tables may have left out of its key. */
 static bool make_sibling(test_case *test, uint64_t bits) {
-    const int params = operation_param_count(test->request.op);
+    const int params = test->request.op->param_count;
     int choice = (int)random_scale(bits, params + 2);
     for (; choice < params; choice++) {
         if (vary_param(test, choice)) return true;
@@ -44,6 +44,34 @@ static bool make_sibling(test_case *test, uint64_t bits) {
     return case_repair(test);
 }
 
+/* The axis that a classic operation works along, and otherwise the longest dimension. */
+static int varied_dimension(const test_case *test) {
+    if (test->request.op->classic)
+        return case_axis(test) < 0 ? test->request.batch_rank - 1 : case_axis(test);
+    int longest = 0;
+    for (int each = 1; each < FIRST_PARAM_DIMENSION; each++) {
+        if (dimension_get(test, each) > dimension_get(test, longest)) longest = each;
+    }
+    return longest;
+}
+
+static bool resize_first(test_case *first, history state) {
+    const int varied = varied_dimension(first);
+    const int64_t length = dimension_get(first, varied);
+    if (length < 0 || state == STATE_AFTER_OTHER) return true;
+    if (state == STATE_AFTER_MANY) {
+        dimension_set(first, varied, (length + 1) / 2);
+    } else if (first->request.op->classic) {
+        int64_t others = 1;
+        for (int axis = 0; axis < first->request.batch_rank; axis++)
+            others *= axis == varied ? 1 : dimension_get(first, axis);
+        dimension_set(first, varied, 2 * length + 1 + 9000 / MAX(others, 1));
+    } else {
+        dimension_set(first, varied, 2 * length); /* which keeps most preconditions */
+    }
+    return first->request.op->classic || dimensions_reconcile(first, varied);
+}
+
 bool make_first(const test_case *test, test_case *first) {
     *first = *test;
     first->settings[SET_STATE] = STATE_FRESH;
@@ -51,17 +79,14 @@ bool make_first(const test_case *test, test_case *first) {
     if (test->settings[SET_STATE] == STATE_AFTER_SIBLING) {
         return make_sibling(first, case_stream(test, STREAM_CHOICE));
     }
-    first->settings[SET_FILL] = test->settings[SET_FILL] == FILL_WIDE ? FILL_POSITIVE : FILL_WIDE;
-    if (setting_spec_of(test->request.op, SET_PATTERN).name) {
+    if (test->request.op->classic) {
+        first->settings[SET_FILL] =
+            test->settings[SET_FILL] == FILL_WIDE ? FILL_POSITIVE : FILL_WIDE;
+    } else {
+        first->settings[SET_FILL] = test->settings[SET_FILL] ? DECLARED_RANDOM : DECLARED_LARGE;
+    }
+    if (test->request.op->settings[SET_PATTERN].name) {
         first->settings[SET_PATTERN] = test->settings[SET_PATTERN] == 0;
     }
-    tensor_desc *main = case_main(first);
-    const int axis = case_axis(test) < 0 ? main->rank - 1 : case_axis(test);
-    const int64_t length = main->shape[axis];
-    if (test->settings[SET_STATE] == STATE_AFTER_MANY) main->shape[axis] = (length + 1) / 2;
-    if (test->settings[SET_STATE] == STATE_AFTER_LARGE) {
-        main->shape[axis] = 1;
-        main->shape[axis] = 2 * length + 1 + 9000 / MAX(desc_count(main), 1);
-    }
-    return case_repair(first);
+    return resize_first(first, test->settings[SET_STATE]) && case_repair(first);
 }

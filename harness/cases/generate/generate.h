@@ -17,6 +17,25 @@ static inline uint64_t case_stream(const test_case *test, stream which) {
     return random_at((uint64_t)test->settings[SET_SEED], which);
 }
 
+/* The same for one input of an operation that declares its values. */
+static inline uint64_t input_stream(const test_case *test, int input, stream which) {
+    return random_at(case_stream(test, which), (uint64_t)input);
+}
+
+/* Fills the inputs, which have been allocated. False if there is no memory for that. */
+bool classic_generate(const test_case *test, const tensor *inputs);
+bool declared_generate(const test_case *test, const tensor *inputs);
+
+/* Why one of an input's settings cannot have its value, or NULL. */
+const char *classic_why_invalid(const test_case *test, setting which);
+const char *declared_why_invalid(const test_case *test, setting which);
+
+/* The first pattern of a classic operation, as it is at this position. */
+static inline int64_t case_pattern_at(const test_case *test, int64_t position) {
+    const int64_t split = test->settings[SET_SPLIT];
+    return test->settings[split && position >= split ? SET_THEN_PATTERN : SET_PATTERN];
+}
+
 /* The position that `at` names, which is at most the last. */
 static inline int64_t case_at(const test_case *test) {
     return MAX(MIN(test->settings[SET_AT], case_length(test) - 1), 0);
@@ -41,13 +60,20 @@ typedef struct walk {
     int64_t position, length, inner, within;
 } walk;
 
-walk walk_start(const test_case *test);
+walk walk_start(const test_case *test, int input);
 
 static inline void walk_step(walk *along) {
     if (++along->within < along->inner) return;
     along->within = 0;
     if (++along->position == along->length) along->position = 0;
 }
+
+/* Copies `second` over `first`, from the position of the input's `split` on. */
+void splice_regimes(const test_case *test, int input, const tensor *first, const tensor *second);
+
+/* Calls `plant` with each element that the input's `where` and `at` pick. */
+void for_each_marked(const test_case *test, int input, uint64_t seed,
+                     void (*plant)(const void *context, int64_t index), const void *context);
 
 /* What fill=distant multiplies small integers by: very large or very small, as the seed has it. */
 double distant_scale(const test_case *test);
@@ -65,6 +91,9 @@ bool make_first(const test_case *test, test_case *first);
 
 placement place_input(const test_case *test, int input);
 
+/* The axis whose stride a far layout stretches, or -1 if none is fit for that. */
+int far_axis(const test_case *test, int input);
+
 /* The axis along which the input's stride is 0, or -1. */
 int broadcast_axis(const test_case *test, int input);
 
@@ -74,9 +103,5 @@ void broadcast_input(const test_case *test, int input, const tensor *elements);
 /* How far the positive terms of a sum may add up, and the negative ones, with no overflow and no
  * rounding in any order. Infinite if the sum wraps. */
 double sum_budget(const test_case *test);
-
-/* Replaces by the identity each element that could make its sum or product overflow, underflow or
- * round. `keys` is NULL unless runs are combined on their own. */
-void keep_fold_exact(const test_case *test, const tensor *values, const tensor *keys);
 
 #endif

@@ -1,8 +1,26 @@
 /* Strides and offsets. */
 #include "harness/cases/generate/generate.h"
 
+enum { LEAST_FAR_EXTENT = 4, MOST_FAR_EXTENT = 4200, FAR_ALIGNMENT = 256 };
+
 static layout layout_of(const test_case *test, int input) {
-    return test->settings[input == test->request.op->main_input ? SET_LAYOUT : SET_OTHER_LAYOUT];
+    return case_input_setting(test, input, SET_LAYOUT);
+}
+
+/* With at least 4 steps, the stride itself fits in 31 bits, and only its multiples do not. */
+int far_axis(const test_case *test, int input) {
+    const tensor_desc *desc = &test->request.inputs[input];
+    int axes[MAX_RANK], count = 0;
+    for (int axis = 0; axis < desc->rank && desc_count(desc) > 0; axis++) {
+        if (desc->shape[axis] >= LEAST_FAR_EXTENT && desc->shape[axis] <= MOST_FAR_EXTENT)
+            axes[count++] = axis;
+    }
+    return count ? axes[test->settings[SET_SEED] % count] : -1;
+}
+
+static int64_t far_stride(layout kind, int64_t extent, int64_t covered) {
+    const int64_t reach = INT64_C(1) << (kind == LAYOUT_FAR ? 31 : 32);
+    return (MAX(reach / (extent - 1), covered) / FAR_ALIGNMENT + 1) * FAR_ALIGNMENT;
 }
 
 int broadcast_axis(const test_case *test, int input) {
@@ -42,16 +60,16 @@ static int64_t pad(layout kind, int64_t covered, int depth, rng *random) {
 placement place_input(const test_case *test, int input) {
     const tensor_desc *shape = &test->request.inputs[input];
     const layout kind = layout_of(test, input);
-    const bool is_main = input == test->request.op->main_input;
-    placement place = {.offset = test->settings[is_main ? SET_OFFSET : SET_OTHER_OFFSET]};
+    placement place = {.offset = case_input_setting(test, input, SET_OFFSET)};
+    const int stretched = layout_is_far(kind) ? far_axis(test, input) : -1;
     rng random = {case_stream(test, STREAM_LAYOUT) + (uint64_t)input, 0};
-    int axes[SEAM_MAX_RANK];
+    int axes[MAX_RANK];
     order_axes(kind, shape->rank, test->settings[SET_SEED], &random, axes);
-    const int chosen_axis = (int)(test->settings[SET_SEED] % shape->rank);
+    const int chosen_axis = (int)(test->settings[SET_SEED] % MAX(shape->rank, 1));
     int64_t covered = 1;
     for (int depth = 0; depth < shape->rank; depth++) {
         const int axis = axes[depth];
-        if (axis == broadcast_axis(test, input)) continue;
+        if (axis == broadcast_axis(test, input) || axis == stretched) continue;
         const int64_t step = kind == LAYOUT_SLICED && axis == chosen_axis ? 3 : 1;
         const int64_t stride = step * pad(kind, covered, depth, &random);
         const bool is_backward = kind == LAYOUT_REVERSED || (kind == LAYOUT_FLIPPED && axis == 0) ||
@@ -60,6 +78,8 @@ placement place_input(const test_case *test, int input) {
         place.strides[axis] = is_backward ? -stride : stride;
         covered = stride * MAX(shape->shape[axis], 1);
     }
+    if (stretched >= 0)
+        place.strides[stretched] = far_stride(kind, shape->shape[stretched], covered);
     return place;
 }
 

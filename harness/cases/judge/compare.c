@@ -2,16 +2,7 @@
 
 #include <inttypes.h>
 
-/* The part of an output that counts: `blocks` stretches of `kept` elements, `pitch` apart. */
-typedef struct compared_part {
-    int64_t blocks, kept, pitch;
-} compared_part;
-
-typedef struct difference {
-    int64_t first, wrong, compared;
-} difference;
-
-static compared_part compared_part_of(const output_spec *spec, int64_t count) {
+compared_part compared_part_of(const output_spec *spec, int64_t count) {
     const int64_t all = desc_count(&spec->desc);
     if (!spec->is_cut || all == 0) return (compared_part){1, all, all};
     int64_t inner = 1;
@@ -56,9 +47,9 @@ static void append_element(GString *text, const output_spec *spec, line along, i
     }
 }
 
-static bool describe(const output_spec *spec, difference found, line got, line wanted,
-                     const char *before, verdict *outcome) {
-    g_autoptr(GString) text = g_string_new(spec->name);
+char *difference_describe(const output_spec *spec, difference found, line got, line wanted,
+                          const char *before, const char *margin) {
+    GString *text = g_string_new(spec->name);
     if (!spec->is_count) desc_append_position(text, &spec->desc, found.first);
     const bool is_unwritten =
         before && !spec->is_in_place &&
@@ -71,9 +62,11 @@ static bool describe(const output_spec *spec, difference found, line got, line w
     }
     g_string_append(text, ", expected ");
     append_element(text, spec, wanted, found.first);
-    if (spec->is_count) return verdict_set(outcome, STATUS_FAIL, "%s", text->str);
-    return verdict_set(outcome, STATUS_FAIL, "%s; %" PRId64 " of %" PRId64 " wrong", text->str,
-                       found.wrong, found.compared);
+    if (!spec->is_count) {
+        g_string_append_printf(text, "%s; %" PRId64 " of %" PRId64 " wrong", margin, found.wrong,
+                               found.compared);
+    }
+    return g_string_free(text, false);
 }
 
 bool outputs_match(const request *call, const launched *observed, const tensor *expected,
@@ -89,7 +82,10 @@ bool outputs_match(const request *call, const launched *observed, const tensor *
         const difference found = find_difference(&specs[i], compared_part_of(&specs[i], count), got,
                                                  wanted, atol, outcome == NULL);
         if (found.wrong == 0) continue;
-        return outcome && describe(&specs[i], found, got, wanted, observed->before[i], outcome);
+        if (outcome == NULL) return false;
+        g_autofree char *text =
+            difference_describe(&specs[i], found, got, wanted, observed->before[i], "");
+        return verdict_set(outcome, STATUS_FAIL, "%s", text);
     }
     return true;
 }

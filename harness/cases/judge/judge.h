@@ -1,4 +1,4 @@
-/* Deciding whether outputs are right. No tolerance is fixed: see docs/operations.md. */
+/* Deciding whether outputs are right. No tolerance is fixed: see docs/judging.md. */
 #ifndef SEAM_CASES_JUDGE_JUDGE_H
 #define SEAM_CASES_JUDGE_JUDGE_H
 
@@ -8,9 +8,25 @@
 bool outputs_match(const request *call, const launched *observed, const tensor *expected,
                    double atol, verdict *outcome);
 
-/* Accepts each float sum or product that is within the proven bound for its own terms. The bound
- * is 0 where every order of evaluation is exact. */
-void accept_rounding(const experiment *data, const tensor *keys, bool is_scan,
-                     const tensor *observed, const tensor *expected);
+/* The part of an output that counts: `blocks` stretches of `kept` elements, `pitch` apart. */
+typedef struct compared_part {
+    int64_t blocks, kept, pitch;
+} compared_part;
+
+typedef struct difference {
+    int64_t first, wrong, compared;
+} difference;
+
+compared_part compared_part_of(const output_spec *spec, int64_t count);
+
+/* `margin` follows the expected value, and `before` may be NULL. */
+char *difference_describe(const output_spec *spec, difference found, line got, line wanted,
+                          const char *before, const char *margin);
+
+/* Part of the message of a failure in which most digits are right. */
+#define LOST_PRECISION "which looks like lost precision"
+
+/* The rule for every operation that is not classic. */
+bool declared_is_right(const experiment *data, const launched *result, verdict *outcome);
 
 #endif

@@ -2,24 +2,18 @@
 #include "harness/ops/builtin/fold_rules.h"
 
 static const char *shapes_rule(const request *call) {
-    return call->inputs[0].shape[(int)request_number(call, "axis")] > 0
-               ? NULL
-               : "the axis must not be empty";
+    return request_length(call) > 0 ? NULL : "the axis must not be empty";
 }
 
-static int outputs(const request *call, output_spec *out) {
-    tensor_desc chosen = call->inputs[0];
-    chosen.shape[(int)request_number(call, "axis")] = 1;
-    out[0] = (output_spec){.name = "values", .desc = chosen};
-    chosen.type = SEAM_I64;
-    out[1] = (output_spec){.name = "indices", .desc = chosen};
-    return 2;
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    for (int i = 0; i < count; i++) outputs[i].desc.shape[request_axis(call)] = 1;
+    return count;
 }
 
 /* A second mark at the end makes a tie that reaches across blocks. */
 static void choose(test_case *test, const case_goal *wanted, rng *random) {
     fold_choose(test, wanted, random);
-    const bool is_tied = wanted->aim == AIM_END ? wanted->round == 2 : rng_chance(random, 30);
+    const bool is_tied = wanted->aim == AIM_END ? wanted->pattern == 2 : rng_chance(random, 30);
     if (is_tied) test->settings[SET_WHERE] = WHERE_TWICE;
     if (wanted->aim != AIM_DEPTH || !request_is(&test->request, "ties", "first")) return;
     /* Ties all along each line, so that every thread and every block meets some. */
@@ -64,25 +58,25 @@ static const workload workloads[] = {
     {0},
 };
 
+static const classic_hooks hooks = {
+    FOLD_HOOKS,       .sweeps = 3,      .expense = 1,
+    .choose = choose, .finish = finish, .accept_equivalent = accept_equivalent,
+};
+
 const operation operation_arg_reduce = {
-    .name = "arg_reduce",
-    .summary = "the least or greatest value along an axis, and where it is",
-    .inputs = {{"values", REAL_TYPES, 1, SEAM_MAX_RANK, false}},
-    .params =
-        {
-            COMBINE_PARAM(WORDS("min", "max")),
-            AXIS_PARAM,
-            {"nan", PARAM_WORD, WORDS("propagate", "skip", "none"), fold_nan_rule, false},
-            {"ties", PARAM_WORD, WORDS("first", "any"), NULL, false},
-        },
+    .declared = {.name = "arg_reduce",
+                 .summary = "the least or greatest value along an axis, and where it is",
+                 .signature = "values: T[...] -> values: T[...], indices: i64[...]",
+                 .types = "T: " REAL_TYPES,
+                 .empty = "..."},
+    .params = {COMBINE_PARAM(WORDS("min", "max")),
+               AXIS_PARAM,
+               {"nan", PARAM_WORD, WORDS("propagate", "skip", "none"), .rule = fold_nan_rule},
+               {"ties", PARAM_WORD, .words = WORDS("first", "any")}},
+    FOLD_FEATURES,
     .shapes_rule = shapes_rule,
-    .outputs = outputs,
-    .domain = DOMAIN_ORDER,
+    .adjust_outputs = adjust_outputs,
     .default_type = SEAM_F32,
-    .sweeps = 3,
-    .expense = 1,
-    .choose = choose,
-    .finish = finish,
-    .accept_equivalent = accept_equivalent,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan", "ties")},
 };

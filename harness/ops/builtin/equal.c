@@ -6,12 +6,6 @@ static const char *atol_rule(const request *call) {
     return atol >= 0 ? NULL : "atol must be 0 or more";
 }
 
-static int outputs(const request *call, output_spec *out) {
-    (void)call;
-    out[0] = (output_spec){.name = "equal", .desc = desc_vector(SEAM_U8, 1)};
-    return 1;
-}
-
 static void choose(test_case *test, const case_goal *wanted, rng *random) {
     static const double tolerances[] = {0.5, 2, 0x1p-6, 4, 0x1p-160};
     const bool is_float = !seam_is_integer(test->request.inputs[0].type);
@@ -31,22 +25,27 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_equal = {
-    .name = "equal",
-    .summary = "whether two tensors agree in type, shape and elements",
-    .inputs = {{"a", ALL_TYPES, 1, SEAM_MAX_RANK, false},
-               {"b", ALL_TYPES, 1, SEAM_MAX_RANK, false}},
-    .params = {{"atol", PARAM_REAL, NULL, atol_rule, false}},
-    .outputs = outputs,
+static const classic_hooks hooks = {
+    .shape_other = pair_shape,
     .patterns = {{"pair", pair_relations, 0}},
     .domain = DOMAIN_MOVE,
     .takes_pair = true,
-    .default_type = SEAM_F32,
     .sweeps = 3,
     .expense = 1,
-    .shape_other = pair_shape,
     .why_invalid = pair_why_invalid,
     .choose = choose,
     .finish = pair_finish,
+};
+
+const operation operation_equal = {
+    .declared = {.name = "equal",
+                 .summary = "whether two tensors agree in type, shape and elements",
+                 .signature = "a: T[...], b: U[*] -> equal: u8[1]",
+                 .types = "T: " ALL_TYPES "; U: " ALL_TYPES,
+                 .empty = "..."},
+    .params = {{"atol", PARAM_REAL, .rule = atol_rule}},
+    CLASSIC_RANKS(1),
+    .default_type = SEAM_F32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .control = "equal/f32+f32/N/fill=wide,pair=last"},
 };

@@ -2,6 +2,68 @@
 
 #include "harness/ops/builtin/fold_rules.h"
 
+domain fold_domain(const request *call) {
+    const seam_combine combine = request_combine(call);
+    return combine == SEAM_SUM       ? DOMAIN_SUM
+           : combine == SEAM_PRODUCT ? DOMAIN_PRODUCT
+                                     : DOMAIN_ORDER;
+}
+
+bool fold_takes_nan(const request *call) {
+    const seam_combine combine = request_combine(call);
+    return combine == SEAM_COUNT || combine == SEAM_ALL || combine == SEAM_ANY ||
+           nan_rule_takes_nan(call);
+}
+
+/* Rounded cases need n * n * u <= 1/16, so that the bound still sees a dropped element. */
+static bool bound_is_tight(const test_case *test) {
+    const request *call = &test->request;
+    const seam_type input = request_main(call)->type;
+    const seam_type output = call->out_type == DEFAULT_TYPE ? seam_accumulator(input) : input;
+    const double terms = (double)case_length(test) + request_number(call, "has_init");
+    return terms * terms <= ldexp(1, type_digits(output) - 4);
+}
+
+static bool is_far_from_one(fill chosen) {
+    return chosen == FILL_DISTANT || chosen == FILL_SUBNORMAL;
+}
+
+static const char *why_fill_is_invalid(const test_case *test, domain use) {
+    const request *call = &test->request;
+    switch (test->settings[SET_FILL]) {
+    case FILL_ROUNDED: return bound_is_tight(test) ? NULL : "is too long for a tight bound";
+    case FILL_DISTANT:
+    case FILL_SUBNORMAL:
+        return use == DOMAIN_SUM && request_number(call, "init") == 0 &&
+                       request_number(call, "nan_value") == 0
+                   ? NULL
+                   : "would not be exact";
+    case FILL_SCALED:
+        return use == DOMAIN_SUM && !seam_is_integer(request_main(call)->type) ? NULL
+                                                                               : "would overflow";
+    case FILL_RAMP:
+    case FILL_FALLING:
+    case FILL_SAW:
+    case FILL_FALLING_SAW:
+    case FILL_TIES:
+    case FILL_CLOSE:
+    case FILL_LOW_HALF:
+    case FILL_BYTE: return "would overflow";
+    default: return NULL;
+    }
+}
+
+const char *fold_why_invalid(const test_case *test, int which) {
+    if (which != SET_FILL && which != SET_MARK) return NULL;
+    const domain use = fold_domain(&test->request);
+    if (which == SET_FILL) return use == DOMAIN_ORDER ? NULL : why_fill_is_invalid(test, use);
+    const bool is_finite =
+        test->settings[SET_MARK] == MARK_HIGH || test->settings[SET_MARK] == MARK_LOW;
+    return is_finite && is_far_from_one(test->settings[SET_FILL]) && use == DOMAIN_SUM
+               ? "would not be exact"
+               : NULL;
+}
+
 /* Mostly values that are no identity, so that an init combined twice or not at all shows. */
 static double draw_init(const test_case *test, const case_goal *wanted, rng *random) {
     static const double sums[] = {1, 3, -7, 10, 0, 0x1p40 + 1, 0.625};
@@ -9,7 +71,7 @@ static double draw_init(const test_case *test, const case_goal *wanted, rng *ran
     static const double orders[] = {5,          -5,      50,         0,        120,       -120,
                                     0x1p40 + 1, -0x1p31, 0x1p31 - 1, INFINITY, -INFINITY, 0.625};
     const bool is_free = wanted->aim == AIM_FREE;
-    switch (request_fold(&test->request).combine) {
+    switch (request_combine(&test->request)) {
     case SEAM_SUM: return sums[rng_below(random, is_free ? G_N_ELEMENTS(sums) : 4)];
     case SEAM_PRODUCT: return products[rng_below(random, is_free ? G_N_ELEMENTS(products) : 4)];
     case SEAM_COUNT: return (double)rng_between(random, 0, 1000);
@@ -38,7 +100,7 @@ static void choose_reals(test_case *test, const case_goal *wanted, rng *random) 
 
 /* A background that leaves the result open, and a mark that decides it. */
 static void make_decisive(test_case *test, const case_goal *wanted, rng *random) {
-    const seam_combine combine = request_fold(&test->request).combine;
+    const seam_combine combine = request_combine(&test->request);
     int64_t *settings = test->settings;
     const bool is_scan = operation_find_param(test->request.op, "exclusive") >= 0;
     if (combine == SEAM_SUM || combine == SEAM_PRODUCT) return; /* every element counts already */
@@ -63,7 +125,7 @@ static void make_decisive(test_case *test, const case_goal *wanted, rng *random)
 
 /* A mark in every line would give all lines the same result, and hide their being mixed up. */
 static void tell_lines_apart(test_case *test, rng *random) {
-    const seam_combine combine = request_fold(&test->request).combine;
+    const seam_combine combine = request_combine(&test->request);
     if (combine == SEAM_ALL || combine == SEAM_ANY) test->settings[SET_WHERE] = WHERE_ONCE;
     if (combine != SEAM_MIN && combine != SEAM_MAX) return;
     test->settings[SET_FILL] = rng_chance(random, 80) ? FILL_WIDE : FILL_BYTE;

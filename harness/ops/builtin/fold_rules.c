@@ -6,12 +6,20 @@ const char *const scan_combines[] = {"sum", "product", "min", "max", "last_nonze
 const char *const fold_nan_rules[] = {"propagate", "skip", "skip_unless_all",
                                       "replace",   "none", NULL};
 
-static seam_combine combine_of(const request *call) {
+seam_combine request_combine(const request *call) {
     const char *word = call->op->params[0].words[(int)call->params[0]];
     int index = 0;
     while (strcmp(fold_combines[index], word) != 0) index++;
     return index;
 }
+
+seam_fold request_fold(const request *call) {
+    seam_param params[MAX_PARAMS + MAX_EXTENTS];
+    const seam_call bound = {.params = params, .param_count = request_bind_params(call, params)};
+    return seam_fold_of(&bound);
+}
+
+bool nan_rule_takes_nan(const request *call) { return !request_is(call, "nan", "none"); }
 
 static bool accumulates(seam_combine combine) {
     return combine == SEAM_SUM || combine == SEAM_PRODUCT;
@@ -19,7 +27,7 @@ static bool accumulates(seam_combine combine) {
 
 const char *fold_combine_rule(const request *call) {
     const seam_type type = request_main(call)->type;
-    const seam_combine combine = combine_of(call);
+    const seam_combine combine = request_combine(call);
     if (seam_is_complex(type) && combine != SEAM_SUM) return "complex values take only combine=sum";
     if (!seam_is_integer(type) && combine == SEAM_LAST_NONZERO) {
         return "combine=last_nonzero is for integers";
@@ -35,7 +43,7 @@ const char *fold_axis_rule(const request *call) {
 
 const char *fold_nan_rule(const request *call) {
     if (request_is(call, "nan", "none")) return NULL;
-    const seam_combine combine = combine_of(call);
+    const seam_combine combine = request_combine(call);
     const bool orders = combine == SEAM_MIN || combine == SEAM_MAX;
     if (seam_is_integer(request_main(call)->type) || !(orders || accumulates(combine))) {
         return "nan must be none for integers, and for count, all and any";
@@ -60,7 +68,7 @@ const char *fold_nan_value_rule(const request *call) {
 const char *fold_init_rule(const request *call) {
     const double init = request_number(call, "init");
     if (!request_number(call, "has_init")) return init == 0 ? NULL : "init needs has_init=1";
-    const seam_combine combine = combine_of(call);
+    const seam_combine combine = request_combine(call);
     if ((combine == SEAM_ALL || combine == SEAM_ANY) && init != 0 && init != 1) {
         return "init must be 0 or 1 for all and any";
     }
@@ -71,17 +79,12 @@ const char *fold_init_rule(const request *call) {
 
 const char *fold_out_type_rule(const request *call) {
     const seam_type input = request_main(call)->type, output = call->out_type;
-    if (!accumulates(combine_of(call))) return "only sum and product have a choice of output type";
+    if (!accumulates(request_combine(call)))
+        return "only sum and product have a choice of output type";
     const bool is_long = seam_is_integer(input) && (output == SEAM_I64 || output == SEAM_U64);
     return output == input || output == seam_accumulator(input) || is_long
                ? NULL
                : "the output type must be the default, the input's, or for integers i64 or u64";
-}
-
-const char *fold_keys_rule(const request *call) {
-    return call->inputs[0].shape[0] == call->inputs[1].shape[(int)request_number(call, "axis")]
-               ? NULL
-               : "there must be one key for each position of the values along axis";
 }
 
 const char *fold_in_place_rule(const request *call) {
@@ -96,7 +99,13 @@ const char *fold_in_place_rule(const request *call) {
 
 tensor_desc fold_output(const request *call) {
     tensor_desc output = *request_main(call);
-    output.type = call->out_type == DEFAULT_TYPE ? seam_fold_type(combine_of(call), output.type)
-                                                 : call->out_type;
+    output.type = call->out_type == DEFAULT_TYPE
+                      ? seam_fold_type(request_combine(call), output.type)
+                      : call->out_type;
     return output;
+}
+
+int fold_adjust_outputs(const request *call, output_spec *outputs, int count) {
+    outputs[count - 1 - outputs[count - 1].is_count].desc.type = fold_output(call).type;
+    return count;
 }

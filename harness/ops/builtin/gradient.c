@@ -1,22 +1,13 @@
 #include "harness/cases/generate/generate.h"
 
-enum {
-    TYPES = TYPE_BIT(SEAM_F32) | TYPE_BIT(SEAM_F64) | TYPE_BIT(SEAM_C64) | TYPE_BIT(SEAM_C128),
-};
-
-static int outputs(const request *call, output_spec *out) {
-    out[0] = (output_spec){.name = "down", .desc = call->inputs[0]};
-    out[1] = (output_spec){.name = "across", .desc = call->inputs[0]};
-    return 2;
-}
-
 static const char *why_invalid(const test_case *test, int which) {
     const mark chosen = test->settings[SET_MARK];
     if (which != SET_MARK) return NULL;
-    if ((chosen >= MARK_HIGHEST && chosen <= MARK_EXTREMES) || chosen == MARK_MIXED) {
+    if (chosen == MARK_HIGHEST || chosen == MARK_LOWEST || chosen == MARK_EXTREMES ||
+        chosen == MARK_MIXED) {
         return "would overflow";
     }
-    return chosen >= MARK_INF && seam_is_complex(test->request.inputs[0].type)
+    return mark_is_not_finite(chosen) && seam_is_complex(test->request.inputs[0].type)
                ? "is not finite, as complex inputs are"
                : NULL;
 }
@@ -41,16 +32,22 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_gradient = {
-    .name = "gradient",
-    .summary = "central differences along the last two axes",
-    .inputs = {{"values", TYPES, 2, SEAM_MAX_RANK, false}},
-    .outputs = outputs,
+static const classic_hooks hooks = {
     .domain = DOMAIN_DIFFERENCE,
-    .default_type = SEAM_F32,
     .sweeps = 1,
     .expense = 2,
     .why_invalid = why_invalid,
     .accept_equivalent = accept_equivalent,
+};
+
+const operation operation_gradient = {
+    .declared = {.name = "gradient",
+                 .summary = "central differences along the last two axes",
+                 .signature = "values: T[...] -> down: T[...], across: T[...]",
+                 .types = "T: f32 f64 c64 c128",
+                 .empty = "..."},
+    CLASSIC_RANKS(2),
+    .default_type = SEAM_F32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads},
 };

@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-static int outputs(const request *call, output_spec *out) {
-    out[0] = (output_spec){.name = "hash", .desc = desc_vector(SEAM_U64, call->input_count)};
-    return 1;
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    outputs[0].desc.shape[0] = call->input_count;
+    return count;
 }
 
 /* A hash is judged by its law, so any good one passes. */
@@ -109,21 +109,28 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_hash = {
-    .name = "hash",
-    .summary = "a hash of each tensor that agrees with equal",
-    .inputs = {{"a", ALL_TYPES, 1, SEAM_MAX_RANK, false}, {"b", ALL_TYPES, 1, SEAM_MAX_RANK, true}},
-    .outputs = outputs,
+static const classic_hooks hooks = {
+    .shape_other = pair_shape,
     .patterns = {{"pair", pair_relations, 0}},
     .domain = DOMAIN_MOVE,
     .takes_pair = true,
-    .default_type = SEAM_F32,
     .sweeps = 2,
     .expense = 1,
-    .shape_other = pair_shape,
     .why_invalid = pair_why_invalid,
     .choose = pair_choose,
     .finish = pair_finish,
     .judge = judge,
+};
+
+const operation operation_hash = {
+    .declared = {.name = "hash",
+                 .summary = "a hash of each tensor that agrees with equal",
+                 .signature = "a: T[...], b?: U[*] -> hash: u64[1]",
+                 .types = "T: " ALL_TYPES "; U: " ALL_TYPES,
+                 .empty = "..."},
+    CLASSIC_RANKS(1),
+    .adjust_outputs = adjust_outputs,
+    .default_type = SEAM_F32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .control = "hash/f32+f32/N/fill=wide,pair=last"},
 };

@@ -1,4 +1,5 @@
 #include "harness/ops/builtin/histogram.h"
+#include "harness/ops/builtin/fold_rules.h"
 
 static const char *bins_rule(const request *call) {
     return request_number(call, "bins") >= 1 ? NULL : "bins must be at least 1";
@@ -38,16 +39,25 @@ static const char *precision_rule(const request *call) {
                : NULL;
 }
 
-static int outputs(const request *call, output_spec *out) {
-    tensor_desc counts = call->inputs[0];
-    counts.type = SEAM_U32;
-    counts.rank = MAX(counts.rank - 1, 1);
-    counts.shape[counts.rank - 1] = (int64_t)request_number(call, "bins");
-    out[0] = (output_spec){.name = "counts", .desc = counts};
-    return 1;
+/* The axes before the last two are batches. */
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    tensor_desc *counts = &outputs[0].desc;
+    counts->rank = MAX(call->batch_rank - 1, 1);
+    counts->shape[counts->rank - 1] = (int64_t)request_number(call, "bins");
+    return count;
+}
+
+/* Bins of width 1 from 0, which is all that many kernels take. */
+static void set_usual_params(request *call, int64_t size) {
+    request_set(call, "bins", (double)size);
+    request_set(call, "min", 0);
+    request_set(call, "max", (double)size);
 }
 
 /* Choosing the limits and the bins. */
+
+static const char *const sample_patterns[] = {"fill",   "centres", "uniform", "beyond",
+                                              "skewed", "limits",  "edges",   NULL};
 
 enum { MOST_BINS = 1 << 17, MOST_COUNTS = 1 << 19 };
 
@@ -165,7 +175,7 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
     if (wanted->aim != AIM_FREE) {
         static const samples counted[] = {SAMPLES_UNIFORM, SAMPLES_CENTRES, SAMPLES_SKEWED};
         settings[SET_PATTERN] = wanted->swept ? SAMPLES_CENTRES : RNG_PICK(random, counted);
-        if (wanted->aim == AIM_DEPTH && wanted->round % 3 == 1)
+        if (wanted->aim == AIM_DEPTH && wanted->pattern % 3 == 1)
             settings[SET_PATTERN] = SAMPLES_SKEWED;
     }
     if (settings[SET_PATTERN] != SAMPLES_FILL) settings[SET_FILL] = FILL_ONES;
@@ -188,33 +198,38 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_histogram = {
-    .name = "histogram",
-    .summary = "counts the samples of the last two axes in even bins",
-    .inputs = {{"samples", REAL_TYPES, 1, SEAM_MAX_RANK, false}},
-    .params =
-        {
-            {"bins", PARAM_INTEGER, NULL, bins_rule, true},
-            {"min", PARAM_REAL, NULL, NULL, true},
-            {"max", PARAM_REAL, NULL, max_rule, true},
-            {"outside", PARAM_WORD, WORDS("clamp", "drop"), NULL, false},
-            {"upper", PARAM_WORD, WORDS("closed", "open"), upper_rule, false},
-            {"nan", PARAM_WORD, WORDS("skip", "none"), nan_rule, false},
-            {"precision", PARAM_WORD, WORDS("f32", "input"), precision_rule, false},
-        },
-    .outputs = outputs,
-    .patterns = {{"samples",
-                  WORDS("fill", "centres", "uniform", "beyond", "skewed", "limits", "edges"), 0}},
+static const classic_hooks hooks = {
+    .takes_nan = nan_rule_takes_nan,
+    .set_usual_params = set_usual_params,
+    .patterns = {{"samples", sample_patterns, 0}, {0}, {"then_samples", sample_patterns, 0}},
     .domain = DOMAIN_ORDER,
-    .default_type = SEAM_U8,
     .sweeps = 2,
     .expense = 1,
-    .swept_param = "bins",
     .is_fair = is_fair,
     .choose = choose,
     .fill = histogram_fill,
     .finish = histogram_finish,
     .accept_equivalent = histogram_accept_equivalent,
+};
+
+const operation operation_histogram = {
+    .declared = {.name = "histogram",
+                 .summary = "counts the samples of the last two axes in even bins",
+                 .signature = "samples: T[...] -> counts: u32[...]",
+                 .types = "T: " REAL_TYPES,
+                 .empty = "..."},
+    .params = {{"bins", PARAM_INTEGER, .rule = bins_rule, .required = true, .is_size = true},
+               {"min", PARAM_REAL, .required = true},
+               {"max", PARAM_REAL, .rule = max_rule, .required = true},
+               {"outside", PARAM_WORD, .words = WORDS("clamp", "drop")},
+               {"upper", PARAM_WORD, WORDS("closed", "open"), .rule = upper_rule},
+               {"nan", PARAM_WORD, WORDS("skip", "none"), .rule = nan_rule},
+               {"precision", PARAM_WORD, WORDS("f32", "input"), .rule = precision_rule}},
+    CLASSIC_RANKS(1),
+    .special_param = "nan",
+    .adjust_outputs = adjust_outputs,
+    .default_type = SEAM_U8,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads,
                    .free_params = WORDS("upper", "outside", "nan", "precision")},
 };

@@ -30,18 +30,14 @@ const char *const run_labels[] = {"rising",    "from_zero", "to_zero", "to_minus
                                   "alternate", "extremes",  "high",    "close",
                                   "random",    "bit",       NULL};
 
-void keys_shape(test_case *test) {
-    test->request.inputs[0] = desc_vector(test->request.inputs[0].type, case_length(test));
-}
-
 typedef struct runs {
-    int pattern;
+    const test_case *test;
     int64_t at, length;
     uint64_t seed;
 } runs;
 
 static bool starts_run(const runs *pattern, int64_t i) {
-    switch (pattern->pattern) {
+    switch (case_pattern_at(pattern->test, i)) {
     case RUNS_ONE: return false;
     case RUNS_UNIQUE: return true;
     case RUNS_SPLIT: return i == pattern->at;
@@ -77,7 +73,7 @@ static uint64_t label(int labels, seam_type type, uint64_t run, uint64_t last, u
 
 void keys_finish(const test_case *test, const tensor *inputs) {
     const line keys = tensor_flat(&inputs[0]);
-    const runs pattern = {(int)test->settings[SET_PATTERN], test->settings[SET_AT], keys.length,
+    const runs pattern = {test, test->settings[SET_AT], keys.length,
                           case_stream(test, STREAM_PATTERN)};
     const int labels = (int)test->settings[SET_PATTERN_2];
     uint64_t last = 0, run = 0;
@@ -102,10 +98,10 @@ void keys_choose(test_case *test, const case_goal *wanted, rng *random) {
     settings[SET_PATTERN] = rng_below(random, word_count(run_patterns));
     settings[SET_PATTERN_2] = rng_below(random, word_count(run_labels));
     if (wanted->aim == AIM_END)
-        settings[SET_PATTERN] = at_end[wanted->round % G_N_ELEMENTS(at_end)];
-    if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->round % 3];
+        settings[SET_PATTERN] = at_end[wanted->pattern % G_N_ELEMENTS(at_end)];
+    if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->pattern % 3];
     if (wanted->aim == AIM_DEPTH)
-        settings[SET_PATTERN] = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];
+        settings[SET_PATTERN] = in_depth[wanted->pattern % G_N_ELEMENTS(in_depth)];
     if (settings[SET_PATTERN] == RUNS_RANDOM) settings[SET_AT] = rng_spread(random, 2, 300);
     /* Among many runs, one mark would leave most of them saying nothing. */
     const bool has_many =

@@ -7,10 +7,9 @@ const char *const pair_relations[] = {"same",       "twin",    "differ", "last",
 
 void pair_shape(test_case *test) {
     tensor_desc *other = &test->request.inputs[1];
-    const tensor_desc first = test->request.inputs[0];
-    const seam_type type = other->type;
+    tensor_desc first = {other->type, test->request.batch_rank, {0}};
+    memcpy(first.shape, test->request.batch, sizeof first.shape);
     *other = first;
-    other->type = type;
     const relation chosen = test->settings[SET_PATTERN];
     if (chosen == PAIR_LONGER) other->shape[0]++;
     if (chosen == PAIR_DEEPER && first.rank < SEAM_MAX_RANK) other->shape[other->rank++] = 1;
@@ -46,11 +45,11 @@ void pair_choose(test_case *test, const case_goal *wanted, rng *random) {
             rng_chance(random, 35) ? PAIR_SAME : rng_below(random, word_count(pair_relations));
     } while (case_why_invalid(test, SET_PATTERN));
     if (wanted->aim == AIM_END)
-        settings[SET_PATTERN] = wanted->round % 3 < 2 ? PAIR_LAST : PAIR_SAME;
-    if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->round % 3];
-    if (wanted->aim == AIM_DEPTH) settings[SET_PATTERN] = in_depth[wanted->round % 4];
+        settings[SET_PATTERN] = wanted->pattern % 3 < 2 ? PAIR_LAST : PAIR_SAME;
+    if (wanted->aim == AIM_PLACE) settings[SET_PATTERN] = at_place[wanted->pattern % 3];
+    if (wanted->aim == AIM_DEPTH) settings[SET_PATTERN] = in_depth[wanted->pattern % 4];
     /* Nearly every element differs, so that a count of differences is swept too. */
-    if (wanted->aim == AIM_END && wanted->round == 1 && rng_chance(random, 50)) {
+    if (wanted->aim == AIM_END && wanted->pattern == 1 && rng_chance(random, 50)) {
         settings[SET_PATTERN] = PAIR_ROTATE;
     }
     const relation chosen = settings[SET_PATTERN];

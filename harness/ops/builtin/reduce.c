@@ -1,10 +1,9 @@
 #include "harness/ops/builtin/fold_cases.h"
 #include "harness/ops/builtin/fold_rules.h"
 
-static int outputs(const request *call, output_spec *out) {
-    out[0] = (output_spec){.name = "values", .desc = fold_output(call)};
-    out[0].desc.shape[(int)request_number(call, "axis")] = 1;
-    return 1;
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    outputs[0].desc.shape[request_axis(call)] = 1;
+    return fold_adjust_outputs(call, outputs, count);
 }
 
 static void accept_equivalent(const experiment *data, const tensor *observed,
@@ -23,19 +22,26 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_reduce = {
-    .name = "reduce",
-    .summary = "combines the values along an axis",
-    .inputs = {VALUES_INPUT},
-    .params = {COMBINE_PARAM(fold_combines), AXIS_PARAM, NAN_PARAMS, INIT_PARAMS},
+static const classic_hooks hooks = {
+    FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
-    .outputs = outputs,
-    .domain = DOMAIN_ORDER,
-    .default_type = SEAM_F32,
     .sweeps = 7,
     .expense = 1,
     .choose = fold_choose,
     .finish = fold_finish,
     .accept_equivalent = accept_equivalent,
+};
+
+const operation operation_reduce = {
+    .declared = {.name = "reduce",
+                 .summary = "combines the values along an axis",
+                 .signature = "values: T[...] -> values: T[...]",
+                 .types = "T: " ALL_TYPES,
+                 .empty = "..."},
+    .params = {COMBINE_PARAM(fold_combines), AXIS_PARAM, NAN_PARAMS, INIT_PARAMS},
+    FOLD_FEATURES,
+    .adjust_outputs = adjust_outputs,
+    .default_type = SEAM_F32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan")},
 };

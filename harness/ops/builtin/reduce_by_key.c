@@ -1,12 +1,10 @@
 #include "harness/ops/builtin/fold_cases.h"
 #include "harness/ops/builtin/fold_rules.h"
 
-static int outputs(const request *call, output_spec *out) {
-    const int axis = (int)request_number(call, "axis");
-    out[0] = (output_spec){"keys", call->inputs[0], .is_cut = true};
-    out[1] = (output_spec){"values", fold_output(call), .is_cut = true, .cut_axis = axis};
-    out[2] = (output_spec){"count", desc_vector(SEAM_I64, 1), .is_count = true};
-    return 3;
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    outputs[1].is_cut = true;
+    outputs[1].cut_axis = request_axis(call);
+    return fold_adjust_outputs(call, outputs, count);
 }
 
 static void accept_equivalent(const experiment *data, const tensor *observed,
@@ -27,24 +25,30 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_reduce_by_key = {
-    .name = "reduce_by_key",
-    .summary = "combines the values of each run of equal keys",
-    .inputs = {KEYS_INPUT, VALUES_INPUT},
-    .main_input = 1,
-    .params = {COMBINE_PARAM(fold_combines), AXIS_PARAM, NAN_PARAMS},
-    .shapes_rule = fold_keys_rule,
+static const classic_hooks hooks = {
+    FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
-    .outputs = outputs,
     .patterns = KEY_PATTERNS,
-    .domain = DOMAIN_ORDER,
     .has_runs = true,
-    .default_type = SEAM_F32,
     .sweeps = 4,
     .expense = 1,
-    .shape_other = keys_shape,
     .choose = keys_choose,
     .finish = keys_finish,
     .accept_equivalent = accept_equivalent,
+};
+
+const operation operation_reduce_by_key = {
+    .declared = {.name = "reduce_by_key",
+                 .summary = "combines the values of each run of equal keys",
+                 .signature =
+                     "keys: K[length], values: T[...] -> keys: K[<=length], values: T[...]",
+                 .types = "K: " INDEX_TYPES "; T: " ALL_TYPES,
+                 .empty = "..."},
+    .params = {COMBINE_PARAM(fold_combines), AXIS_PARAM, NAN_PARAMS},
+    FOLD_FEATURES,
+    .adjust_outputs = adjust_outputs,
+    .main_input = 1,
+    .default_type = SEAM_F32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan")},
 };

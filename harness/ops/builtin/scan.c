@@ -1,12 +1,6 @@
 #include "harness/ops/builtin/fold_cases.h"
 #include "harness/ops/builtin/fold_rules.h"
 
-static int outputs(const request *call, output_spec *out) {
-    const bool in_place = request_is(call, "in_place", "values");
-    out[0] = (output_spec){"values", fold_output(call), .is_in_place = in_place};
-    return 1;
-}
-
 static void accept_equivalent(const experiment *data, const tensor *observed,
                               const tensor *expected) {
     accept_rounding(data, NULL, true, &observed[0], &expected[0]);
@@ -21,27 +15,32 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_scan = {
-    .name = "scan",
-    .summary = "every prefix along an axis, combined",
-    .inputs = {VALUES_INPUT},
-    .params =
-        {
-            COMBINE_PARAM(scan_combines),
-            AXIS_PARAM,
-            EXCLUSIVE_PARAM,
-            NAN_PARAMS,
-            INIT_PARAMS,
-            {"in_place", PARAM_WORD, WORDS("none", "values"), fold_in_place_rule, false},
-        },
+static const classic_hooks hooks = {
+    FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
-    .outputs = outputs,
-    .domain = DOMAIN_ORDER,
-    .default_type = SEAM_I32,
     .sweeps = 5,
     .expense = 1,
     .choose = fold_choose,
     .finish = fold_finish,
     .accept_equivalent = accept_equivalent,
+};
+
+const operation operation_scan = {
+    .declared = {.name = "scan",
+                 .summary = "every prefix along an axis, combined",
+                 .signature = "values: T[...] -> values: T[...]",
+                 .types = "T: " ALL_TYPES,
+                 .empty = "..."},
+    .params = {COMBINE_PARAM(scan_combines),
+               AXIS_PARAM,
+               EXCLUSIVE_PARAM,
+               NAN_PARAMS,
+               INIT_PARAMS,
+               {"in_place", PARAM_WORD, WORDS("none", "values"), .rule = fold_in_place_rule}},
+    FOLD_FEATURES,
+    .in_place_param = "in_place",
+    .adjust_outputs = fold_adjust_outputs,
+    .default_type = SEAM_I32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("exclusive")},
 };

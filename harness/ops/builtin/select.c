@@ -1,18 +1,5 @@
 #include "harness/cases/generate/generate.h"
 
-static const char *shapes_rule(const request *call) {
-    return call->inputs[0].shape[0] == call->inputs[1].shape[0]
-               ? NULL
-               : "there must be one flag per value";
-}
-
-static int outputs(const request *call, output_spec *out) {
-    out[0] = (output_spec){"values", call->inputs[0], .is_cut = true, .keeps_bits = true,
-                           .is_in_place = request_is(call, "in_place", "values")};
-    out[1] = (output_spec){"count", desc_vector(SEAM_I64, 1), .is_count = true};
-    return 2;
-}
-
 enum {
     FLAGS_ALL,
     FLAGS_NONE,
@@ -34,13 +21,9 @@ static const char *const flag_patterns[] = {"all",  "none",      "only",   "last
 enum { TRUTH_ONE, TRUTH_EVEN, TRUTH_TOP, TRUTH_ANY };
 static const char *const truths[] = {"one", "even", "top", "any", NULL};
 
-static void shape_flags(test_case *test) {
-    test->request.inputs[1] = desc_vector(test->request.inputs[1].type, case_length(test));
-}
-
 static bool is_flagged(const test_case *test, int64_t i, int64_t length, uint64_t seed) {
     const int64_t at = MIN(test->settings[SET_AT], length - 1);
-    switch (test->settings[SET_PATTERN]) {
+    switch (case_pattern_at(test, i)) {
     case FLAGS_ALL: return true;
     case FLAGS_NONE: return false;
     case FLAGS_ONLY: return i == at;
@@ -73,9 +56,9 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
                                    FLAGS_STRETCHES, FLAGS_SPARSE, FLAGS_PERIOD};
     int64_t *pattern = &test->settings[SET_PATTERN];
     *pattern = rng_below(random, word_count(flag_patterns));
-    if (wanted->aim == AIM_END) *pattern = at_end[wanted->round % 4];
-    if (wanted->aim == AIM_PLACE) *pattern = at_place[wanted->round % 4];
-    if (wanted->aim == AIM_DEPTH) *pattern = in_depth[wanted->round % G_N_ELEMENTS(in_depth)];
+    if (wanted->aim == AIM_END) *pattern = at_end[wanted->pattern % 4];
+    if (wanted->aim == AIM_PLACE) *pattern = at_place[wanted->pattern % 4];
+    if (wanted->aim == AIM_DEPTH) *pattern = in_depth[wanted->pattern % G_N_ELEMENTS(in_depth)];
     if (rng_chance(random, 40))
         test->settings[SET_PATTERN_2] = rng_below(random, word_count(truths));
 }
@@ -87,21 +70,31 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_select = {
-    .name = "select",
-    .summary = "keeps the values whose flag is set",
-    .inputs = {{"values", REAL_TYPES, 1, 1, false}, {"flags", TYPE_BIT(SEAM_U8), 1, 1, false}},
-    .params = {{"in_place", PARAM_WORD, WORDS("none", "values"), NULL, false}},
-    .shapes_rule = shapes_rule,
-    .outputs = outputs,
-    .patterns = {{"flags", flag_patterns, 0}, {"truth", truths, 0}},
+static const classic_hooks hooks = {
+    .patterns = {{"flags", flag_patterns, 0},
+                 {"truth", truths, 0},
+                 {"then_flags", flag_patterns, 0}},
     .domain = DOMAIN_MOVE,
     .only_copies = true,
-    .default_type = SEAM_I32,
     .sweeps = 4,
     .expense = 1,
-    .shape_other = shape_flags,
     .choose = choose,
     .finish = finish,
+};
+
+const operation operation_select = {
+    .declared = {.name = "select",
+                 .summary = "keeps the values whose flag is set",
+                 .signature = "values: T[...], flags: F[...] -> values: T[<=length]",
+                 .types = "T: " REAL_TYPES "; F: u8",
+                 .empty = "...",
+                 .exact = "bits"},
+    .params = {{"in_place", PARAM_WORD, .words = WORDS("none", "values")}},
+    .least_batch_rank = 1,
+    .most_batch_rank = 1,
+    .works_on_rows = true,
+    .in_place_param = "in_place",
+    .default_type = SEAM_I32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads},
 };

@@ -1,4 +1,5 @@
 #include "harness/cases/generate/generate.h"
+#include "harness/ops/builtin/fold_rules.h"
 #include "reference/reference.h"
 
 #include <inttypes.h>
@@ -22,28 +23,12 @@ static const char *in_place_rule(const request *call) {
                : NULL;
 }
 
-static const char *shapes_rule(const request *call) {
-    tensor_desc values = call->inputs[call->input_count - 1];
-    values.type = call->inputs[0].type;
-    return desc_is_same(&call->inputs[0], &values) ? NULL : "keys and values must have one shape";
+/* The values come out only if they went in. */
+static int adjust_outputs(const request *call, G_GNUC_UNUSED output_spec *outputs, int count) {
+    return MIN(count, call->input_count);
 }
 
-static int outputs(const request *call, output_spec *out) {
-    for (int i = 0; i < call->input_count; i++) {
-        out[i] =
-            (output_spec){call->op->inputs[i].name, call->inputs[i], .keeps_bits = true,
-                          .is_in_place = !request_is(call, "in_place", "none"), .over_input = i};
-    }
-    return call->input_count;
-}
-
-enum { VALUES_INDEX, VALUES_SCRAMBLED };
-
-static void shape_values(test_case *test) {
-    const seam_type type = test->request.inputs[1].type;
-    test->request.inputs[1] = test->request.inputs[0];
-    test->request.inputs[1].type = type;
-}
+enum { PAYLOAD_INDEX, PAYLOAD_SCRAMBLED };
 
 static const char *why_invalid(const test_case *test, int which) {
     return which == SET_PATTERN && test->request.input_count == 1 ? "needs a second input" : NULL;
@@ -64,10 +49,10 @@ static void presort(test_case *test, const case_goal *wanted, rng *random) {
 /* Ties show stability, and the largest key is what a partial tile is padded with. */
 static void choose(test_case *test, const case_goal *wanted, rng *random) {
     static const fill revealing[] = {FILL_WIDE, FILL_SMALL, FILL_WIDE, FILL_TIES, FILL_BYTE};
-    test->settings[SET_PATTERN] = rng_chance(random, 70) ? VALUES_SCRAMBLED : VALUES_INDEX;
+    test->settings[SET_PATTERN] = rng_chance(random, 70) ? PAYLOAD_SCRAMBLED : PAYLOAD_INDEX;
     if (wanted->aim == AIM_FREE) return;
-    /* Round 0 of a sweep is never presorted, so that each length is also shuffled. */
-    const bool may_presort = wanted->round > 0 && case_main(test)->rank == 1;
+    /* Pattern 0 of a sweep is never presorted, so that each length is also shuffled. */
+    const bool may_presort = wanted->pattern > 0 && case_main(test)->rank == 1;
     if (wanted->aim == AIM_PLACE || (may_presort && rng_chance(random, 15))) {
         presort(test, wanted, random);
         return;
@@ -85,7 +70,7 @@ static void finish(const test_case *test, const tensor *inputs) {
     if (test->request.input_count == 1) return;
     const line values = tensor_flat(&inputs[1]);
     const uint64_t odd =
-        test->settings[SET_PATTERN] == VALUES_INDEX ? 1 : UINT64_C(0xD1342543DE82EF95);
+        test->settings[SET_PATTERN] == PAYLOAD_INDEX ? 1 : UINT64_C(0xD1342543DE82EF95);
     for (int64_t i = 0; i < values.length; i++) line_set_integer(values, i, (uint64_t)i * odd);
 }
 
@@ -176,32 +161,37 @@ static const workload workloads[] = {
     {0},
 };
 
-const operation operation_sort = {
-    .name = "sort",
-    .summary = "sorts keys along the last axis, and values with them",
-    .inputs = {{"keys", REAL_TYPES, 1, SEAM_MAX_RANK, false},
-               {"values", INDEX_TYPES, 1, SEAM_MAX_RANK, true}},
-    .params =
-        {
-            {"descending", PARAM_CHOICE, WORDS("0", "1"), NULL, false},
-            {"stable", PARAM_CHOICE, WORDS("1", "0"), NULL, false},
-            {"nan", PARAM_WORD, WORDS("greatest", "by_sign", "none"), nan_rule, false},
-            {"zeros", PARAM_WORD, WORDS("equal", "signed"), zeros_rule, false},
-            {"in_place", PARAM_WORD, WORDS("none", "keys", "both"), in_place_rule, false},
-        },
-    .shapes_rule = shapes_rule,
-    .outputs = outputs,
+static const classic_hooks hooks = {
+    .takes_nan = nan_rule_takes_nan,
     .patterns = {{"values", WORDS("index", "scrambled"), 0}},
     .domain = DOMAIN_MOVE,
-    .works_on_rows = true,
-    .default_type = SEAM_U32,
     .sweeps = 2,
     .expense = 3,
-    .shape_other = shape_values,
     .why_invalid = why_invalid,
     .choose = choose,
     .finish = finish,
     .accept_equivalent = accept_equivalent,
+};
+
+const operation operation_sort = {
+    .declared = {.name = "sort",
+                 .summary = "sorts keys along the last axis, and values with them",
+                 .signature = "keys: T[...], values?: V[...] -> keys: T[...], values: V[...]",
+                 .types = "T: " REAL_TYPES "; V: " INDEX_TYPES,
+                 .empty = "...",
+                 .exact = "bits"},
+    .params = {{"descending", PARAM_INTEGER, .words = WORDS("0", "1")},
+               {"stable", PARAM_INTEGER, .words = WORDS("1", "0")},
+               {"nan", PARAM_WORD, WORDS("greatest", "by_sign", "none"), .rule = nan_rule},
+               {"zeros", PARAM_WORD, WORDS("equal", "signed"), .rule = zeros_rule},
+               {"in_place", PARAM_WORD, WORDS("none", "keys", "both"), .rule = in_place_rule}},
+    CLASSIC_RANKS(1),
+    .works_on_rows = true,
+    .in_place_param = "in_place",
+    .special_param = "nan",
+    .adjust_outputs = adjust_outputs,
+    .default_type = SEAM_U32,
+    .classic = &hooks,
     .benchmarks = {.workloads = workloads,
                    .free_params = WORDS("stable", "nan", "zeros"),
                    .judge = judge_workload},

@@ -1,0 +1,49 @@
+#include "harness/cases/generate/declared.h"
+#include "harness/cases/judge/allowance.h"
+
+/* Declared special values and the ends of a range keep their meaning. */
+static void move_input(const perturber *draws, int input, uint64_t seed, double amplitude,
+                       bool to_corner) {
+    const request *call = draws->call;
+    const value_spec *values = &operation_input(call->op, input)->values;
+    const value_range range = input_range(call, input);
+    const double *from = (const double *)draws->truth->inputs[input].data;
+    double *to = (double *)draws->moved.inputs[input].data;
+    const int64_t count = tensor_parts(&draws->truth->inputs[input]).length;
+    uint64_t bits = 0;
+    for (int64_t i = 0; i < count; i++, bits >>= 16) {
+        if (i % 4 == 0) bits = random_at(seed, (uint64_t)i);
+        const double share = to_corner ? (bits & 1 ? 1 : -1) : ((int16_t)bits + 0.5) * 0x1p-15;
+        to[i] = from[i] * (1 + amplitude * share);
+    }
+    for (int64_t i = 0; (!range.is_default || values->special_count) && i < count; i++) {
+        const bool leaves = !range.is_default && (to[i] < range.low || to[i] > range.high);
+        if (leaves || is_special_value(values, range.type, from[i])) to[i] = from[i];
+    }
+}
+
+static bool perturb(perturber *draws, uint64_t seed, double amplitude, bool to_corner,
+                    verdict *outcome) {
+    const request *call = draws->call;
+    if (draws->moved.inputs[0].data == NULL &&
+        !wide_call_init(&draws->moved, call, draws->truth->inputs, outcome)) {
+        return false;
+    }
+    for (int i = 0; i < call->input_count; i++) {
+        if (seam_is_integer(call->inputs[i].type) ||
+            operation_input(call->op, i)->values.kind == VALUES_FLAGS) {
+            continue;
+        }
+        move_input(draws, i, random_at(seed, (uint64_t)i), amplitude, to_corner);
+    }
+    return reference_evaluate(call, &draws->moved, outcome);
+}
+
+bool perturb_evenly(perturber *draws, int draw, double amplitude, verdict *outcome) {
+    return perturb(draws, random_at(draws->seed, (uint64_t)draw), amplitude, false, outcome);
+}
+
+bool perturb_to_corner(perturber *draws, int draw, double amplitude, verdict *outcome) {
+    return perturb(draws, random_at(~draws->seed, (uint64_t)draw / 2),
+                   draw % 2 ? -amplitude : amplitude, true, outcome);
+}
