@@ -7,6 +7,9 @@ static const double suite_costs[] = {
 static const double case_costs[] = {
     [SUITE_QUICK] = 0x1p22, [SUITE_STANDARD] = 0x1p26, [SUITE_DEEP] = 0x1p25};
 
+/* A dearer case waits for its turn, so that it cannot use up a short budget. */
+#define COST_OF_A_GLANCE 0x1p20
+
 /* Tiles are mostly multiples of a power of two, and bugs lie on them and just past them. */
 static double interest_of(int64_t length) {
     const int zeros = MAX(__builtin_ctzll(MAX(length, 1)), __builtin_ctzll(MAX(length - 1, 1)) + 1);
@@ -49,7 +52,7 @@ void plan_bound_cost(planner *plan, double leeway) {
         if (is_bounded && each->cost > case_costs[chosen]) {
             each->urgency = INFINITY;
         } else if (rule->keeps_order) {
-            each->urgency = 0;
+            each->urgency = each->cost > COST_OF_A_GLANCE ? 4 * each->cost : 0;
         } else {
             each->urgency = (*before + each->cost / 2) * shares / rule->share;
             *before += each->cost;

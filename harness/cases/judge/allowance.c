@@ -13,17 +13,22 @@ enum { SENSITIVITY_DRAWS = 16, CORNER_DRAWS = 48, IDLE_CORNER_DRAWS = 12 };
 /* Four draws cannot all understate an element's sensitivity by this much. */
 enum { SURE_DRAWS = 4, SURE_EXCESS = 256 };
 
+/* Few terms can leave a function flat at a point and steep beside it: the norm of a pair is ±1. */
+enum { MOST_FLAT_TERMS = 16, STEEP_LEVELS = 9, STEEP_ROUNDS = 24, IDLE_STEEP_ROUNDS = 7 };
+enum { MOST_STEEP_EXCESS = 4096 };
+
 /* An element that nothing has excused yet. */
 typedef struct suspect {
     int64_t index;
     double sensitivity; /* m */
     double jump;        /* how far it moved, if that was more than its sensitivity explains */
+    double steepness;   /* like m, but over longer steps */
 } suspect;
 
 typedef struct judged_output {
     output_spec spec;
     line got, truth; /* the parts of complex elements count singly */
-    double relative, absolute;
+    double relative, absolute, per_steepness;
     GArray *suspects;
 } judged_output;
 
@@ -33,7 +38,7 @@ typedef struct judging {
     int output_count; /* but for a count */
     int64_t count;
     perturber draws;
-    bool has_float_input, zeros_pass;
+    bool has_float_input, zeros_pass, has_few_terms;
     double corner_amplitude;
 } judging;
 
@@ -46,7 +51,8 @@ static double magnitude_at(const judged_output *output, int64_t i) {
 
 static double allowance_of(const judged_output *output, const suspect *element) {
     const double scale = element->sensitivity + magnitude_at(output, element->index);
-    return MAX(output->relative * scale + output->absolute, 2 * element->jump);
+    const double fixed = output->absolute + output->per_steepness * element->steepness;
+    return MAX(output->relative * scale + fixed, 2 * element->jump);
 }
 
 /* Its error over its allowance, which is infinite if no allowance could help. */
@@ -134,6 +140,38 @@ static standing review_suspects(judging *state, double amplitude) {
     return left;
 }
 
+static void learn_steepness(judging *state, double amplitude) {
+    for (int which = 0; which < state->output_count && draw_is_aligned(state); which++) {
+        const judged_output *output = &state->outputs[which];
+        const line moved = tensor_parts(&state->draws.moved.outputs[which]);
+        for (guint i = 0; i < output->suspects->len && !seam_is_integer(moved.type); i++) {
+            suspect *each = &g_array_index(output->suspects, suspect, i);
+            const double change =
+                fabs(line_get(moved, each->index).real - line_get(output->truth, each->index).real);
+            const double most = 2 * magnitude_at(output, each->index);
+            if (isfinite(change))
+                each->steepness = MAX(each->steepness, MIN(change, most) / amplitude);
+        }
+    }
+}
+
+static bool draw_longer_steps(judging *state, standing left, verdict *outcome) {
+    for (int round = 0, idle = 0; round < STEEP_ROUNDS && idle < IDLE_STEEP_ROUNDS; round++) {
+        if (left.worst == 0 || left.worst > MOST_STEEP_EXCESS) break;
+        for (int step = 0; step < 2 * STEEP_LEVELS; step++) {
+            const double amplitude = ldexp(1, -4 - step / 2 * 2);
+            if (!perturb_to_corner(&state->draws, round * 2 * STEEP_LEVELS + step, amplitude,
+                                   outcome))
+                return false;
+            learn_steepness(state, amplitude);
+        }
+        const guint before = left.suspects;
+        left = review_suspects(state, 0);
+        idle = left.suspects < before ? 0 : idle + 1;
+    }
+    return true;
+}
+
 /* Draws only until every element is excused, or until more draws cannot help. */
 static bool draw_until_excused(judging *state, verdict *outcome) {
     standing left = review_suspects(state, 0);
@@ -153,7 +191,7 @@ static bool draw_until_excused(judging *state, verdict *outcome) {
         left = review_suspects(state, amplitude);
         idle = left.suspects < before ? 0 : idle + 1;
     }
-    return true;
+    return !state->has_few_terms || draw_longer_steps(state, left, outcome);
 }
 
 static double largest_magnitude(const tensor *wide, const value_spec *values, seam_type type) {
@@ -184,6 +222,7 @@ static void set_allowances(judging *state, const launched *result) {
                                          call->inputs[i].type));
     }
     const double terms = terms_per_output(call), growth = MIN(terms, 64 * sqrt(terms));
+    state->has_few_terms = terms > 1 && terms <= MOST_FLAT_TERMS;
     const double least_roundoff = MIN(input_roundoff, unit_roundoff(SEAM_F32));
     state->corner_amplitude = MAX(2 * input_roundoff, 7 * sqrt(growth) * least_roundoff);
 
@@ -202,6 +241,7 @@ static void set_allowances(judging *state, const launched *result) {
             .truth = tensor_parts(&truth->outputs[i]),
             .relative = factor * (u + growth * v),
             .absolute = factor * (v * MIN(scale, MOST_SCALE * MAX(reach, 1)) + least_subnormal),
+            .per_steepness = factor * v,
             .suspects = g_array_new(false, false, sizeof(suspect)),
         };
     }

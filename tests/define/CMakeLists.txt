@@ -1,0 +1,3 @@
+foreach(name declarations judge running planning)
+  seam_pytest(define-${name} test_${name}.py)
+endforeach()

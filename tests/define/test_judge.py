@@ -1,0 +1,85 @@
+"""With no tolerance given, other formulas pass and small mistakes fail."""
+
+import pytest
+from defining import check, write
+from harness import records
+
+NORM = """
+@seamtest.op("x: T[M,N] -> y: T[M,N]", types={"T": "f32 f16"}, params={"eps": [1e-5, 1e-3]})
+def norm(x, *, eps):
+    return (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + eps)
+"""
+
+KERNEL = """
+def norm(x, *, eps):
+    z, n = x.astype(np.float32), x.shape[-1]
+    d = z - z.sum(-1, keepdims=True) / np.float32(n)
+    return (d / np.sqrt({})).astype(x.dtype)
+"""
+
+
+@pytest.mark.parametrize(
+    ("variance", "status"),
+    [
+        ("(d * d).mean(-1, keepdims=True) + eps", 0),
+        ("np.cumsum(d * d, -1)[:, -1:] / n + eps", 0),
+        ("(d * d).sum(-1, keepdims=True) / max(n - 1, 1) + eps", 1),
+        ("(d * d).mean(-1, keepdims=True) + 1e-4", 1),
+        ("(d * d)[:, :-1].sum(-1, keepdims=True) / n + eps", 1),
+        ("(d * d).astype(np.float16).cumsum(-1)[:, -1:] / n + np.float32(eps)", 1),
+    ],
+    ids=["pairwise", "in order", "n-1", "wrong epsilon", "last dropped", "sum in f16"],
+)
+def test_a_norm(tmp_path, variance, status):
+    write(tmp_path, NORM, KERNEL.format(variance))
+    check(tmp_path, "--rule", "fills", "--no-diagnosis", expect=status)
+
+
+def test_lost_precision_names_the_slack_that_accepts_it(tmp_path):
+    definition = '@seamtest.op("x: f32[N] -> y: f32[N]", slack={})\ndef square(x): return x * x'
+    kernel = "def square(x): return x * x * np.float32(1.0001)"
+    write(tmp_path, definition.format(1), kernel)
+    check(tmp_path, "--case", "square/f32/N=99", "--no-diagnosis", expect=1)
+    (case,) = records(tmp_path / "out.jsonl", "case")
+    assert "lost precision" in case["message"]
+    slack = case["message"].split("slack=")[1].split()[0]
+    write(tmp_path, definition.format(slack), kernel)
+    check(tmp_path, "--case", "square/f32/N=99")
+
+
+def test_rounding_may_cross_a_step(tmp_path):
+    definition = '@seamtest.op("x: f32[N] -> y: i32[N]")\ndef tenth(x): return np.floor(x * 10)'
+    kernel = "def tenth(x): return np.floor(x * np.float32(10) + {}).astype(np.int32)"
+    write(tmp_path, definition + ".astype(np.int32)", kernel.format(0))
+    check(tmp_path, "--rule", "fills")
+    write(tmp_path, definition + ".astype(np.int32)", kernel.format(0.01))
+    check(tmp_path, "--rule", "fills", "--no-diagnosis", expect=1)
+
+
+def test_garbage_fails_beside_a_mask(tmp_path):
+    definition = """
+    @seamtest.op("x: f32[N] -> y: f32[N]", values={"x": "range(-9,9) or -1e9"})
+    def weight(x): return np.exp(x)
+    """
+    write(tmp_path, definition, "def weight(x): return np.exp(x) + (x.min() < -99).astype('f4')")
+    check(tmp_path, "--rule", "plain-call", "--no-diagnosis", expect=1)
+
+
+def test_a_pass_that_zeros_would_get_is_thin(tmp_path):
+    zeros = "def nothing(x): return x * 0"
+    write(tmp_path, f'@seamtest.op("x: f32[N] -> y: f32[N]")\n{zeros}', zeros)
+    assert "THINLY" in check(tmp_path).stdout
+
+
+def test_accept_takes_any_tie(tmp_path):
+    definition = """
+    def any_tie(inputs, expected, observed):
+        return inputs[0][observed] == inputs[0].max() or "not a maximum"
+
+    @seamtest.op("x: f32[N] -> at: i64[]", accept=any_tie)
+    def best(x): return x.argmax()
+    """
+    write(tmp_path, definition, "def best(x): return len(x) - 1 - x[::-1].argmax()")
+    check(tmp_path, "--rule", "fills")
+    write(tmp_path, definition, "def best(x): return x[:1000].argmax()")
+    assert "not a maximum" in check(tmp_path, "--rule", "fills", expect=1).stdout
