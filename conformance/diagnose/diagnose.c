@@ -232,10 +232,12 @@ static void attribute_all(inquiry *state, const GArray *failures) {
 }
 
 static void diagnose_op(inquiry *state, int op) {
-    g_autoptr(GArray) findings = state->findings = g_array_new(false, false, sizeof(finding));
-    g_autoptr(GHashTable) groups = state->groups = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) seen = state->seen = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) answers = state->prober.answers =
+    G_GNUC_UNUSED g_autoptr(GArray) findings = state->findings =
+        g_array_new(false, false, sizeof(finding));
+    G_GNUC_UNUSED g_autoptr(GHashTable) groups = state->groups = g_hash_table_new(NULL, NULL);
+    G_GNUC_UNUSED g_autoptr(GHashTable) seen = state->seen =
+        g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    G_GNUC_UNUSED g_autoptr(GHashTable) answers = state->prober.answers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     state->echoes = 0;
     state->limit = state->prober.spent + COST_PER_OP;

@@ -145,7 +145,9 @@ static uint32_t essentials(const finding *found) {
     }
     uint32_t kept = 0;
     for (int param = 1; param < call->op->param_count; param++) {
-        if (call->op->params[param].words && call->params[param] != request_default(call, param))
+        /* A word that stayed only because the plug-in declines the others says nothing. */
+        if (found->passing[TRAIT_PARAM + param] &&
+            call->params[param] != request_default(call, param))
             kept |= 1u << param;
     }
     for (int i = 0; i < call->input_count; i++) {

@@ -24,7 +24,7 @@ void remarks_begin(void) {
 }
 
 static bool add_once(const char *list, const char *text) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (told == NULL || g_hash_table_contains(told, text)) return false;
     g_hash_table_add(told, g_strdup(text));
     if (!json_object_get(pending, list)) json_object_set_new(pending, list, json_array());
@@ -70,7 +70,7 @@ void remarks_attach(json_t *reply) {
     dl_iterate_phdr(count_loads, &loads);
     if (loads != loads_seen) dl_iterate_phdr(note_object, NULL);
     loads_seen = loads;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     json_object_update(reply, pending);
     json_object_clear(pending);
 }
