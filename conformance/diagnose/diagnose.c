@@ -18,10 +18,11 @@ typedef struct inquiry {
     impl_run *impl_run;
     prober prober;
     GArray *findings;
-    GHashTable *groups; /* the causes that are not shrunk, by what they have in common */
-    GHashTable *seen;   /* for each cause that is, the values of each trait among its failures */
-    double limit;       /* of what the probes may have cost, by the end of this operation */
-    int echoes;         /* how many failures have shrunk to a case that was known already */
+    GHashTable *groups;  /* the causes that are not shrunk, by what they have in common */
+    GHashTable *seen;    /* for each cause that is, the values of each trait among its failures */
+    double limit;        /* of what the probes may have cost, by the end of this operation */
+    int echoes;          /* how many failures have shrunk to a case that was known already */
+    unsigned echo_types; /* their types: in another, a near miss may be another bug */
 } inquiry;
 
 static cause *add_cause(inquiry *state, const test_case *test, const failure *like) {
@@ -83,7 +84,9 @@ static cause *cause_for(inquiry *state, const finding *found, const test_case *o
 static cause *explain(inquiry *state, const test_case *test, const failure *first) {
     static const char flaky[] = "flaky";
     /* Once near misses keep shrinking to the same case, the rest of them need no shrinking. */
-    cause *known = nearest_cause(state, test, state->echoes >= CONFIRMATIONS);
+    const unsigned type = TYPE_BIT(case_main(test)->type);
+    cause *known =
+        nearest_cause(state, test, state->echoes >= CONFIRMATIONS && state->echo_types & type);
     if (known) return known;
     state->prober.limit = state->limit;
     if (!probe_can_go_on(&state->prober) || state->findings->len == MOST_FINDINGS) {
@@ -100,7 +103,10 @@ static cause *explain(inquiry *state, const test_case *test, const failure *firs
         return unsteady;
     }
     finding found = investigate(&state->prober, test, state->findings);
-    state->echoes += nearest_cause(state, &found.test, 0) != NULL;
+    if (nearest_cause(state, &found.test, 0)) {
+        state->echoes++;
+        state->echo_types |= type;
+    }
     found.cause = cause_for(state, &found, test, first);
     g_array_append_val(state->findings, found);
     return found.cause;
@@ -240,6 +246,7 @@ static void diagnose_op(inquiry *state, int op) {
     G_GNUC_UNUSED g_autoptr(GHashTable) answers = state->prober.answers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     state->echoes = 0;
+    state->echo_types = 0;
     state->limit = state->prober.spent + COST_PER_OP;
     const double budget = state->session->selection->budget;
     if (budget > 0)
