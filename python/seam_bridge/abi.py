@@ -1,4 +1,4 @@
-"""seam/plugin.h and seam/op.h in ctypes. Slots that return text are declared to return an address."""
+"""seam/plugin.h and seam/op.h in ctypes. Slots that return text give it as an address."""
 
 from ctypes import (
     CFUNCTYPE,

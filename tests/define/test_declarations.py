@@ -1,6 +1,7 @@
 """A mistake in a definition gets a message that names it, and is never the kernel's fault."""
 
 import pytest
+
 from defining import RIGHT_SUM, ROW_SUM, check, run, write
 
 F32 = 'types={"T": "f32"}'

@@ -1,6 +1,7 @@
 """With no tolerance given, other formulas pass and small mistakes fail."""
 
 import pytest
+
 from defining import check, write
 from harness import records
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from checking import check_file
 from defining import ROW_SUM, check, passes, run, write
 from harness import seam

@@ -3,6 +3,7 @@
 import shlex
 
 import pytest
+
 from checking import WITH_NUMPY, verdicts
 from defining import RIGHT_SUM, ROW_SUM, SHORT_SUM, check, passes, run, write
 from harness import ROOT, compile_plugin, records, seam
