@@ -51,7 +51,7 @@ bool reference_evaluate(const request *call, const wide_call *wide, verdict *out
     const int last = bound.call.output_count - 1;
     for (int i = 0; i <= last; i++)
         memset(wide->outputs[i].data, 0, desc_bytes(&wide->outputs[i].desc));
-    device_enter("the reference");
+    device_enter_reference("the reference");
     const char *why = call->op->declared.reference(&bound.call);
     device_leave();
     if (why) return blame(call, "", why, outcome);
@@ -69,7 +69,7 @@ bool reference_is_defined_for(const request *call) {
     if (call->op->declared.where == NULL) return true;
     bound_call bound;
     request_bind(call, (DLDevice){kDLCPU, 0}, &bound);
-    device_enter("the reference's `where`");
+    device_enter_reference("the reference's `where`");
     const bool is_defined = call->op->declared.where(&bound.call);
     device_leave();
     return is_defined;
@@ -85,7 +85,7 @@ bool reference_accepts(const request *call, const wide_call *wide, const tensor 
         tensor_convert(&seen.outputs[i], &observed[i]);
     }
     request_bind_host(call, wide->inputs, seen.outputs, &got);
-    device_enter("the reference's `accept`");
+    device_enter_reference("the reference's `accept`");
     const char *why = call->op->declared.accept(&expected.call, got.outputs);
     device_leave();
     if (why && g_str_has_prefix(why, RAISED_PREFIX))

@@ -6,6 +6,7 @@
 
 /* The message of an unsupported case, if the plug-in has none. */
 #define NO_REASON_GIVEN "declined"
+#define NO_FUNCTION_REASON "the module has no function"
 
 /* It starts as a pass. */
 typedef struct verdict {

@@ -58,7 +58,7 @@ static bool load_file(const json_t *file, json_t *loaded, GError **error) {
                                g_intern_string(json_member_text(file, "sha1"))};
     g_autofree char *lower = g_ascii_strdown(path, -1);
     defined_ops found = {0};
-    device_enter("the reference's file");
+    device_enter_reference("the reference's file");
     const bool is_open =
         (g_str_has_suffix(lower, ".py") ? run_module : open_library)(path, &found, error);
     device_leave();
@@ -130,8 +130,7 @@ char *why_not_offered(const operation *op, bool is_named) {
                                op->name);
     }
     const claim made = host_python.claim(op->name);
-    if (made == CLAIM_NO_FUNCTION)
-        return g_strdup_printf("the module has no function %s", op->name);
+    if (made == CLAIM_NO_FUNCTION) return g_strdup_printf(NO_FUNCTION_REASON " %s", op->name);
     if (made == CLAIM_MADE || op->classic || is_named) return NULL;
     char *why = g_strdup_printf(
         "the function %s is passed over: OPERATIONS = [\"%s\"] would claim it", op->name, op->name);

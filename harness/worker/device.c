@@ -1,15 +1,25 @@
 #include "harness/worker/device.h"
 
 #include "harness/core/machine.h"
+#include "harness/worker/float_mode.h"
 #include "harness/worker/remarks.h"
 
 #include <seam/tensor.h>
 
 static bool is_call_small;
 
-void device_enter(const char *slot) { g_strlcpy(own_note->slot, slot, SLOT_NOTE_SIZE); }
+void device_enter(const char *slot) {
+    g_strlcpy(own_note->slot, slot, SLOT_NOTE_SIZE);
+    float_mode_use_plugins();
+}
+
+void device_enter_reference(const char *what) {
+    device_enter(what);
+    float_mode_use_default();
+}
 
 void device_leave(void) {
+    float_mode_use_default();
     own_note->slot[0] = '\0';
     remarks_watch_lookups(false);
 }

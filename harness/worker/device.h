@@ -25,6 +25,7 @@ typedef struct device {
 /* Notes the slot in progress. If its name starts with "the reference", a crash or a hang in it is
  * not held against the plug-in. */
 void device_enter(const char *slot);
+void device_enter_reference(const char *what);
 void device_leave(void);
 
 /* Loads a shared object and checks its table. */
