@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from seam_bridge import abi
+from seam_bridge.answers import objection_in, objection_of_accept
 from seam_bridge.call import Call, Tensor, read_call, read_tensor
 from seam_bridge.errors import encode, in_one_line, with_traceback
 from seam_bridge.function import Function
@@ -116,7 +117,7 @@ class Reference:
                     raise abi.Refusal(f"`where` names {name}, which is no extent or parameter")
             named = {k: v for k, v in known.items() if self.condition.takes(k)}
             named |= {k: v for k, v in types.items() if k in self.condition.names}
-            return bool(self.condition.function(**named))
+            return objection_in(self.condition.function(**named)) is None
         except BaseException as error:
             self.where_error = error
             return True
@@ -141,11 +142,8 @@ class Reference:
             self.as_returned(call, tuple(map(read_tensor, observed[: len(call.outputs)]))),
             **self.judge.keywords(call),
         )
-        if answer is None:
-            raise TypeError("`accept` returned None: give True, False or a reason")
-        if isinstance(answer, str):
-            return answer.removeprefix(abi.RAISED_PREFIX)
-        return None if answer else ""
+        reason = objection_of_accept(answer)
+        return reason and reason.removeprefix(abi.RAISED_PREFIX)
 
 
 class Definitions:

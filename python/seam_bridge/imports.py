@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import pkgutil
 import sys
 import sysconfig
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -58,15 +60,37 @@ class Finder:
         return spec
 
 
+def modules_in(folders: list[str]) -> set[str]:
+    return {module.name for module in pkgutil.iter_modules(folders)}
+
+
+def take_modules(names: set[str]) -> dict[str, ModuleType]:
+    loaded = [name for name in sys.modules if name.partition(".")[0] in names]
+    return {name: sys.modules.pop(name) for name in loaded}
+
+
+@contextlib.contextmanager
+def own_neighbours(finder: Finder) -> Iterator[None]:
+    """A kernel and a reference in two folders may each have a utils.py, and must not share one."""
+    earlier = [each.folder for each in sys.meta_path if isinstance(each, Finder)]
+    others = [folder for folder in earlier if folder != finder.folder]
+    twins = modules_in(others) & modules_in([finder.folder]) - finder.reserved if others else set()
+    set_aside = take_modules(twins)
+    sys.path.insert(0, finder.folder)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
+    yield
+    if twins:  # what is imported later, from inside a function, is the first file's
+        take_modules(twins)
+        sys.modules.update(set_aside)
+        sys.path.insert(0, earlier[0])
+
+
 def execute(path: Path, name: str = "seam_implementation") -> ModuleType:
-    if not is_shipped(path):
-        finder = Finder(path)
-        sys.path.insert(0, finder.folder)
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     module = ModuleType(name)
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+    with contextlib.nullcontext() if is_shipped(path) else own_neighbours(Finder(path)):
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
     return module
 
 

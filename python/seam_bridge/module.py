@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seam_bridge.abi import Refusal
+from seam_bridge.answers import objection_in
 from seam_bridge.arrays import Arrays
 from seam_bridge.call import Call
 from seam_bridge.function import (
@@ -67,11 +68,9 @@ class Module:
             if reason:
                 return reason
         supports = self.function("supports")
-        answer = supports.function(call) if supports else True
-        if isinstance(answer, str):
-            return answer
-        if not answer:
-            return ""
+        reason = objection_in(supports.function(call)) if supports else None
+        if reason is not None:
+            return reason
         advice = function.why_not_callable(call)
         if advice:
             self.warn(advice)

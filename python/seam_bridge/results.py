@@ -64,7 +64,10 @@ def store_integer(what: str, result: object, output: Any, tensor: Tensor) -> Non
     """A Python integer has no dtype to get wrong, so it may stand for a count or a truth value."""
     if not isinstance(result, int) or tensor.shape not in ((), (1,)) or tensor.type[0] not in "iu":
         kind = f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins.")
-        raise Refusal(f"{what} is a {kind}, expected an array of {tensor.dtype}")
+        raise Refusal(
+            f"{what} is a {kind}, expected an array of {tensor.dtype}; "
+            "a function that writes to out returns None"
+        )
     bits = 8 * tensor.itemsize
     lowest = -(1 << bits - 1) if tensor.type[0] == "i" else 0
     if not lowest <= result < lowest + (1 << bits):
