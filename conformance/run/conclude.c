@@ -65,11 +65,30 @@ json_t *journal_refuted_problems(const session *run) {
     return refuted;
 }
 
+/* A misspelt function, or a `supports` that forgot an operation, must not hide behind the rest. */
+static void warn_if_declined(session *run, const impl_run *by, int op) {
+    const selection *chosen = run->selection;
+    const coverage *covered = &by->coverage[op];
+    const char *reason = covered->decline_reason;
+    const tally all = impl_run_tally(by);
+    const bool has_function = by->impl->is_python && operation_at(op)->classic &&
+                              !(reason && g_str_has_prefix(reason, NO_FUNCTION_REASON));
+    const bool is_wanted = chosen->ops >> op & 1 || (has_function && chosen->terms->len == 0);
+    if (!is_wanted || !by->impl->is_named || chosen->plan.shards > 1 || tally_ran(&all) == 0 ||
+        covered->tally.counts[STATUS_UNSUPPORTED] < tally_offered(&covered->tally)) {
+        return;
+    }
+    sentence_add(run->conclusion.warnings[WARNING_RUN],
+                 "%s %s went unchecked: every case was declined%s%s%s", covered->impl, covered->op,
+                 reason ? " (" : "", reason ? reason : "", reason ? ")" : "");
+}
+
 static void take_evidence(session *run, const impl_run *by) {
     conclusion *reached = &run->conclusion;
     for (int op = 0; op < operation_count(); op++) {
         if (tally_offered(&by->coverage[op].tally) > 0) {
             g_array_append_val(reached->coverage, by->coverage[op]);
+            warn_if_declined(run, by, op);
         } else if (run->ran_out_of_time && selection_has_op(run->selection, op) &&
                    run->selection->listed->len == 0) {
             sentence_add(reached->warnings[WARNING_RUN],

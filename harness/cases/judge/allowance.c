@@ -3,6 +3,7 @@
 #include "harness/cases/generate/declared.h"
 #include "harness/cases/judge/independence.h"
 #include "harness/cases/judge/judge.h"
+#include "harness/worker/remarks.h"
 
 #define SAFETY_FACTOR 4
 #define SENSITIVITY_STEP 0x1p-24
@@ -39,6 +40,7 @@ typedef struct judging {
     int64_t count;
     perturber draws;
     bool has_float_input, zeros_pass, has_few_terms;
+    bool has_unjudged; /* an element that is finite where the reference's is not */
     double corner_amplitude;
 } judging;
 
@@ -102,8 +104,9 @@ static void find_suspects(judging *state, int which) {
             const bool is_drawn = learn(output, moved, SENSITIVITY_STEP, &element);
             if (!is_drawn && excess_of(output, &element) > 1)
                 g_array_append_val(output->suspects, element);
-            if (!state->zeros_pass) continue;
             const number truth = line_get(output->truth, i);
+            state->has_unjudged |= !isfinite(truth.real) && isfinite(line_get(output->got, i).real);
+            if (!state->zeros_pass) continue;
             state->zeros_pass =
                 truth.integer == 0 && (seam_is_integer(moved.type) || !isfinite(truth.real) ||
                                        fabs(truth.real) <= allowance_of(output, &element));
@@ -321,6 +324,13 @@ static bool judge_outputs(judging *state, const experiment *data, const launched
         return describe_suspects(data, &state->outputs[i], i, result, state->count, outcome);
     }
     outcome->is_weak = state->zeros_pass;
+    if (state->has_unjudged) {
+        g_autofree char *warning = g_strdup_printf(
+            "%s gives finite values where the reference gives NaN or an infinity, and those are "
+            "not judged: narrow the definition's `values`, or give it `exact` or `accept`",
+            state->call->op->name);
+        remarks_warn(warning);
+    }
     return true;
 }
 

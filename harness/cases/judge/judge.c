@@ -17,9 +17,12 @@ static bool agrees_with_stored(const experiment *data, const launched *result, v
     const bool stored_is_right =
         outputs_match(&data->request, &stored, data->expected, data->atol, NULL) ||
         is_right(data, &stored, &of_stored);
-    return stored_is_right
-               ? is_right(data, result, outcome)
-               : outputs_match(&data->request, result, data->stored, data->atol, outcome);
+    if (stored_is_right) return is_right(data, result, outcome);
+    g_auto(verdict) mismatch = {0}, of_result = {0};
+    outputs_match(&data->request, result, data->stored, data->atol, &mismatch);
+    return verdict_set(outcome, STATUS_FAIL, "%s; the reference disagrees with the vector%s",
+                       mismatch.message,
+                       is_right(data, result, &of_result) ? ", and accepts this result" : " too");
 }
 
 bool experiment_judge(const experiment *data, launcher *on, const launched *result,
