@@ -17,23 +17,29 @@ staging staging_plain(const request *call) {
     return plain;
 }
 
-static void arrange(const device *on, const request *call, const staging *how, arrangement *made) {
-    made->op = call->op;
-    request_bind(call, on->description.device, &made->bound);
-    made->bound.call.variant = on->variant_count ? how->launch % on->variant_count : 0;
-    made->bound.call.seed = how->seed;
-    const fence side = guard_fence(how->guard);
+void staging_bind(const staging *how, const request *call, const device *on, bound_call *bound) {
+    request_bind(call, on->description.device, bound);
+    bound->call.variant = on->variant_count ? how->launch % on->variant_count : 0;
+    bound->call.seed = how->seed;
     for (int i = 0; i < call->input_count; i++) {
         size_t origin = 0;
-        const size_t span = placement_span(&call->inputs[i], &how->inputs[i], &origin);
+        placement_span(&call->inputs[i], &how->inputs[i], &origin);
+        memcpy(bound->inputs[i].strides, how->inputs[i].strides, sizeof how->inputs[i].strides);
+        bound->inputs[i].byte_offset = origin;
+    }
+}
+
+static void arrange(const device *on, const request *call, const staging *how, arrangement *made) {
+    made->op = call->op;
+    staging_bind(how, call, on, &made->bound);
+    const fence side = guard_fence(how->guard);
+    for (int i = 0; i < call->input_count; i++) {
+        const size_t span = placement_span(&call->inputs[i], &how->inputs[i], &(size_t){0});
         const size_t offset = (size_t)how->inputs[i].offset * seam_type_size(call->inputs[i].type);
         const buffer_offsets at = made->input_offsets[i] =
             buffer_offsets_plan(on, span, offset, side);
-        memcpy(made->bound.inputs[i].strides, how->inputs[i].strides,
-               sizeof how->inputs[i].strides);
         made->is_far[i] = placement_is_far(&call->inputs[i], &how->inputs[i]);
-        made->bound.inputs[i].byte_offset =
-            (made->is_far[i] ? offset : at.first - at.base) + origin;
+        made->bound.inputs[i].byte_offset += made->is_far[i] ? offset : at.first - at.base;
     }
     for (int i = request_outputs(call, made->outputs) - 1; i >= 0; i--) {
         const output_spec *output = &made->outputs[i];

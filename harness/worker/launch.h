@@ -18,6 +18,10 @@ typedef struct staging {
 /* Dense inputs, garbage guards and the default variant. */
 staging staging_plain(const request *call);
 
+/* Describes the call with its strides, variant and seed. Each input's `byte_offset` leads from the
+ * start of its span to element 0. */
+void staging_bind(const staging *how, const request *call, const device *on, bound_call *bound);
+
 /* A device and the buffers that its calls use. */
 struct launcher {
     device device;
