@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "harness/core/file.h"
+#include "harness/supervisor/definition_files.h"
 #include "perf/run.h"
 #include "perf/table.h"
 
@@ -15,7 +16,7 @@ static const struct argp_option option_table[] = {
      "every built-in back end that has a real device here",
      1},
     {"workload", WORKLOAD, "NAME", 0,
-     "One from below, or an operation for all of its own. Repeatable", 2},
+     "One from below, an operation for all of its own, or a case id. Repeatable", 2},
     {"size", SIZE, "N", 0, "Elements, such as 16777216, 2^24, 2^24+1 or 10x2^24. Repeatable", 3},
     {"full", FULL, NULL, 0, "Every workload, at sizes from 2^10 to 2^28 as memory allows", 4},
     {"repetitions", REPETITIONS, "N", 0, "How often each benchmark is timed (9)", 5},
@@ -65,8 +66,10 @@ static char *describe_command(void) {
         g_string_append_printf(doc, "%c %-31s %s\n", each->is_main ? '*' : ' ', each->name,
                                each->summary);
     }
-    g_string_append(
-        doc, "\nExample:\n  seam bench --impl openmp --impl ./mine.so --workload scan --size 2^24");
+    g_string_append(doc, "\nExamples:\n"
+                         "  seam bench --impl openmp --impl ./mine.so --workload scan --size 2^24\n"
+                         "  seam bench --define ops.py --impl mine.py --workload "
+                         "norm/f16/M=64,N=8192");
     return g_string_free(doc, false);
 }
 
@@ -78,6 +81,8 @@ static bool check_out(const char *path, const GPtrArray *impls, GError **error) 
             return set_error(error, "--out %s would overwrite the plug-in", path);
         }
     }
+    if (definition_files_include(path))
+        return set_error(error, "--out %s would overwrite the definitions", path);
     /* What is named .json and is no JSON at all is a leftover, such as a redirected table. */
     g_autofree char *start = file_peek(path);
     const bool is_leftover = g_str_has_suffix(path, ".json") && !strpbrk(start, "{[");
@@ -122,10 +127,33 @@ static int complain_of_nothing(const GPtrArray *benchmarks) {
                          status_names[first->outcome.status], first->outcome.message);
 }
 
+/* Whether a reference went wrong, which it then says. */
+static bool complain_of_reference(const GPtrArray *benchmarks) {
+    for (guint i = 0; i < benchmarks->len; i++) {
+        const benchmark *each = benchmarks->pdata[i];
+        if (!each->outcome.blames_reference || each->outcome.was_killed) continue;
+        complain_that("the reference of %s went wrong on %s, so %s was not timed: %s",
+                      workload_operation(each->workload)->name, each->label,
+                      each->timed_impl->label, each->outcome.message);
+        return true;
+    }
+    return false;
+}
+
+static void print_warnings(const GPtrArray *impls) {
+    for (guint i = 0; i < impls->len; i++) {
+        const impl *each = impls->pdata[i];
+        const char *warning;
+        json_t *unused;
+        json_object_foreach(each->warnings, warning, unused)
+            complain_that("warning: %s: %s", each->label, warning);
+    }
+}
+
 static void print_results(const options *chosen, const timed_set *timed_impls,
                           const GPtrArray *all) {
     /* Whoever gave no sizes and has a file gets the headline figures, not hundreds of rows. */
-    const bool is_brief = chosen->out && chosen->plan.sizes->len == 0;
+    const bool is_brief = chosen->out && chosen->plan.sizes->len == 0 && !case_workload_at(0);
     g_autoptr(GString) text = g_string_new(NULL);
     table_append(text, all, is_brief);
     table_append_summary(text, timed_impls, all);
@@ -137,7 +165,9 @@ static int run(const options *chosen, timed_set *timed_impls) {
     g_autoptr(GPtrArray) benchmarks = bench_run(&chosen->plan, timed_impls, progress_draw);
     progress_erase();
     const outcome_counts counts = count_outcomes(&chosen->plan, benchmarks);
+    print_warnings(timed_impls->asked.impls);
     if (counts.timed + counts.failed == 0) {
+        if (complain_of_reference(benchmarks)) return EXIT_COULD_NOT;
         return interrupt_arrived() ? complain_that("interrupted before any benchmark had finished")
                                    : complain_of_nothing(benchmarks);
     }
@@ -148,6 +178,7 @@ static int run(const options *chosen, timed_set *timed_impls) {
     print_results(chosen, timed_impls, benchmarks);
     if (error) return complain(error);
     if (interrupt_arrived()) return complain_that("interrupted: the finished benchmarks are kept");
+    if (complain_of_reference(benchmarks)) return EXIT_COULD_NOT;
     if (!timed_set_close(timed_impls, &error)) {
         complain(error);
         return EXIT_FAILED;
@@ -164,8 +195,10 @@ int command_bench(int argc, char **argv) {
     g_auto(timed_set) timed_impls = {0};
     interrupts_catch();
     const bool is_ready =
+        bench_plan_check(&chosen.plan, &error) &&
         (chosen.out == NULL || check_out(chosen.out, chosen.impls, &error)) &&
-        timed_set_open(&timed_impls, g_steal_pointer(&chosen.impls), chosen.timeout, &error);
+        timed_set_open(&timed_impls, g_steal_pointer(&chosen.impls),
+                       bench_plan_named_ops(&chosen.plan), chosen.timeout, &error);
     const int status = is_ready ? run(&chosen, &timed_impls) : complain(error);
     g_clear_pointer(&chosen.impls, g_ptr_array_unref);
     bench_plan_clear(&chosen.plan);

@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 # What is timed, which the supervisor and the workers both know.
-add_library(seam_workloads STATIC copy.c dataset.c sized_workload.c workload.c)
+add_library(seam_workloads STATIC case_workload.c copy.c dataset.c sized_workload.c workload.c)
 target_link_libraries(seam_workloads PUBLIC seam_supervisor PRIVATE seam_warnings)
 
 add_library(seam_perf_worker STATIC

@@ -34,14 +34,14 @@ void batch_clear(batch *group) {
 
 load load_of_dataset(const sized_workload *work) {
     const double bytes = (double)dataset_size(work);
-    return (load){.host = bytes, .passing = bytes};
+    return (load){.host = bytes, .passing = bytes + workload_wide_bytes(work)};
 }
 
 load load_of_benchmark(const benchmark *entry, const sized_workload *work) {
     const double tensors = (double)workload_footprint(work),
                  all = tensors + entry->latest.scratch_bytes;
-    return entry->timed_impl->is_on_host ? (load){all, 0, PASSING_COPIES * tensors}
-                                         : (load){0, all, PASSING_COPIES * tensors};
+    const double passing = PASSING_COPIES * tensors + workload_wide_bytes(work);
+    return entry->timed_impl->is_on_host ? (load){all, 0, passing} : (load){0, all, passing};
 }
 
 load load_sum(load a, load b) {

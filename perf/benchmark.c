@@ -12,6 +12,38 @@ static double member_number(const json_t *reply, const char *name) {
     return json_number_value(json_object_get(reply, name));
 }
 
+/* What goes wrong in the reference is no verdict on the implementation. */
+static const json_t *ask(benchmark *entry, json_t *question, int64_t load) {
+    const json_t *reply = timed_impl_ask(entry->timed_impl, question, load, &entry->outcome);
+    if (entry->outcome.blames_reference) entry->outcome.status = STATUS_SKIPPED;
+    return reply;
+}
+
+static int64_t load_of(const sized_workload *work) {
+    return workload_case(work->workload) ? case_load(&work->test) : work->n;
+}
+
+dataset *dataset_make(const sized_workload *work, const timed_impl *reference, verdict *outcome) {
+    g_autoptr(GError) error = NULL;
+    dataset *made = dataset_new(work, &error);
+    if (made == NULL) {
+        verdict_set(outcome, STATUS_SKIPPED, "%s", error->message);
+        return NULL;
+    }
+    g_autofree char *path = dataset_path(made);
+    json_t *question = json_pack("{ss ss sI ss}", "do", "bench_dataset", "workload",
+                                 work->workload->name, "n", (json_int_t)work->n, "dataset", path);
+    const json_t *reply = timed_impl_ask(reference, question, load_of(work), outcome);
+    if (reply) {
+        made->bytes_moved = (uint64_t)member_number(reply, "bytes_moved");
+        return made;
+    }
+    outcome->blames_reference |= status_is_failure(outcome->status);
+    outcome->status = STATUS_SKIPPED;
+    dataset_free(made);
+    return NULL;
+}
+
 benchmark *benchmark_new(const sized_workload *work, const timed_impl *by, int repetitions,
                          bool is_cold) {
     benchmark *made = g_new(benchmark, 1);
@@ -19,14 +51,18 @@ benchmark *benchmark_new(const sized_workload *work, const timed_impl *by, int r
         .name = g_strdup_printf("%s/%s/%" PRId64, work->workload->name, by->label, work->n),
         .workload = work->workload,
         .n = work->n,
+        .load = load_of(work),
         .timed_impl = by,
         .repetitions = repetitions,
         .is_cold = is_cold,
         .latest = {.items = (double)workload_items(work),
-                   .input_bytes = (double)workload_input_bytes(work)},
+                   .input_bytes = (double)workload_input_bytes(work),
+                   .flops = *work->test.request.op->declared.work
+                                ? request_work(&work->test.request)
+                                : 0},
         .seconds = g_array_new(false, false, sizeof(double)),
     };
-    const json_t *reply = timed_impl_ask(by, question_for(made, "bench_survey"), 0, &made->outcome);
+    const json_t *reply = ask(made, question_for(made, "bench_survey"), 0);
     made->latest.label = made->label = text_one_line(json_member_text(reply, "label"));
     made->latest.scratch_bytes = member_number(reply, "scratch");
     return made;
@@ -53,7 +89,7 @@ void benchmark_repeat(benchmark *entry) {
     json_object_update_new(question, json_pack("{ss sb sb}", "dataset", entry->dataset_path, "cold",
                                                entry->is_cold, "last",
                                                (int)entry->seconds->len + 1 == entry->repetitions));
-    const json_t *reply = timed_impl_ask(entry->timed_impl, question, entry->n, &entry->outcome);
+    const json_t *reply = ask(entry, question, entry->load);
     if (reply == NULL) return;
     entry->latest.seconds = member_number(reply, "seconds");
     entry->latest.calls = member_number(reply, "calls");

@@ -12,6 +12,7 @@ typedef struct benchmark {
     char *name; /* WORKLOAD/LABEL/N */
     const workload *workload;
     int64_t n;
+    int64_t load; /* for the limits on time */
     const timed_impl *timed_impl;
     int repetitions;
     bool is_cold;
@@ -28,6 +29,10 @@ typedef struct benchmark {
 benchmark *benchmark_new(const sized_workload *work, const timed_impl *by, int repetitions,
                          bool is_cold);
 void benchmark_free(benchmark *entry);
+
+/* Has the reference's worker make it. Otherwise the verdict is a skip, which may blame the
+ * reference. */
+dataset *dataset_make(const sized_workload *work, const timed_impl *reference, verdict *outcome);
 
 void benchmark_use(benchmark *entry, const dataset *data);
 

@@ -33,28 +33,24 @@ static contents contents_of(const sized_workload *work, experiment *holder) {
     for (int i = 0; i < call->input_count; i++)
         add_part(&all, &holder->inputs[i], &call->inputs[i]);
     output_spec outputs[MAX_OUTPUTS];
-    const int answers = work->family->judge ? 0 : request_outputs(call, outputs);
+    const int answers = work->family.judge ? 0 : request_outputs(call, outputs);
     for (int i = 0; i < answers; i++) add_part(&all, &holder->expected[i], &outputs[i].desc);
     return all;
 }
 
 size_t dataset_size(const sized_workload *work) { return contents_of(work, &(experiment){0}).size; }
 
-static bool generate(const sized_workload *work, experiment *made) {
-    if (work->family->fill == NULL) {
-        g_auto(verdict) outcome = {0};
-        return experiment_generate(&work->test, made) &&
-               (work->family->judge || experiment_expect(made, &outcome));
+static bool generate(const sized_workload *work, experiment *made, verdict *outcome) {
+    const workload_family *family = &work->family;
+    if (family->fill ? !tensor_allocate(&made->inputs[0], &work->test.request.inputs[0])
+                     : !experiment_generate(&work->test, made)) {
+        return verdict_set(outcome, STATUS_SKIPPED, "no host memory for its data");
     }
-    if (!tensor_allocate(&made->inputs[0], &work->test.request.inputs[0])) return false;
-    work->family->fill(&made->inputs[0]);
-    return true;
+    if (family->fill) family->fill(&made->inputs[0]);
+    return family->judge || experiment_expect(made, outcome);
 }
 
 static bool store(int descriptor, const contents *all, GError **error) {
-    if (descriptor < 0 || ftruncate(descriptor, (off_t)all->size) != 0) {
-        return set_error(error, "cannot share its data: %s", strerror(errno));
-    }
     for (int i = 0; i < all->count; i++) {
         tensor *part = all->parts[i].place;
         lseek(descriptor, (off_t)all->parts[i].offset, SEEK_SET);
@@ -66,18 +62,29 @@ static bool store(int descriptor, const contents *all, GError **error) {
     return true;
 }
 
-dataset *dataset_new(const sized_workload *work, GError **error) {
+bool dataset_fill(const sized_workload *work, const char *path, uint64_t *bytes_moved,
+                  verdict *outcome) {
     g_auto(experiment) source = {0};
-    if (!generate(work, &source)) {
-        set_error(error, "no host memory for its data");
-        return NULL;
-    }
-    dataset *made = g_new(dataset, 1);
-    made->bytes_moved = workload_bytes_moved(work, source.expected);
-    made->descriptor = memfd_create("seam-dataset", MFD_CLOEXEC);
+    if (!generate(work, &source, outcome)) return false;
+    *bytes_moved = workload_bytes_moved(work, source.expected);
+    const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return verdict_set(outcome, STATUS_SKIPPED, "cannot open %s: %s", path, strerror(errno));
+    g_autoptr(GError) error = NULL;
     const contents all = contents_of(work, &source);
-    if (!store(made->descriptor, &all, error)) g_clear_pointer(&made, dataset_free);
-    return made;
+    const bool is_stored = store(descriptor, &all, &error);
+    close(descriptor);
+    return is_stored || verdict_set(outcome, STATUS_SKIPPED, "%s", error->message);
+}
+
+dataset *dataset_new(const sized_workload *work, GError **error) {
+    dataset *made = g_new0(dataset, 1);
+    made->descriptor = memfd_create("seam-dataset", MFD_CLOEXEC);
+    if (made->descriptor >= 0 && ftruncate(made->descriptor, (off_t)dataset_size(work)) == 0)
+        return made;
+    set_error(error, "cannot share its data: %s", strerror(errno));
+    dataset_free(made);
+    return NULL;
 }
 
 void dataset_free(dataset *data) {

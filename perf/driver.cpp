@@ -60,6 +60,8 @@ void repeat(benchmark::State &state, const driver_entry &entry) {
     state.counters["input_bytes"] = sample.input_bytes;
     state.counters["scratch_bytes"] = sample.scratch_bytes;
     state.counters["calls"] = sample.calls;
+    if (sample.flops > 0 && sample.seconds > 0)
+        state.counters["flops_per_second"] = sample.flops / sample.seconds;
     if (sample.label != nullptr) state.SetLabel(sample.label);
 }
 

@@ -14,6 +14,7 @@ typedef struct driver_sample {
     double seconds;
     double upload_seconds, download_seconds;
     double items, bytes, input_bytes, scratch_bytes;
+    double flops;      /* the declared work, or 0 */
     double calls;      /* how many were timed together */
     const char *label; /* what was run; may be NULL */
 } driver_sample;

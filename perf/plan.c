@@ -29,7 +29,25 @@ void bench_plan_clear(bench_plan *plan) {
     g_clear_pointer(&plan->sizes, g_array_unref);
 }
 
+static bool ask_for_case(const operation *op, GError **error) {
+    enum { EXAMPLE_EXTENT = 1024 };
+    test_case example = {.request = request_of(op)};
+    example.request.batch_rank = op->signature.has_batch ? MAX(op->least_batch_rank, 1) : 0;
+    for (int i = 0; i < example.request.batch_rank; i++) example.request.batch[i] = 1;
+    for (int i = 0; i < op->signature.extent_count; i++)
+        example.request.extents[i] = op->signature.extent_count > 3 ? 32 : EXAMPLE_EXTENT;
+    g_autofree char *id = request_complete(&example.request, NULL) ? case_id(&example) : NULL;
+    return set_error(error, "%s has no workloads of its own: give --workload a case id%s%s",
+                     op->name, id ? ", such as " : "", id ? id : "");
+}
+
 bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) {
+    if (strpbrk(name, "/:")) {
+        g_autofree char *id = g_strdelimit(g_strdup(name), ":", '/');
+        const workload *given = case_workload_parse(id, error);
+        if (given) g_ptr_array_add(to->workloads, (void *)given);
+        return given != NULL;
+    }
     const guint before = to->workloads->len;
     for (int i = 0; workload_at(i); i++) {
         const workload *each = workload_at(i);
@@ -37,8 +55,29 @@ bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) 
             g_ptr_array_add(to->workloads, (void *)each);
         }
     }
-    return to->workloads->len > before ||
-           set_error(error, "unknown workload '%s': `seam bench --help` lists them", name);
+    if (to->workloads->len > before) return true;
+    if (operation_named(name)) return ask_for_case(operation_named(name), error);
+    return set_error(error, "unknown workload '%s': `seam bench --help` lists them", name);
+}
+
+bool bench_plan_check(const bench_plan *plan, GError **error) {
+    for (int i = 0; i < operation_count() && plan->workloads->len == 0; i++) {
+        if (operation_at(i)->origin.path) return ask_for_case(operation_at(i), error);
+    }
+    bool has_open_size = plan->workloads->len == 0;
+    for (guint i = 0; i < plan->workloads->len; i++)
+        has_open_size |= workload_case(plan->workloads->pdata[i]) == NULL;
+    return has_open_size || (plan->sizes->len == 0 && !plan->is_full) ||
+           set_error(error, "a case id has its own size: leave out --size and --full");
+}
+
+uint64_t bench_plan_named_ops(const bench_plan *plan) {
+    uint64_t named = 0;
+    for (guint i = 0; i < plan->workloads->len; i++) {
+        const int index = operation_index(workload_operation(plan->workloads->pdata[i]));
+        if (index >= 0) named |= UINT64_C(1) << index;
+    }
+    return named;
 }
 
 bool bench_plan_add_size(bench_plan *to, const char *text, GError **error) {

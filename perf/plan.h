@@ -15,11 +15,17 @@ typedef struct bench_plan {
 bench_plan bench_plan_new(void);
 void bench_plan_clear(bench_plan *plan);
 
-/* A workload's name, or an operation's, which stands for all its workloads. */
+/* A workload's name; an operation's, which stands for all its workloads; or a case id. */
 bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error);
 
 /* Such as 16777216, 2^24, 2^24+1 or 10x2^24. */
 bool bench_plan_add_size(bench_plan *to, const char *text, GError **error);
+
+/* Whether the options make sense together, once all are known. */
+bool bench_plan_check(const bench_plan *plan, GError **error);
+
+/* A bit for the operation of each workload that was named. */
+uint64_t bench_plan_named_ops(const bench_plan *plan);
 
 /* Every size at which something is timed, rising. */
 GArray *bench_plan_sizes(const bench_plan *plan);

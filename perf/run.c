@@ -52,9 +52,11 @@ static GPtrArray *survey(bench *run, const sized_workload *work) {
     return takers;
 }
 
-static void skip_all(const GPtrArray *benchmarks, const char *reason) {
+static void skip_all(const GPtrArray *benchmarks, const verdict *why) {
     for (guint i = 0; i < benchmarks->len; i++) {
-        verdict_set(&((benchmark *)benchmarks->pdata[i])->outcome, STATUS_SKIPPED, "%s", reason);
+        verdict *outcome = &((benchmark *)benchmarks->pdata[i])->outcome;
+        *outcome = *why;
+        outcome->message = g_strdup(why->message);
     }
 }
 
@@ -71,10 +73,10 @@ static uint64_t enter(bench *run, const sized_workload *work, const GPtrArray *t
 
     g_autofree char *activity = g_strconcat("making the data of ", work->workload->name, NULL);
     if (run->progress) run->progress(run->done_cost / run->total_cost, activity);
-    g_autoptr(GError) error = NULL;
-    dataset *data = dataset_new(work, &error);
+    g_auto(verdict) making = {0};
+    dataset *data = dataset_make(work, &run->timed_set->reference, &making);
     if (data == NULL) {
-        skip_all(takers, error->message);
+        skip_all(takers, &making);
         return 0;
     }
     for (guint i = 0; i < takers->len; i++) {
@@ -105,17 +107,21 @@ static uint64_t add_workload(bench *run, const workload *work, int64_t n, bool n
     return needs_contestant && !has_contestant(takers) ? 0 : enter(run, &made, takers);
 }
 
+/* Adds a workload and the copy that is its roof. False if it is not timed. */
+static bool add_with_roof(bench *run, const workload *work, int64_t n) {
+    const uint64_t bytes_moved = add_workload(run, work, n, true);
+    run->waiting_cost += FIXED_COST + (double)n;
+    if (bytes_moved > 0) add_workload(run, workload_copy(), roof_size_for(bytes_moved), false);
+    return bytes_moved > 0;
+}
+
 static void run_size(bench *run, int64_t n) {
     const workload *copy = workload_copy();
     bool wants_copy = g_ptr_array_find(run->plan->workloads, copy, NULL);
     for (int i = 0; workload_at(i); i++) {
         const workload *each = workload_at(i);
         if (each == copy || !bench_plan_includes(run->plan, each, n)) continue;
-        const uint64_t bytes_moved = add_workload(run, each, n, true);
-        run->waiting_cost += FIXED_COST + (double)n;
-        if (bytes_moved == 0) continue;
-        add_workload(run, copy, roof_size_for(bytes_moved), false);
-        wants_copy = true;
+        wants_copy |= add_with_roof(run, each, n);
     }
     if (wants_copy || bench_plan_includes(run->plan, copy, n))
         add_workload(run, copy, n, !wants_copy);
@@ -130,6 +136,8 @@ static double total_cost(const bench_plan *plan, const GArray *sizes) {
             if (bench_plan_includes(plan, workload_at(i), n)) cost += FIXED_COST + (double)n;
         }
     }
+    for (int i = 0; case_workload_at(i); i++)
+        cost += FIXED_COST + (double)case_size(workload_case(case_workload_at(i)));
     return cost;
 }
 
@@ -148,6 +156,10 @@ GPtrArray *bench_run(const bench_plan *plan, const timed_set *timed_impls,
     whole.batch.listener = &whole;
     driver_start(plan->repetitions);
     for (guint i = 0; i < sizes->len; i++) run_size(&whole, g_array_index(sizes, int64_t, i));
+    for (int i = 0; case_workload_at(i); i++) {
+        add_with_roof(&whole, case_workload_at(i), case_size(workload_case(case_workload_at(i))));
+    }
+    batch_run(&whole.batch);
     batch_clear(&whole.batch);
     return whole.benchmarks;
 }

@@ -1,5 +1,6 @@
 /* The benchmark file, as docs/benchmarks.md describes it. */
 #include "harness/core/machine.h"
+#include "harness/supervisor/definition_files.h"
 #include "perf/run.h"
 
 static void add_context(const char *name, const char *label, const char *value) {
@@ -23,6 +24,13 @@ static bool took_part(const timed_impl *who, const GPtrArray *benchmarks) {
     return false;
 }
 
+static void describe_definitions(void) {
+    g_autoptr(json_t) defined = defined_operations_to_json();
+    if (json_array_size(defined) == 0) return;
+    g_autofree char *text = json_dumps(defined, JSON_COMPACT | JSON_ENSURE_ASCII);
+    driver_add_context("seam_definitions", text);
+}
+
 char *bench_file(const bench_plan *plan, const timed_set *timed_impls,
                  const GPtrArray *benchmarks) {
     g_autoptr(json_t) machine = machine_to_json();
@@ -34,6 +42,7 @@ char *bench_file(const bench_plan *plan, const timed_set *timed_impls,
     }
     add_context("cache", NULL, plan->is_cold ? "cold" : "warm");
     add_context("finished", NULL, interrupt_arrived() ? "no" : "yes");
+    describe_definitions();
     for (guint i = 0; i < timed_impls->timed_impls->len; i++) {
         const timed_impl *each = timed_impls->timed_impls->pdata[i];
         if (!each->is_platform || took_part(each, benchmarks)) describe_timed_impl(each);

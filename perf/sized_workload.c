@@ -26,13 +26,14 @@ test_case case_at_size(const char *id, int64_t row_length, int64_t n) {
 }
 
 sized_workload workload_at_size(const workload *work, int64_t n) {
-    sized_workload made = {
-        .workload = work, .family = &workload_operation(work)->benchmarks, .n = n};
+    const workload_family *family = &workload_operation(work)->benchmarks;
+    sized_workload made = {.workload = work, .family = *family, .n = n};
     if (work->id) {
-        made.test = case_at_size(work->id, work->row_length, n);
-        experiment staged;
-        experiment_stage(&made.test, &staged);
-        made.staging = staged.staging;
+        const test_case *given = workload_case(work);
+        made.test = given ? *given : case_at_size(work->id, work->row_length, n);
+        made.staging = case_staging(&made.test);
+        /* A family's own judge and its other conventions hold only for its own cases. */
+        if (given) made.family = (workload_family){.control = family->control};
     } else {
         made.test.request = request_of(workload_operation(work));
         request_complete_for(&made.test.request,
@@ -43,7 +44,8 @@ sized_workload workload_at_size(const workload *work, int64_t n) {
 }
 
 int64_t workload_items(const sized_workload *work) {
-    return work->workload->id ? desc_count(request_main(&work->test.request)) : work->n;
+    const bool is_exact = work->workload->id == NULL || workload_case(work->workload);
+    return is_exact ? work->n : desc_count(request_main(&work->test.request));
 }
 
 uint64_t workload_input_bytes(const sized_workload *work) {
@@ -64,6 +66,18 @@ uint64_t workload_footprint(const sized_workload *work) {
         bytes += desc_bytes(&outputs[i].desc);
     }
     return bytes;
+}
+
+double workload_wide_bytes(const sized_workload *work) {
+    enum { WIDE_COPIES = 4 }; /* as given, perturbed, and the reference's own temporaries */
+    const request *call = &work->test.request;
+    if (call->op->classic) return 0;
+    output_spec outputs[MAX_OUTPUTS];
+    double elements = 0;
+    for (int i = 0; i < call->input_count; i++) elements += (double)desc_count(&call->inputs[i]);
+    for (int i = request_outputs(call, outputs) - 1; i >= 0; i--)
+        elements += (double)desc_count(&outputs[i].desc);
+    return WIDE_COPIES * sizeof(double) * elements;
 }
 
 uint64_t workload_bytes_moved(const sized_workload *work, const tensor *expected) {

@@ -1,4 +1,4 @@
-/* A workload: a workload at one size, without its data. */
+/* A workload at one size, without its data. */
 #ifndef SEAM_PERF_SIZED_WORKLOAD_H
 #define SEAM_PERF_SIZED_WORKLOAD_H
 
@@ -9,7 +9,7 @@ enum { SIZE_LIMIT_POWER = 31 };
 
 typedef struct sized_workload {
     const workload *workload;
-    const workload_family *family;
+    workload_family family;
     int64_t n;
     test_case test; /* of a copy, only the request */
     staging staging;
@@ -27,6 +27,9 @@ uint64_t workload_input_bytes(const sized_workload *work);
 
 /* The memory that its tensors take, gaps included. */
 uint64_t workload_footprint(const sized_workload *work);
+
+/* The memory that the reference of a declared operation, and its judge, take for a while. */
+double workload_wide_bytes(const sized_workload *work);
 
 /* The bytes that it must read and write. `expected` gives the count, if it has one. */
 uint64_t workload_bytes_moved(const sized_workload *work, const tensor *expected);

@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-enum { NAME_COLUMNS = 3, COLUMNS = 9, LEAST_FOR_SPREAD = 3 };
+enum { NAME_COLUMNS = 3, COLUMNS = 10, LEAST_FOR_SPREAD = 3 };
 
 static const char *const headings[COLUMNS + 1] = {
     "workload", "n",       "implementation", "time",      "elements/s",
-    "GB/s",     "of roof", "spread",         "transfers",
+    "GB/s",     "of roof", "spread",         "transfers", "FLOP/s",
 };
 
 /* Three digits and the largest unit that fits; each unit is 1000 of the one before. */
@@ -35,17 +35,20 @@ static void fill_times(char **cells, const benchmark *entry, const GPtrArray *be
     *cells++ = entry->repetitions >= LEAST_FOR_SPREAD
                    ? g_strdup_printf("%.1f%%", 100 * spread / median)
                    : g_strdup("-");
-    *cells = transfers > 0 ? duration(transfers) : g_strdup("-");
+    *cells++ = transfers > 0 ? duration(transfers) : g_strdup("-");
+    if (entry->latest.flops > 0)
+        *cells = scaled(entry->latest.flops / median, WORDS(" ", "k", "M", "G", "T", "P"));
 }
 
 /* A failure has one cell in place of all the figures. */
 static char **row_of_benchmark(const benchmark *entry, const benchmark *above,
                                const GPtrArray *all) {
-    const bool is_new_workload = above == NULL || above->workload != entry->workload;
+    const workload *work = entry->workload;
+    const bool is_new_workload = above == NULL || above->workload != work;
     GString *size = g_string_new(NULL);
     if (is_new_workload || above->n != entry->n) size_append(size, entry->n);
     char **cells = g_new0(char *, COLUMNS + 1);
-    cells[0] = g_strdup(is_new_workload ? entry->workload->name : "");
+    cells[0] = g_strdup(!is_new_workload ? "" : workload_case(work) ? work->id : work->name);
     cells[1] = g_string_free(size, false);
     cells[2] = g_strdup(entry->timed_impl->label);
     cells[NAME_COLUMNS] = benchmark_failure(entry);
@@ -87,7 +90,7 @@ static void add_rows(GPtrArray *rows, const workload *work, const GPtrArray *all
 }
 
 static int aligned_columns(char *const *cells) {
-    return cells[NAME_COLUMNS + 1] ? COLUMNS : NAME_COLUMNS;
+    return cells[NAME_COLUMNS + 1] ? (int)g_strv_length((char **)cells) : NAME_COLUMNS;
 }
 
 static void append_row(GString *text, char *const *cells, const int *widths) {
@@ -103,9 +106,15 @@ static void append_row(GString *text, char *const *cells, const int *widths) {
 
 void table_append(GString *text, const GPtrArray *benchmarks, bool is_brief) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (int i = 0; case_workload_at(i); i++)
+        add_rows(rows, case_workload_at(i), benchmarks, is_brief);
     for (int i = 0; workload_at(i); i++) add_rows(rows, workload_at(i), benchmarks, is_brief);
     if (rows->len == 0) return;
-    g_ptr_array_insert(rows, 0, g_strdupv((char **)headings));
+    char **head = g_strdupv((char **)headings);
+    bool has_flops = false;
+    for (guint i = 0; i < rows->len; i++) has_flops |= aligned_columns(rows->pdata[i]) == COLUMNS;
+    if (!has_flops) g_clear_pointer(&head[COLUMNS - 1], g_free);
+    g_ptr_array_insert(rows, 0, head);
     int widths[COLUMNS] = {0};
     for (guint i = 0; i < rows->len; i++) {
         char **cells = rows->pdata[i];
@@ -145,9 +154,12 @@ void table_append_summary(GString *text, const timed_set *timed_impls,
                           const GPtrArray *benchmarks) {
     for (guint i = 0; i < benchmarks->len && !interrupt_arrived(); i++) {
         const benchmark *each = benchmarks->pdata[i];
-        if (each->outcome.status != STATUS_SKIPPED) continue;
+        const bool is_declined_case =
+            each->outcome.status == STATUS_UNSUPPORTED && workload_case(each->workload);
+        if (each->outcome.status != STATUS_SKIPPED && !is_declined_case) continue;
         g_autofree char *reason = text_one_line(each->outcome.message);
-        g_string_append_printf(text, "Skipped %s: %s\n", each->name, reason);
+        g_string_append_printf(text, "%s %s: %s\n", is_declined_case ? "Unsupported" : "Skipped",
+                               each->name, reason);
     }
     for (guint i = 0; i < timed_impls->timed_impls->len; i++) {
         const timed_impl *each = timed_impls->timed_impls->pdata[i];

@@ -95,13 +95,27 @@ static bool open_host_copies(timed_set *set, GError **error) {
     return true;
 }
 
-bool timed_set_open(timed_set *made, GPtrArray *impls, double timeout, GError **error) {
+static bool open_reference(timed_set *set, GError **error) {
+    GPtrArray *one = impl_list_new();
+    impl_list_add(one, "reference", NULL);
+    if (!impl_set_open(&set->references, one, &set->reference_setup, error)) return false;
+    set->reference.worker = set->references.workers->pdata[0];
+    signal_worker(set->reference.worker, SIGSTOP);
+    return true;
+}
+
+bool timed_set_open(timed_set *made, GPtrArray *impls, uint64_t named_ops, double timeout,
+                    GError **error) {
     *made = (timed_set){
-        .setup = {.is_timed = true, .timeout = timeout, .memory_limit = machine_free_bytes()},
+        .setup = {.is_timed = true,
+                  .named_ops = named_ops,
+                  .timeout = timeout,
+                  .memory_limit = machine_free_bytes()},
+        .reference_setup = {.memory_limit = machine_free_bytes()},
         .timed_impls = g_ptr_array_new_with_free_func((GDestroyNotify)timed_impl_free),
     };
     if (!impl_set_open(&made->asked, impls, &made->setup, error) ||
-        !drop_simulators(&made->asked, error) ||
+        !drop_simulators(&made->asked, error) || !open_reference(made, error) ||
         (uses_host(&made->asked) && !open_host_copies(made, error))) {
         return false;
     }
@@ -127,4 +141,5 @@ void timed_set_clear(timed_set *set) {
     g_clear_pointer(&set->timed_impls, g_ptr_array_unref);
     impl_set_clear(&set->asked);
     impl_set_clear(&set->platform);
+    impl_set_clear(&set->references);
 }

@@ -14,14 +14,16 @@ typedef struct timed_impl {
 } timed_impl;
 
 typedef struct timed_set {
-    worker_setup setup;
-    impl_set asked, platform;
+    worker_setup setup, reference_setup;
+    impl_set asked, platform, references;
+    timed_impl reference; /* makes the datasets, and is not timed */
     GPtrArray *timed_impls;
 } timed_set;
 
-/* Takes `impls`, as roster_open does. A simulator is an error if it was named, and otherwise gets
+/* Takes `impls`, as impl_set_open does. A simulator is an error if it was named, and otherwise gets
  * an `absence`. The set must not move afterwards, and must be cleared even after a failure. */
-bool timed_set_open(timed_set *made, GPtrArray *impls, double timeout, GError **error);
+bool timed_set_open(timed_set *made, GPtrArray *impls, uint64_t named_ops, double timeout,
+                    GError **error);
 
 /* Closes every plug-in in good order. */
 bool timed_set_close(timed_set *set, GError **error);

@@ -17,10 +17,11 @@ const workload *workload_at(int index) {
 const workload *workload_named(const char *name) {
     int index = 0;
     while (workload_at(index) && strcmp(workload_at(index)->name, name) != 0) index++;
-    return workload_at(index);
+    return workload_at(index) ? workload_at(index) : case_workload_named(name);
 }
 
 const operation *workload_operation(const workload *work) {
+    if (workload_case(work)) return workload_case(work)->request.op;
     for (int i = 0; i <= operation_count(); i++) {
         for (const workload *each = timed_operation(i)->benchmarks.workloads; each && each->name;
              each++) {

@@ -3,6 +3,7 @@
 #define SEAM_PERF_WORKLOAD_H
 
 #include "harness/cases/experiment.h"
+#include "perf/case_workload.h"
 
 const operation *copy_operation(void);
 
@@ -11,7 +12,7 @@ enum { COPY_ELEMENT_SIZE = 4 };
 
 static inline const workload *workload_copy(void) { return copy_operation()->benchmarks.workloads; }
 
-/* NULL past the last. */
+/* Those of the operations and the copy, whose sizes are open. NULL past the last. */
 const workload *workload_at(int index);
 
 /* NULL if there is none. */

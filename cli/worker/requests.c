@@ -16,6 +16,7 @@ static const struct {
     {"save", serve_save},
     {"run", serve_run},
     {"bench_survey", serve_bench_survey},
+    {"bench_dataset", serve_bench_dataset},
     {"bench_repeat", serve_bench_repeat},
 };
 

@@ -2,6 +2,7 @@
 #include "conformance/huge/huge.h"
 #include "conformance/huge/plan.h"
 #include "conformance/huge/region.h"
+#include "harness/cases/experiment.h"
 #include "harness/core/machine.h"
 
 #define GIB 0x1p30
@@ -22,17 +23,12 @@ typedef struct huge_call {
 
 static void describe_call(huge_call *t) {
     const request *call = &t->test->request;
-    const uint32_t variants = t->on->variant_count;
-    request_bind(call, t->on->description.device, &t->bound);
+    const staging how = case_staging(t->test);
+    staging_bind(&how, call, t->on, &t->bound);
     request_outputs(call, t->specs);
-    t->bound.call.variant = variants ? (uint32_t)t->test->settings[SET_LAUNCH] % variants : 0;
-    t->bound.call.seed = (uint64_t)t->test->settings[SET_SEED];
     memcpy(t->stored, call->inputs, sizeof t->stored);
-    if (t->test->settings[SET_OTHER_LAYOUT] == LAYOUT_BROADCAST) {
-        const int other = 1 - call->op->main_input;
-        t->bound.inputs[other].strides[0] = 0;
-        t->stored[other].shape[0] = 1;
-    }
+    if (t->test->settings[SET_OTHER_LAYOUT] == LAYOUT_BROADCAST)
+        t->stored[1 - call->op->main_input].shape[0] = 1;
 }
 
 static bool fits_in(double needed, double room, const char *what, verdict *outcome) {
@@ -151,7 +147,8 @@ void huge_perform(const test_case *test, launcher *on, verdict *outcome) {
         return;
     }
     describe_call(&t);
-    if (!device_supports(t.on, &t.bound.call, outcome) ||
+    if (!launch_is_offered(on, test->request.op, outcome) ||
+        !device_supports(t.on, &t.bound.call, outcome) ||
         !device_scratch_size(t.on, &t.bound.call, &t.scratch_size, outcome)) {
         return;
     }

@@ -1,20 +1,14 @@
 #include "perf/worker/offer.h"
 
-static void bind(offer *offered, const device *to) {
-    request_bind(&offered->request, to->description.device, &offered->bound);
-    for (int i = 0; i < offered->request.input_count; i++) {
-        const placement *place = &offered->work.staging.inputs[i];
-        size_t origin = 0;
-        placement_span(&offered->request.inputs[i], place, &origin);
-        memcpy(offered->bound.inputs[i].strides, place->strides, sizeof place->strides);
-        offered->bound.inputs[i].byte_offset = origin;
-    }
+static bool is_taken(offer *offered, const launcher *by, verdict *outcome) {
+    staging_bind(&offered->work.staging, &offered->request, &by->device, &offered->bound);
+    return device_supports(&by->device, &offered->bound.call, outcome);
 }
 
 /* Counts through the configs like an odometer. False when it is back at the workload's own. */
 static bool next_config(offer *offered) {
     const operation *op = offered->request.op;
-    for (const char *const *name = offered->work.family->free_params; name && *name; name++) {
+    for (const char *const *name = offered->work.family.free_params; name && *name; name++) {
         const int param = operation_find_param(op, *name);
         const param_spec *spec = &op->params[param];
         const double value =
@@ -26,29 +20,37 @@ static bool next_config(offer *offered) {
 }
 
 /* If none is taken, the reason that counts is the one for the workload as it stands. */
-static bool find_config(offer *offered, const device *to, verdict *outcome) {
-    if (device_supports(to, &offered->bound.call, outcome)) return true;
+static bool find_config(offer *offered, const launcher *to, verdict *outcome) {
+    if (!launch_is_offered(to, offered->request.op, outcome)) return false;
+    if (is_taken(offered, to, outcome)) return true;
     offered->is_changed = true;
     while (next_config(offered)) {
-        if (!request_complete(&offered->request, NULL)) continue;
-        bind(offered, to);
-        if (!device_supports(to, &offered->bound.call, NULL)) continue;
+        if (!request_complete(&offered->request, NULL) || !is_taken(offered, to, NULL)) continue;
         verdict_clear(outcome);
         return true;
     }
     return false;
 }
 
-bool offer_make(offer *made, const sized_workload *work, const device *to, bool is_driver,
+/* A user's case may be one that `where` rules out, or that needs a trait. */
+static bool can_be_judged(const sized_workload *work, const launcher *to, verdict *outcome) {
+    if (workload_case(work->workload) == NULL) return true;
+    experiment staged;
+    experiment_stage(&work->test, &staged);
+    return experiment_is_supported(&staged, to, outcome);
+}
+
+bool offer_make(offer *made, const sized_workload *work, const launcher *to, bool is_driver,
                 verdict *outcome) {
+    const device *on = &to->device;
     *made = (offer){.work = *work, .request = work->test.request};
-    bind(made, to);
     if (is_driver) {
-        return (device_has_memory(to) && to->plugin->copy) ||
+        staging_bind(&work->staging, &made->request, on, &made->bound);
+        return (device_has_memory(on) && on->plugin->copy) ||
                verdict_set(outcome, STATUS_UNSUPPORTED, "it has no copy slot");
     }
-    return find_config(made, to, outcome) &&
-           device_scratch_size(to, &made->bound.call, &made->scratch_size, outcome);
+    return can_be_judged(work, to, outcome) && find_config(made, to, outcome) &&
+           device_scratch_size(on, &made->bound.call, &made->scratch_size, outcome);
 }
 
 char *offer_describe(const offer *offered) {

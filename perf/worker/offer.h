@@ -14,7 +14,7 @@ typedef struct offer {
 } offer;
 
 /* `is_driver` asks for the `copy` slot in place of an operation. */
-bool offer_make(offer *made, const sized_workload *work, const device *to, bool is_driver,
+bool offer_make(offer *made, const sized_workload *work, const launcher *to, bool is_driver,
                 verdict *outcome);
 
 /* The case's id, and the parameters that were changed. */

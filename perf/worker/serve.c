@@ -1,5 +1,6 @@
 #include "perf/worker/serve.h"
 
+#include "perf/dataset.h"
 #include "perf/worker/evict.h"
 #include "perf/worker/timed_call.h"
 
@@ -18,11 +19,21 @@ json_t *serve_bench_survey(launcher *on, const json_t *question) {
     const sized_workload work = workload_asked(question);
     g_auto(verdict) outcome = {0};
     offer taken;
-    offer_make(&taken, &work, &on->device, member_flag(question, "driver"), &outcome);
+    offer_make(&taken, &work, on, member_flag(question, "driver"), &outcome);
     g_autofree char *label = offer_describe(&taken);
     json_t *reply = verdict_to_json(&outcome);
     json_object_update_new(
         reply, json_pack("{ss sI}", "label", label, "scratch", (json_int_t)taken.scratch_size));
+    return reply;
+}
+
+json_t *serve_bench_dataset(G_GNUC_UNUSED launcher *on, const json_t *question) {
+    const sized_workload work = workload_asked(question);
+    g_auto(verdict) outcome = {0};
+    uint64_t bytes_moved = 0;
+    dataset_fill(&work, json_member_text(question, "dataset"), &bytes_moved, &outcome);
+    json_t *reply = verdict_to_json(&outcome);
+    json_object_set_new(reply, "bytes_moved", json_integer((json_int_t)bytes_moved));
     return reply;
 }
 
@@ -53,7 +64,7 @@ json_t *serve_bench_repeat(launcher *on, const json_t *question) {
         current = g_new0(timed_call, 1);
         current->launcher = on;
         timed_calls = g_slist_prepend(timed_calls, current);
-        is_right = offer_make(&current->offer, &work, &on->device, is_driver, &outcome) &&
+        is_right = offer_make(&current->offer, &work, on, is_driver, &outcome) &&
                    timed_call_prepare(current, json_member_text(question, "dataset"), is_driver,
                                       member_flag(question, "cold"), &outcome);
     }

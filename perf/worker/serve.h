@@ -11,4 +11,7 @@ json_t *serve_bench_survey(launcher *on, const json_t *question);
 /* Times one repetition. The first sets the benchmark up; the last, or a failure, ends it. */
 json_t *serve_bench_repeat(launcher *on, const json_t *question);
 
+/* Makes a workload's inputs and answer. Only the reference's worker is asked. */
+json_t *serve_bench_dataset(launcher *on, const json_t *question);
+
 #endif

@@ -94,7 +94,7 @@ static GBytes *join_if_small(const timed_call *timing, const launched *result) {
 static bool judge(timed_call *timing, const launched *result, verdict *outcome) {
     g_autoptr(GBytes) seen = join_if_small(timing, result);
     if (seen && timing->accepted && g_bytes_equal(seen, timing->accepted)) return true;
-    const workload_family *family = timing->offer.work.family;
+    const workload_family *family = &timing->offer.work.family;
     const experiment *answer = timing->offer.is_changed ? &timing->changed : &timing->mapped;
     const bool is_right = family->judge && !timing->offer.is_changed
                               ? family->judge(answer, result->outputs, outcome)
@@ -124,9 +124,9 @@ static bool outputs_are_right(timed_call *timing, verdict *outcome) {
 
 static bool passes_control(const timed_call *timing, verdict *outcome) {
     const sized_workload *work = &timing->offer.work;
-    if (work->family->control == NULL) return true;
+    if (work->family.control == NULL) return true;
     const test_case control =
-        case_at_size(work->family->control, ONE_LINE, MIN(work->n, MOST_CONTROL_SIZE));
+        case_at_size(work->family.control, ONE_LINE, MIN(work->n, MOST_CONTROL_SIZE));
     g_auto(experiment) made = {0};
     if (!experiment_generate(&control, &made) || !experiment_expect(&made, outcome)) {
         return verdict_set(outcome, STATUS_SKIPPED, "no host memory for its control case");

@@ -19,9 +19,16 @@ static void every_workload_is_legal_at_every_size(void **state) {
             assert_true(
                 g_str_has_prefix(made.workload->name, workload_operation(made.workload)->name));
             assert_in_range(workload_items(&made), sizes[s], sizes[s] + sizes[s] / 32 + 16);
-            if (made.family->control) case_at_size(made.family->control, ONE_LINE, sizes[s]);
+            if (made.family.control) case_at_size(made.family.control, ONE_LINE, sizes[s]);
         }
     }
+}
+
+static dataset *filled_dataset(const sized_workload *work) {
+    dataset *data = dataset_new(work, NULL);
+    g_autofree char *path = dataset_path(data);
+    assert_true(dataset_fill(work, path, &data->bytes_moved, &(verdict){0}));
+    return data;
 }
 
 static void bytes_moved_are_those_read_and_written(void **state) {
@@ -49,7 +56,7 @@ static void bytes_moved_are_those_read_and_written(void **state) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         const sized_workload made = workload_at_size(workload_named(rows[i].name), N);
-        dataset *data = dataset_new(&made, NULL);
+        dataset *data = filled_dataset(&made);
         assert_float_equal((double)data->bytes_moved / N, rows[i].per_element, 0.02);
         dataset_free(data);
     }
@@ -58,7 +65,7 @@ static void bytes_moved_are_those_read_and_written(void **state) {
 static void equal_compares_equal_tensors(void **state) {
     (void)state;
     const sized_workload made = workload_at_size(workload_named("equal.f32"), N);
-    dataset *data = dataset_new(&made, NULL);
+    dataset *data = filled_dataset(&made);
     g_autofree char *path = dataset_path(data);
     experiment mapped;
     assert_true(dataset_map(&made, path, &mapped, &(verdict){0}));
@@ -73,11 +80,11 @@ static void check_sort_judge(const char *name, int swapped_output) {
     g_auto(experiment) full = {0};
     g_auto(verdict) outcome = {0};
     assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full, &(verdict){0}));
-    assert_true(made.family->judge(&full, full.expected, &outcome));
+    assert_true(made.family.judge(&full, full.expected, &outcome));
     uint32_t *elements = (uint32_t *)full.expected[swapped_output].data, held = elements[10];
     elements[10] = elements[990];
     elements[990] = held;
-    assert_false(made.family->judge(&full, full.expected, &outcome));
+    assert_false(made.family.judge(&full, full.expected, &outcome));
 }
 
 static void sort_judge_agrees_with_the_reference(void **state) {
