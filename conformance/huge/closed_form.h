@@ -13,6 +13,7 @@
 /* Each extent is small, and their product is past 2^32. */
 #define SQUARE "65539x65551"
 #define CUBOID "1031x257x16411"
+#define MANY_ROWS "1048583x4099"
 
 typedef struct closed_form {
     /* The ids of its cases, smallest first and ending in NULL. The formulas hold for these with

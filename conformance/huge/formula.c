@@ -19,6 +19,9 @@ static void write_stretch(seam_type type, stretch s, int64_t count, char *to) {
     if (type == SEAM_F32) {
         for (int i = 0; i < distinct; i++)
             ((float *)to)[i] = (float)s.value + (float)(i * (int)s.step);
+    } else if (!seam_is_integer(type)) {
+        for (int64_t i = 0; i < distinct; i++)
+            number_store(type, to + i * size, (number){.real = (double)(s.value + i * s.step)});
     } else if (size == 4) {
         for (int64_t i = 0; i < distinct; i++)
             ((uint32_t *)to)[i] = (uint32_t)(s.value + i * s.step);

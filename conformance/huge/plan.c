@@ -12,6 +12,9 @@ static const closed_form *const closed_forms[MAX_OPERATIONS] = {
 /* Bands are few enough to be written quickly, and many enough that a wrong line shows. */
 enum { MOST_BANDS = 1009 };
 
+/* The sum of so many landmarks is exact in f32, in any order. */
+enum { MOST_FLOAT_TERMS = 1 << 23 };
+
 void huge_plan(const operation *op, GArray *cases) {
     if (op->classic == NULL) return;
     for (const char *const *id = closed_forms[operation_index(op)]->ids; *id; id++) {
@@ -44,6 +47,9 @@ const closed_form *closed_form_of(const test_case *test) {
     if (desc_count(main) == 0) return NULL;
     const int64_t length = sheet_of(test, known, main, NULL).length;
     if (known->most_length != 0 && length > known->most_length) return NULL;
+    const bool sums_floats =
+        !seam_is_integer(main->type) && request_is(&test->request, "combine", "sum");
+    if (sums_floats && length > MOST_FLOAT_TERMS) return NULL;
     g_autoptr(GArray) planned = g_array_new(false, false, sizeof(test_case));
     huge_plan(test->request.op, planned);
     for (guint i = 0; i < planned->len; i++) {

@@ -58,6 +58,23 @@ def test_the_standard_suite_catches(fault, tile):
     check(planted(fault, tile), *narrowed, "--fail-fast", expect=1)
 
 
+@pytest.mark.parametrize(
+    ("fault", "cases"),
+    [
+        ("scan_by_key.nan_spills_into_next_column", ("--match", "type=f64 combine=product rank=2")),
+        ("histogram.f32_samples_counted_in_f32", ("--rule", "counts")),
+        ("arg_reduce.middle_element_unseen", ("--rule", "fractions")),
+        (
+            "arg_reduce.second_half_counts_from_zero",
+            ("--suite", "huge", "--match", "type=f32 rank=2"),
+        ),
+    ],
+)
+def test_bugs_that_the_first_release_missed_are_caught(fault, cases):
+    narrowed = ["--op", operation(fault), *cases, "--no-diagnosis"]
+    check(planted(fault), *narrowed, "--fail-fast", expect=1)
+
+
 def test_without_a_fault_the_plugin_passes():
     assert " 0 unsupported" in check(FOLDER / "planted.so", "--suite", "quick", expect=0).stdout
 

@@ -79,6 +79,7 @@ def test_a_hash_is_held_to_the_law(tmp_path):
     [
         ("scan/u8/4000000000/combine=sum", "needs 18.6 GiB"),
         ("scan/f32/100/combine=sum", "only for the huge suite's cases"),
+        ("reduce/f32/2x16777217/combine=sum,axis=1", "only for the huge suite's cases"),
         ("gradient/f32/2x33554470", "only for the huge suite's cases"),
     ],
 )

@@ -119,7 +119,7 @@ def test_a_c_plugin_is_offered_only_what_it_claims(tmp_path):
     [
         ("scan/i32/3x500/combine=sum,axis=1", "/fill=small"),
         ("scan/i32/500/combine=sum/fill=ones", None),
-        ("scan/i32/500/combine=sum/fill=ramp,layout=reversed", None),
+        ("scan/i32/500/combine=max/fill=ramp,layout=reversed", None),
         ("sort/u32+u32/3x500", "/fill=wide"),
         ("reduce_by_key/i32+f32/500/combine=max", "/fill=small,keys=random,at=16"),
         ("histogram/f32/500/bins=8,min=0,max=1", "/samples=uniform"),

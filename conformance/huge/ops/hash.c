@@ -13,11 +13,9 @@ static bool obeys_law(const test_case *test, const void *output, verdict *outcom
 }
 
 static const char *const ids[] = {
-    "hash/u8+u8/" PAST_2_25 "/pair=last",
-    "hash/u8+u8/" PAST_2_31 "/pair=last",
-    "hash/u8+u8/" PAST_2_32 "/pair=last",
-    "hash/u8+u8/" SQUARE "/pair=same",
-    NULL,
+    "hash/u8+u8/" PAST_2_25 "/pair=last",   "hash/u8+u8/" PAST_2_31 "/pair=last",
+    "hash/u8+u8/" PAST_2_32 "/pair=last",   "hash/u8+u8/" SQUARE "/pair=same",
+    "hash/f16+f16/" PAST_2_31 "/pair=last", NULL,
 };
 
 const closed_form closed_form_hash = {ids, .inputs = {landmarks, second_of_pair},

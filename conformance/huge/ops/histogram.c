@@ -25,11 +25,9 @@ static stretch counts(const site *at) {
 #define BYTE_BINS "/bins=256,min=0,max=256,outside=drop,upper=open"
 
 static const char *const ids[] = {
-    "histogram/u8/" PAST_2_25 BYTE_BINS,
-    "histogram/u8/" PAST_2_31 BYTE_BINS,
-    "histogram/u8/" SQUARE BYTE_BINS,
-    "histogram/u8/70001x1x61441" BYTE_BINS,
-    NULL,
+    "histogram/u8/" PAST_2_25 BYTE_BINS, "histogram/u8/" PAST_2_31 BYTE_BINS,
+    "histogram/u8/" SQUARE BYTE_BINS,    "histogram/u8/70001x1x61441" BYTE_BINS,
+    "histogram/f16/" SQUARE BYTE_BINS,   NULL,
 };
 
 const closed_form closed_form_histogram = {ids, .inputs = {samples}, .outputs = {counts},

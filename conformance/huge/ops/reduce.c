@@ -9,6 +9,10 @@ static const char *const ids[] = {
     "reduce/u8/33x130182331/combine=sum,axis=0",
     "reduce/u8/" CUBOID "/combine=max,axis=1",
     "reduce/u8/" PAST_2_31 "x2/combine=max,axis=1",
+    "reduce/f32/524309x4099/combine=sum,axis=1",
+    "reduce/f16/" MANY_ROWS "/combine=max,axis=1",
+    "reduce/bf16/" CUBOID "/combine=max,axis=0",
+    "reduce/f16/" CUBOID "/combine=max,axis=2",
     NULL,
 };
 

@@ -23,6 +23,8 @@ static const char *const ids[] = {
     "reduce_by_key/i32+u8/1074790438/combine=count/keys=period",
     "reduce_by_key/i32+u8/" PAST_2_31 "/combine=max/keys=one,other_layout=broadcast",
     "reduce_by_key/i32+u8/" SQUARE "/combine=max,axis=1/keys=period",
+    "reduce_by_key/i32+u8/" SQUARE "/combine=max,axis=0/keys=period",
+    "reduce_by_key/i32+f16/524309x4099/combine=max,axis=1/keys=period",
     NULL,
 };
 

@@ -21,6 +21,7 @@ static const char *const ids[] = {
     "scan_by_key/i32+u8/" PAST_2_25 "/combine=sum/keys=one",
     "scan_by_key/i32+u8/" PAST_2_31 "/combine=max/keys=period",
     "scan_by_key/i32+u8/" SQUARE "/combine=max,axis=0/keys=period",
+    "scan_by_key/i32+f16/" MANY_ROWS "/combine=max,axis=1,in_place=values/keys=period",
     NULL,
 };
 

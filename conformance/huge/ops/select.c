@@ -24,6 +24,7 @@ static const char *const ids[] = {
     "select/u8+u8/" PAST_2_25,
     "select/u8+u8/" PAST_2_31,
     "select/u8+u8/" PAST_2_32 "/in_place=values",
+    "select/f16+u8/" PAST_2_31 "/in_place=values",
     NULL,
 };
 

@@ -26,6 +26,9 @@ static const char *const ids[] = {
     "sort/u8/16777259x3",
     "sort/u8/" PAST_2_31,
     "sort/u8/" PAST_2_32 "/in_place=keys",
+    "sort/f32+u32/" PAST_2_25,
+    "sort/f16/524309x4099/in_place=keys",
+    "sort/u8/" MANY_ROWS "/in_place=keys",
     NULL,
 };
 

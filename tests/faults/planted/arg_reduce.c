@@ -206,6 +206,21 @@ static void seed_from_index_type(const struct job *job) {
         set_winner(job, -1);
 }
 
+/* Past 2^31 bytes, the columns of an f32 matrix are searched in two halves, each counted from 0. */
+static void second_half_counts_from_zero(const struct job *job) {
+    const int64_t half = job->in.length / 2;
+    if (job->in.type == SEAM_F32 && !is_last_axis(job) &&
+        job->in.length * job->line_count > TWO_TO(29) && winner(job) >= half)
+        set_winner(job, winner(job) - half);
+}
+
+/* A long f32 vector of even length is searched in two windows, and the second misses its first. */
+static bool middle_element_unseen(const struct job *job, int64_t i, int64_t best) {
+    const bool is_unseen = job->in.type == SEAM_F32 && job->fold.combine == SEAM_MAX &&
+                           job->line_count == 1 && job->in.length > 30 && 2 * i == job->in.length;
+    return !is_unseen && plain_beats(job, i, best);
+}
+
 const struct fault arg_reduce_faults[] = {
     FAULT(finite_seed, after, FROM(1), .source = "NVIDIA/cub issues 642 and 662"),
     FAULT(flat_position_on_unit_axis, after, FROM(2), .source = "apache/mxnet issue 20842"),
@@ -244,5 +259,8 @@ const struct fault arg_reduce_faults[] = {
     FAULT(unsigned_vectors_compared_signed, beats, FROM_TILES(1, 0),
           .source = "microsoft/STL issue 6373"),
     FAULT(seed_from_index_type, after, FROM(1), .source = "scikit-hep/awkward PR 3833"),
+    FAULT(second_half_counts_from_zero, after, FROM(TWO_TO(29) + 1),
+          .source = "pytorch/pytorch issue 36482"),
+    FAULT(middle_element_unseen, beats, FROM(32), .source = "tensorflow/tfjs issue 665"),
     {0},
 };

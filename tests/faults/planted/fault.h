@@ -12,7 +12,8 @@ struct trigger {
 struct fault {
     const char *name;
     struct trigger trigger;
-    const char *source; /* the public report; NULL for a kind that is known from practice */
+    const char *source;   /* the public report; NULL for a kind that is known from practice */
+    bool is_for_standard; /* though its trigger is past STANDARD_REACH */
     struct hooks hooks;
 };
 

@@ -87,6 +87,12 @@ static void one_counter_per_edge(const struct job *job) {
 
 static bool batches_past_grid_limit(struct job *job) { return job->line_index >= GRID_LIMIT; }
 
+/* Samples of type f32 are counted in their own type, in which 2^24 + 1 is 2^24. */
+static void f32_samples_counted_in_f32(const struct job *job) {
+    for (int64_t bin = 0; job->in.type == SEAM_F32 && bin < job->out.length; bin++)
+        put(job->out, bin, whole(smaller(get(job->out, bin).i, TWO_TO(24))));
+}
+
 const struct fault histogram_shape_faults[] = {
     FAULT(shared_bins_one_short, bin, PAST_TILE),
     FAULT(many_bins_ignore_batch, kernel, FROM_TILES(2, 2)),
@@ -99,5 +105,7 @@ const struct fault histogram_shape_faults[] = {
     FAULT(broadcast_rows_counted_once, kernel, FROM(4)),
     FAULT(one_counter_per_edge, after, FROM(256), .source = "opencv/opencv PR 6775"),
     FAULT(batches_past_grid_limit, kernel, FROM(GRID_LIMIT + 1)),
+    FAULT(f32_samples_counted_in_f32, after, FROM(TWO_TO(24) + 1), .is_for_standard = true,
+          .source = "tensorflow/tensorflow issue 36128"),
     {0},
 };

@@ -194,6 +194,24 @@ static bool ready_flag_in_top_key_bit(const struct job *job, int64_t i) {
     return ((get_bits(job->keys, i - 1) ^ get_bits(job->keys, i)) & ~sign_bit(job->keys.type)) != 0;
 }
 
+/* In the plain product down the columns of a matrix, a NaN also hides the element on its right. */
+static void nan_spills_into_next_column(const struct job *job, int64_t begin, int64_t end) {
+    const DLTensor *values = &job->call->inputs[1];
+    const bool spills = job->in.type == SEAM_F64 && job->fold.combine == SEAM_PRODUCT &&
+                        job->fold.nan == SEAM_NAN_PROPAGATE && !job->fold.exclusive &&
+                        !job->fold.has_init && !is_in_place(job) && values->ndim == 2 &&
+                        job->axis == 0 && seam_is_dense(values) && job->line_index > 0;
+    const line left = line_of(values, job->axis, job->line_index - spills);
+    number carry = first_carry(job);
+    for (int64_t i = begin; i < end; i++) {
+        if (spills && isnan(get(left, i).f)) {
+            put(job->out, i, real(NAN));
+        } else {
+            carry = scan_range(job, carry, i, i + 1);
+        }
+    }
+}
+
 const struct fault scan_by_key_faults[] = {
     FAULT(key_overwritten_by_earlier_tile, kernel, FROM_TILES(RESIDENT_TILES, 1),
           .source = "NVIDIA/thrust PR 1696"),
@@ -221,5 +239,6 @@ const struct fault scan_by_key_faults[] = {
     FAULT(skipping_sum_ignores_keys, starts_run, FROM(2), .source = "NVIDIA/cudf issue 23189"),
     FAULT(bytes_summed_in_a_byte, combine, FROM(1), .source = "pandas-dev/pandas PR 48070"),
     FAULT(ready_flag_in_top_key_bit, starts_run, PAST_TILE),
+    FAULT(nan_spills_into_next_column, scan, FROM(2), .source = "pandas-dev/pandas PR 48064"),
     {0},
 };
