@@ -18,6 +18,7 @@ typedef struct plan_spec {
     int64_t round;     /* the deep suite goes on from one to the next */
     int shard, shards; /* counted from 1 */
     const char *rule;  /* only the cases of the rule with this name, unless it is NULL */
+    double budget;     /* in seconds, or 0 */
     bool is_budgeted;  /* the most telling cases come first, and otherwise the smallest */
 
     /* What a plug-in said of itself; any may be NULL. */

@@ -2,7 +2,7 @@
 #include "conformance/plan/planner.h"
 #include "conformance/serve.h"
 
-enum { IDS_PER_QUESTION = 4000, SAMPLE_SIZE = 300, NOTABLE_DECLINES = 6 };
+enum { IDS_PER_QUESTION = 4000, SAMPLE_SIZE = 300, NOTABLE_DECLINES = 6, FITS_PER_SECOND = 300 };
 
 /* A coarse precondition sends many cases of a rule to the same sizes. */
 static const int most_alike[] = {[SUITE_QUICK] = 24, [SUITE_STANDARD] = 60, [SUITE_DEEP] = 60};
@@ -64,6 +64,21 @@ static bool declines_many(const fitting *state) {
     return declines * SAMPLE_SIZE > NOTABLE_DECLINES * json_array_size(answers);
 }
 
+static int compare_urgencies_at(const void *left, const void *right, void *cases) {
+    const planned_case *all = cases;
+    const double a = all[*(const guint *)left].urgency, b = all[*(const guint *)right].urgency;
+    return (a > b) - (a < b);
+}
+
+/* A `supports` in Python takes seconds to fit a whole plan, of which a budget runs only the start.
+ */
+static void keep_most_urgent(const fitting *state, double budget) {
+    const double most = MAX(budget, 1) * FITS_PER_SECOND;
+    if (budget <= 0 || state->asked->len <= most) return;
+    g_array_sort_with_data(state->asked, compare_urgencies_at, state->plan->cases->data);
+    g_array_set_size(state->asked, (guint)most);
+}
+
 static bool fit_cases(planner *plan, bool asks_plugin) {
     g_autoptr(GArray) asked = g_array_new(false, false, sizeof(guint));
     g_autoptr(GHashTable) alike = g_hash_table_new(NULL, NULL);
@@ -72,6 +87,7 @@ static bool fit_cases(planner *plan, bool asks_plugin) {
         if (!asks_plugin || !g_array_index(plan->cases, planned_case, i).is_declined)
             g_array_append_val(asked, i);
     }
+    if (asks_plugin) keep_most_urgent(&state, plan->spec->budget);
     if (asked->len == 0 || (asks_plugin && !declines_many(&state))) return false;
     for (guint from = 0; from < asked->len; from += IDS_PER_QUESTION) {
         const json_t *answers = ask_about(&state, from, 1, IDS_PER_QUESTION);

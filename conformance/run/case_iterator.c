@@ -60,6 +60,7 @@ static bool plan_next_op(case_iterator *cases) {
          !selection_has_op(chosen, op) || skipped++ < cases->step % op_count(chosen);)
         op++;
     if (chosen->budget > 0 && spec.suite != SUITE_DEEP) share_budget(cases);
+    spec.budget = chosen->budget;
     spec.is_budgeted = chosen->budget > 0;
     spec.tiles = cases->impl ? json_object_get(cases->impl->facts, "tiles") : NULL;
     spec.variants = cases->impl ? json_object_get(cases->impl->facts, "variants") : NULL;
