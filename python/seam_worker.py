@@ -34,6 +34,8 @@ def main() -> int:
     report_loaded_files(worker.seam_worker_note_file)
     worker.seam_worker_describe.restype = ctypes.c_char_p
     OPERATIONS.describe = worker.seam_worker_describe
+    worker.seam_worker_departures.restype = ctypes.c_char_p
+    OPERATIONS.departures = worker.seam_worker_departures
     host = abi.Host(define=abi.DEFINE(Definitions().define))
     if not module.endswith(".py"):
         worker.seam_worker_set_host(ctypes.byref(host))

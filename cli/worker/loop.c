@@ -23,6 +23,7 @@ static int serve(const seam_plugin *plugin, const char *path) {
         return 2;
     }
     own_note = note;
+    note->pid = getpid();
     close(WORKER_NOTE_FD);
     fcntl(WORKER_CHANNEL_FD, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* again, since a checker may stand in between */
@@ -53,6 +54,7 @@ int seam_worker_main_file(const char *path) { return serve(NULL, path); }
 void seam_worker_note_file(const char *path) { remarks_note_file(path); }
 void seam_worker_set_host(const python_host *host) { host_python = *host; }
 const char *seam_worker_describe(const char *op) { return operation_describe_for_bridge(op); }
+const char *seam_worker_departures(void) { return offered_departures(); }
 void seam_worker_warn(const char *text) { remarks_warn(text); }
 int seam_worker_traceback_signal(void) { return stray_traceback_signal(); }
 void seam_lookup_missed(const char *name, const char *word) { remarks_check_lookup(name, word); }

@@ -24,5 +24,6 @@ __attribute__((visibility("default"))) int seam_worker_traceback_signal(void);
 /* For a worker inside Python: what it can do, and what the harness knows of an operation. */
 __attribute__((visibility("default"))) void seam_worker_set_host(const python_host *host);
 __attribute__((visibility("default"))) const char *seam_worker_describe(const char *op);
+__attribute__((visibility("default"))) const char *seam_worker_departures(void);
 
 #endif

@@ -145,7 +145,9 @@ bool process_has_ended(const process *proc) {
 }
 
 uint64_t process_resident_bytes(const process *child) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/statm", child->pid);
+    const pid_t noted = child->note ? child->note->pid : 0;
+    const pid_t pid = noted > 0 && getpgid(noted) == child->pid ? noted : child->pid;
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
     g_autofree char *fields = NULL;
     if (!g_file_get_contents(path, &fields, NULL, NULL) || !strchr(fields, ' ')) return 0;
     return strtoull(strchr(fields, ' '), NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 
 python_host host_python;
+const request *offered_request;
 static const char *const *library_claims;
 
 typedef struct defined_ops {
@@ -114,6 +115,18 @@ const char *operation_describe_for_bridge(const char *name) {
                   known->has_count, "is_classic", op->classic != NULL);
     g_autofree char *text = json_dumps(described, 0);
     return g_intern_string(text);
+}
+
+const char *offered_departures(void) {
+    const request *call = offered_request;
+    if (call == NULL) return "";
+    g_autoptr(GString) names = g_string_new(call->out_type == DEFAULT_TYPE ? "" : "out");
+    for (int i = 0; i < call->op->param_count; i++) {
+        const param_spec *param = &call->op->params[i];
+        if (!param->required && !param->is_size && call->params[i] != request_default(call, i))
+            g_string_append_printf(names, " %s", param->name);
+    }
+    return g_intern_string(names->str);
 }
 
 void claims_read(void *library) {

@@ -2,7 +2,7 @@
 #ifndef SEAM_WORKER_DEFINITIONS_H
 #define SEAM_WORKER_DEFINITIONS_H
 
-#include "harness/ops/registry.h"
+#include "harness/ops/request.h"
 
 typedef enum claim { CLAIM_NO_FUNCTION, CLAIM_ONLY_FUNCTION, CLAIM_MADE } claim;
 
@@ -16,6 +16,16 @@ typedef struct python_host {
 } python_host;
 
 extern python_host host_python;
+
+/* A status of the bridge's alone: an interpreter would take too long, so the case is skipped. */
+enum { BRIDGE_GAVE_UP = 64 };
+
+/* What the plug-in's `supports` is being asked about; otherwise NULL. */
+extern const request *offered_request;
+
+/* The names of its parameters that have a default and another value, with spaces between, and `out`
+ * if that holds for the output's type. */
+const char *offered_departures(void);
 
 /* Registers the operations of each file of the list, whose entries have "path", "file" and "sha1".
  * Returns them as operation_to_json does. */

@@ -1,6 +1,7 @@
 #include "harness/worker/device.h"
 
 #include "harness/core/machine.h"
+#include "harness/worker/definitions.h"
 #include "harness/worker/float_mode.h"
 #include "harness/worker/remarks.h"
 
@@ -67,6 +68,8 @@ bool device_accept(const device *dev, const char *slot, seam_status status, verd
     if (status == SEAM_OK) return true;
     g_autofree char *message = copy_message(dev);
     const char *colon = *message ? ": " : "";
+    if (host_python.claim && (int)status == BRIDGE_GAVE_UP)
+        return verdict_set(outcome, STATUS_SKIPPED, "%s", message);
     if (status == SEAM_OUT_OF_MEMORY) {
         g_autofree char *what = g_strdup_printf("out of memory in %s%s%s", slot, colon, message);
         /* The buffers that a large case did get must not starve the small one after it. */

@@ -1,5 +1,7 @@
 #include "harness/worker/launch.h"
 
+#include "harness/worker/definitions.h"
+
 /* A call with its geometry worked out. */
 typedef struct arrangement {
     const operation *op;
@@ -61,7 +63,10 @@ bool launch_is_supported(const launcher *on, const request *call, const staging 
     if (!launch_is_offered(on, call->op, outcome)) return false;
     arrangement arranged;
     arrange(&on->device, call, how, &arranged);
-    return device_supports(&on->device, &arranged.bound.call, outcome);
+    offered_request = call;
+    const bool is_supported = device_supports(&on->device, &arranged.bound.call, outcome);
+    offered_request = NULL;
+    return is_supported;
 }
 
 static bool send_scratch(launcher *on, seam_call *call, const staging *how, verdict *outcome) {

@@ -19,6 +19,7 @@ typedef struct stray_access {
 typedef struct worker_note {
     char slot[SLOT_NOTE_SIZE];
     stray_access stray;
+    int pid; /* of the process that runs the calls: the supervisor's child may be a relay */
 } worker_note;
 
 /* This process's own. It is private until it is pointed at shared memory. */

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import mmap
+import weakref
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -88,8 +90,15 @@ class Arrays(ABC):
             self.gpu = self.open_gpu(choices[choice])
 
 
-def host_bytes(address: int, size: int) -> Any:
+# Blocks that Python owns, by their addresses. An array over one keeps it alive.
+OWNERS: weakref.WeakValueDictionary[int, mmap.mmap] = weakref.WeakValueDictionary()
+
+
+def host_bytes(memory: int, offset: int, size: int) -> Any:
     """A writable buffer over host memory that someone else owns."""
+    if memory in OWNERS:
+        return memoryview(OWNERS[memory])[offset : offset + size]
+    address = memory + offset
     return memoryview((ctypes.c_char * (1 << 62)).from_address(address))[:size]
 
 

@@ -26,7 +26,7 @@ class Library(Arrays):
         if tensor.size == 0:
             return np.empty(tensor.shape, tensor.dtype)
         before, size = span(tensor)
-        memory = host_bytes(tensor.memory + tensor.byte_offset - before, size)
+        memory = host_bytes(tensor.memory, tensor.byte_offset - before, size)
         memory = memory if writable else memory.toreadonly()
         return np.ndarray(tensor.shape, tensor.dtype, memory, before, tensor.byte_strides)
 

@@ -8,8 +8,8 @@ from seam_bridge.arrays import Arrays, Gpu, host_bytes, span
 from seam_bridge.call import Tensor
 
 
-def host_tensor(address: int, size: int) -> Any:
-    return torch.frombuffer(host_bytes(address, size), dtype=torch.uint8)
+def host_tensor(address: int, size: int, offset: int = 0) -> Any:
+    return torch.frombuffer(host_bytes(address, offset, size), dtype=torch.uint8)
 
 
 class TorchGpu(Gpu):
@@ -62,7 +62,7 @@ class Library(Arrays):
         if self.gpu:
             memory = self.gpu.bytes_at(tensor.memory, tensor.byte_offset, size)
         else:
-            memory = host_tensor(tensor.memory + tensor.byte_offset, size)
+            memory = host_tensor(tensor.memory, size, tensor.byte_offset)
         return memory.view(dtype).as_strided(tensor.shape, tensor.strides)
 
     def is_array(self, value: object) -> bool:

@@ -79,21 +79,24 @@ class Module:
     def run(self, call: Call) -> None:
         function = self.function(call.op)
         assert function is not None
-        outputs = tuple(self.arrays.view(tensor, writable=True) for tensor in call.outputs)
-        is_in_place = (
-            OPERATIONS[call.op].is_classic and call.params.get("in_place", "none") != "none"
-        )
-        shared = call.outputs if is_in_place else ()
-        inputs = [
-            outputs[shared.index(tensor)] if tensor in shared else self.arrays.view(tensor, False)
-            for tensor in call.inputs
-        ]
-        keywords = function.keywords(call)
-        if "out" in function.names:
-            keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
-        by_position = outputs if function.takes_outputs_by_position(call) else ()
-        returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
-        if returned is not None:
-            store_results(self.arrays, call, outputs, returned)
-        elif "out" not in keywords and not by_position:
-            raise Refusal(f"{call.op} returned None, and has no parameter named out")
+        self.namespace.get("__seam_invoke__", invoke)(function, self.arrays, call)
+
+
+def invoke(function: Function, arrays: Arrays, call: Call) -> None:
+    """Calls the function on views of the call's tensors, and stores what it returns."""
+    outputs = tuple(arrays.view(tensor, writable=True) for tensor in call.outputs)
+    is_in_place = OPERATIONS[call.op].is_classic and call.params.get("in_place", "none") != "none"
+    shared = call.outputs if is_in_place else ()
+    inputs = [
+        outputs[shared.index(tensor)] if tensor in shared else arrays.view(tensor, False)
+        for tensor in call.inputs
+    ]
+    keywords = function.keywords(call)
+    if "out" in function.names:
+        keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
+    by_position = outputs if function.takes_outputs_by_position(call) else ()
+    returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
+    if returned is not None:
+        store_results(arrays, call, outputs, returned)
+    elif "out" not in keywords and not by_position:
+        raise Refusal(f"{call.op} returned None, and has no parameter named out")

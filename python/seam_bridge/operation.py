@@ -32,6 +32,7 @@ class Operation:
 class Registry:
     def __init__(self) -> None:
         self.describe: Callable[[bytes], bytes] = lambda _name: b"null"
+        self.departures: Callable[[], bytes] = bytes  # see offered_departures in the harness
         self.known: dict[str, Operation] = {}
         self.words: dict[str, dict[str, dict[str, object]]] = {}
 

@@ -39,6 +39,7 @@ class Slots:
         namespace = self.module.namespace
         self.table.version = encode(str(namespace.get("__version__", "")))
         self.traits = abi.KEEPS_SUBNORMALS if namespace.get("KEEPS_SUBNORMALS") else 0
+        self.traits |= abi.SIMULATOR if namespace.get("__seam_simulator__") else 0
         tiles = list(namespace.get("TILES", ()))
         self.tiles = (ctypes.c_int64 * len(tiles))(*tiles)
         self.driver = encode(f"Python {platform.python_version()}, {self.module.arrays.version}")
