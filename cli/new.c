@@ -6,8 +6,8 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-#define LANGUAGES WORDS("c", "cuda", "opencl", "python")
-enum { LANGUAGE_PYTHON = 3, LONGEST_NAME = 60 };
+#define LANGUAGES WORDS("c", "cuda", "opencl", "python", "pytest")
+enum { LANGUAGE_PYTHON = 3, LANGUAGE_PYTEST, LONGEST_NAME = 60 };
 enum { KEY_LANG = FIRST_OPTION_KEY };
 
 typedef struct project {
@@ -85,6 +85,10 @@ static void print_next_steps(const project *made, const char *name) {
     g_autoptr(GString) enter = g_string_new("cd");
     shell_append(enter, made->folder);
     printf("Made the plug-in project %s. To check it:\n  %s\n", name, enter->str);
+    if (made->language == LANGUAGE_PYTEST) {
+        puts("  pytest");
+        return;
+    }
     if (made->language != LANGUAGE_PYTHON) {
         puts("  cmake -S . -B build && cmake --build build\n"
              "  ctest --test-dir build --output-on-failure");
@@ -99,7 +103,8 @@ static void print_next_steps(const project *made, const char *name) {
 
 int command_new(int argc, char **argv) {
     static const struct argp_option options[] = {
-        {"lang", KEY_LANG, "LANGUAGE", 0, "c, cuda, opencl or python", 0},
+        {"lang", KEY_LANG, "LANGUAGE", 0,
+         "c, cuda, opencl or python; or pytest, for an operation of your own", 0},
         {0},
     };
     static const usage how = {
@@ -110,7 +115,7 @@ int command_new(int argc, char **argv) {
     project wanted = {NULL, -1};
     parse_arguments(&how, argc, argv, &wanted);
     if (wanted.folder == NULL) return complain_that("give a name, as in: seam new mine --lang c");
-    if (wanted.language < 0) return complain_that("give --lang c, cuda, opencl or python");
+    if (wanted.language < 0) return complain_that("give --lang c, cuda, opencl, python or pytest");
 
     g_autoptr(GError) error = NULL;
     g_autofree char *name = g_path_get_basename(wanted.folder);
