@@ -1,5 +1,23 @@
-"""Checks a kernel against a reference. `op` defines an operation for that."""
+"""Checks a kernel against a reference, at the lengths and layouts where kernels break.
 
+@seamtest.op("x: T[M,N] -> y: T[M]", types={"T": "f32"})
+def row_sum(x):
+    return x.sum(-1)
+
+def test_mine():
+    seamtest.check(my_kernel, against=row_sum)
+"""
+
+from seamtest.checking import check, replay
 from seamtest.definition import Definition, op
+from seamtest.verdict import CoverageWarning, NotChecked, Passed
 
-__all__ = ["Definition", "op"]
+__all__ = [
+    "CoverageWarning",
+    "Definition",
+    "NotChecked",
+    "Passed",
+    "check",
+    "op",
+    "replay",
+]
