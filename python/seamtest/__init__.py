@@ -8,6 +8,7 @@ def test_mine():
     seamtest.check(my_kernel, against=row_sum)
 """
 
+from seamtest.benchmarking import Timing, bench
 from seamtest.checking import check, replay
 from seamtest.definition import Definition, op
 from seamtest.verdict import CoverageWarning, NotChecked, Passed
@@ -17,6 +18,8 @@ __all__ = [
     "Definition",
     "NotChecked",
     "Passed",
+    "Timing",
+    "bench",
     "check",
     "op",
     "replay",

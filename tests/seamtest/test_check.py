@@ -204,3 +204,17 @@ def test_the_template_passes_until_its_carry_is_broken():
     assert "1 passed" in subprocess.run(command, **options).stdout
     kernel.write_text(kernel.read_text().replace("squares +=", "squares ="))
     assert "passes up to N=128, fails from N=129" in subprocess.run(command, **options).stdout
+
+
+def test_bench_returns_the_figures_of_each_kernel():
+    def sleepy(x):
+        time.sleep(0.01)
+        return x.sum(-1)
+
+    options = {"against": row_sum, "workloads": ["f32/M=8,N=64"], "repetitions": 2}
+    figures = seamtest.bench({"a b": right, "ab": sleepy}, **options)["f32/M=8,N=64"]
+    assert list(figures) == ["a b", "ab"] and len(figures["ab"].repetitions) == 2
+    assert figures["ab"].seconds >= 0.01
+    assert figures["ab"].bytes_per_second * figures["ab"].seconds == pytest.approx(2080, rel=0.5)
+    with pytest.raises(AssertionError, match="short fails row_sum/f32/M=8,N=64: wrong"):
+        seamtest.bench({"short": drops_the_tail}, **options)
