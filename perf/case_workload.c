@@ -62,7 +62,8 @@ static bool is_about_guards(setting which) {
 }
 
 static const char *why_not_timed(const test_case *test) {
-    if (case_is_huge(test)) return "fill=landmarks is only for the huge suite";
+    if (test->request.op->classic && case_is_huge(test))
+        return "fill=landmarks is only for the huge suite";
     if (case_is_far(test)) return "a far layout is only for `seam check`";
     if (case_has_any(test, is_about_guards))
         return "offsets, guard and state are only for `seam check`";

@@ -2,6 +2,7 @@
 #include "conformance/huge/plan.h"
 
 #include "conformance/huge/huge.h"
+#include "conformance/huge/rows.h"
 
 static const closed_form *const closed_forms[MAX_OPERATIONS] = {
 #define SEAM_OP(name) &closed_form_##name,
@@ -16,7 +17,10 @@ enum { MOST_BANDS = 1009 };
 enum { MOST_FLOAT_TERMS = 1 << 23 };
 
 void huge_plan(const operation *op, GArray *cases) {
-    if (op->classic == NULL) return;
+    if (op->classic == NULL) {
+        rows_plan(op, cases);
+        return;
+    }
     for (const char *const *id = closed_forms[operation_index(op)]->ids; *id; id++) {
         test_case planned;
         g_autoptr(GError) error = NULL;
@@ -24,6 +28,12 @@ void huge_plan(const operation *op, GArray *cases) {
         planned.settings[SET_FILL] = FILL_LANDMARKS;
         g_array_append_val(cases, planned);
     }
+}
+
+bool huge_covers(const operation *op) {
+    g_autoptr(GArray) planned = g_array_new(false, false, sizeof(test_case));
+    huge_plan(op, planned);
+    return planned->len > 0;
 }
 
 /* Whether the case is the planned one but for its shape, axis, launch and seed. */

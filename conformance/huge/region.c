@@ -38,8 +38,8 @@ bool region_read(const region *area, size_t offset, size_t size, void *to, verdi
     return true;
 }
 
-static bool region_write(const region *area, size_t offset, size_t size, const void *from,
-                         verdict *outcome) {
+bool region_write(const region *area, size_t offset, size_t size, const void *from,
+                  verdict *outcome) {
     if (!is_on_host(area)) return device_upload(area->on, area->data, offset, from, size, outcome);
     memcpy((char *)area->data + offset, from, size);
     return true;

@@ -16,6 +16,8 @@ typedef struct region {
 
 bool region_open(region *made, const device *on, size_t size, verdict *outcome);
 bool region_read(const region *area, size_t offset, size_t size, void *to, verdict *outcome);
+bool region_write(const region *area, size_t offset, size_t size, const void *from,
+                  verdict *outcome);
 
 /* Fills `size` bytes with what no formula gives throughout. */
 bool region_spoil(const region *area, size_t offset, size_t size, verdict *outcome);

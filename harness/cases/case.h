@@ -58,7 +58,8 @@ bool case_has_any(const test_case *test, bool (*is_of_sort)(setting which));
 
 /* Whether it is of the huge suite, whose tensors are never held whole. */
 static inline bool case_is_huge(const test_case *test) {
-    return test->request.op->classic && test->settings[SET_FILL] == FILL_LANDMARKS;
+    return test->request.op->classic ? test->settings[SET_FILL] == FILL_LANDMARKS
+                                     : case_size(test) >= INT64_C(1) << 30;
 }
 
 /* Whether an input has a far layout. */

@@ -39,3 +39,4 @@ add_custom_target(faults DEPENDS faults-planted faults-different faults-catalogu
 seam_pytest(faults test_faults.py)
 seam_pytest(right-implementations test_different.py)
 seam_pytest(huge test_huge.py)
+seam_pytest(huge-rows test_huge_rows.py)

@@ -8,7 +8,7 @@ import pytest
 from fault_collection import FOLDER, check, planted
 from harness import records, seam
 
-PLAN = seam("list", "cases", "--suite", "huge").stdout.split()
+PLAN = [c for c in seam("list", "cases", "--suite", "huge").stdout.split() if "landmarks" in c]
 
 # By rank. Between them: one element, ragged stairs, bands of several lines, and several chunks.
 SHAPES = {
