@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "cli/selecting.h"
 #include "cli/worker/requests.h"
+#include "conformance/huge/huge.h"
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
 #include "harness/supervisor/definition_files.h"
@@ -205,6 +206,15 @@ static bool check_write_expect(const options *given, GError **error) {
     return file_check_replaceable(path, error) || prefix_error(error, "--write-expect: ");
 }
 
+static void warn_of_no_huge_case(uint64_t ops) {
+    for (int i = 0; i < operation_count(); i++) {
+        if ((ops != 0 && !(ops >> i & 1)) || huge_covers(operation_at(i))) continue;
+        complain_that("warning: the huge suite has no case for %s: it needs an extent that is the "
+                      "first axis of every output, and along which the inputs can repeat",
+                      operation_at(i)->name);
+    }
+}
+
 static void choose_defaults(options *given) {
     session *run = given->run;
     if (run->setup.checker && !given->has_suite) run->selection->plan.suite = SUITE_QUICK;
@@ -216,6 +226,7 @@ static void choose_defaults(options *given) {
     }
     if (run->selection->budget > 0) run->selection->duration = run->selection->budget;
     selecting_finish(run->selection);
+    if (run->selection->plan.suite == SUITE_HUGE) warn_of_no_huge_case(run->selection->ops);
     const bool is_alone = run->selection->plan.suite == SUITE_HUGE || run->selection->listed->len;
     if (run->jobs == 0) run->jobs = is_alone ? 1 : MIN(machine_cores(), USUAL_MOST_JOBS);
     if (run->setup.in_process) run->jobs = 1;
