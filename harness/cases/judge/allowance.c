@@ -183,8 +183,7 @@ static bool draw_until_excused(judging *state, verdict *outcome) {
         if (!perturb_evenly(&state->draws, draw, SENSITIVITY_STEP, outcome)) return false;
         left = review_suspects(state, SENSITIVITY_STEP);
     }
-    /* A rounding inside the kernel may cross a step of the function that those draws fell short of.
-     */
+    /* A rounding inside the kernel may cross a step that those draws fell short of. */
     for (int draw = 0, idle = 0; draw < CORNER_DRAWS && left.suspects > 0; draw++) {
         const bool is_widespread = left.suspects > MAX(left.elements / 4, 64);
         if (idle >= (is_widespread ? 2 : IDLE_CORNER_DRAWS)) break;
@@ -253,8 +252,8 @@ static void set_allowances(judging *state, const launched *result) {
 /* Where rounding decides a count, the answer is that of a draw which has the observed one. */
 static bool follow_count(judging *state, wide_call *other, verdict *outcome) {
     for (int draw = 0; draw < IDLE_CORNER_DRAWS * 2 && state->has_float_input; draw++) {
-        if (!perturb_to_corner(&state->draws, draw, state->corner_amplitude / (1 + draw / 8 * 3),
-                               outcome))
+        const int divisor = 1 + draw / 8 * 3;
+        if (!perturb_to_corner(&state->draws, draw, state->corner_amplitude / divisor, outcome))
             return false;
         if (!draw_is_aligned(state)) continue;
         *other = state->draws.moved;
