@@ -21,7 +21,7 @@ typedef struct planner {
 } planner;
 
 /* Adds the draft's case, and beside one that will be declined, a stand-in that will not. */
-void planner_add(planner *plan, const case_draft *draft);
+void planner_add(planner *plan, const case_draft *given);
 
 /* Starts a group of drafts that should between them cover every type and word. */
 void planner_new_group(planner *plan);
