@@ -19,6 +19,9 @@ set(SEAM_SANITIZE "" CACHE STRING "Sanitizers for the whole build, such as addre
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Settings)
+if(SKBUILD)
+  include(MissingPackages)
+endif()
 include(Dependencies)
 include(BuiltinPlugin)
 
