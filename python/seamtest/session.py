@@ -114,4 +114,5 @@ class Session:
             process.wait()
         said, complaints = (path.read_text("utf-8", "replace") for path in paths)
         lines = [line for line in complaints.splitlines(True) if not PROGRESS.match(line)]
-        return process.returncode, said, "".join(lines)
+        script = re.compile(rf"^# {re.escape(str(self.folder))}/\S+\.py: ")  # before a print
+        return process.returncode, said, "".join(script.sub("", line) for line in lines)

@@ -9,6 +9,7 @@ This stands on Triton's internal interfaces, so it is tied to one version of Tri
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
 import re
@@ -17,6 +18,8 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+from seamtest.installation import prefix
 
 TRITON_VERSION = "3.9"
 
@@ -86,6 +89,8 @@ def _emulator() -> ctypes.CDLL:
 
 def _find_library() -> Path:
     starts = [Path(__file__).absolute(), Path(__file__).resolve()]
+    with contextlib.suppress(FileNotFoundError):
+        starts.append(prefix() / "bin")
     if command := shutil.which("seam"):
         starts.append(Path(command).resolve())
     for folder in (parent for start in starts for parent in start.parents):
