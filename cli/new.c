@@ -69,6 +69,7 @@ static bool write_project(const project *wanted, const char *name, GError **erro
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     for (const char *file; (file = g_dir_read_name(listing)) != NULL;) {
         g_autofree char *from = g_build_filename(template, file, NULL);
+        if (g_file_test(from, G_FILE_TEST_IS_DIR)) continue; /* pip leaves a __pycache__ */
         g_autoptr(GString) own = g_string_new(file);
         g_string_replace(own, "NAME", name, 1);
         char *to = g_build_filename(wanted->folder, own->str, NULL);
