@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import inspect
 import os
 import sys
 from collections.abc import Callable
@@ -73,11 +74,28 @@ class Kernel:
     def condition(self) -> Function | None:
         return Function(self.where) if self.where else None
 
+    @functools.cached_property
+    def by_position(self) -> list[str] | None:
+        """The arguments that can be given by position; None if they are unknown, or unlimited."""
+        if self.signature.is_native:
+            return None
+        parameters = inspect.signature(self.function).parameters.values()
+        if any(each.kind is each.VAR_POSITIONAL for each in parameters):
+            return None
+        return [each.name for each in parameters if each.kind < each.VAR_POSITIONAL]
+
+    def most_inputs(self, call: Call) -> int:
+        if self.by_position is None:
+            return len(call.inputs)
+        return sum(name not in call.params and name != "out" for name in self.by_position)
+
     def supports(self, call: Call, departures: list[str]) -> bool | str:
         described, names = OPERATIONS[call.op], self.signature
         for name in departures:
             if not (name in names.names if name == "out" else names.takes(name)):
                 return f"the kernel does not name `{name}`, which stays at its default"
+        if len(call.inputs) > self.most_inputs(call):
+            return f"the kernel does not take {len(call.inputs)} inputs"
         # Kernels that name no axis disagree on which one they mean, unless there is only one.
         has_axis = described.is_classic and "axis" in call.params
         if has_axis and not names.takes("axis") and any(t.ndim > 1 for t in call.inputs):

@@ -152,6 +152,12 @@ def test_parameters_that_are_not_named_stay_at_their_defaults():
         check(lambda x: x, **exclusive)
 
 
+def test_an_optional_input_that_the_kernel_lacks_is_left_out():
+    assert check(lambda keys: np.sort(keys), "sort", case="sort/i32/9").cases == 1
+    with pytest.raises(seamtest.NotChecked, match="does not take 2 inputs"):
+        check(lambda keys: np.sort(keys), "sort", case="sort/i32+i32/9")
+
+
 def test_options_narrow_the_cases():
     def picky(x):
         assert x.flags.c_contiguous and x.dtype == np.float64 and x.shape[1] % 4 == 0
