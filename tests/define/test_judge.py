@@ -84,3 +84,12 @@ def test_accept_takes_any_tie(tmp_path):
     check(tmp_path, "--rule", "fills")
     write(tmp_path, definition, "def best(x): return x[:1000].argmax()")
     assert "not a maximum" in check(tmp_path, "--rule", "fills", expect=1).stdout
+
+
+def test_a_flat_point_is_allowed_for_where_a_bias_cancels_it(tmp_path):
+    norm = """def norm(x, b):
+    d = x - x.mean(-1, keepdims=True)
+    return d / np.sqrt((d * d).mean(-1, keepdims=True) + 1e-5) + b
+"""
+    write(tmp_path, f'@seamtest.op("x: f32[M,N], b: f32[M,N] -> y: f32[M,N]")\n{norm}', norm)
+    check(tmp_path, "--case", "norm/f32/M=9000,N=2/x.fill=negative")

@@ -151,7 +151,7 @@ static void learn_steepness(judging *state, double amplitude) {
             suspect *each = &g_array_index(output->suspects, suspect, i);
             const double change =
                 fabs(line_get(moved, each->index).real - line_get(output->truth, each->index).real);
-            const double most = 2 * magnitude_at(output, each->index);
+            const double most = 2 * (each->sensitivity + magnitude_at(output, each->index));
             if (isfinite(change))
                 each->steepness = MAX(each->steepness, MIN(change, most) / amplitude);
         }
