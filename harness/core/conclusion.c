@@ -79,7 +79,9 @@ static void weigh_operation(conclusion *reached, const coverage *covered, scope 
         sentence_add(reached->warnings[WARNING_THIN], "the pass of %s %s proves little: %s",
                      covered->impl, covered->op, thinness);
     } else if (counted->weak > 0) {
-        sentence_add(reached->warnings[WARNING_COVERAGE],
+        /* Any suite has a few, such as its cases of zeros. Many leave a gap in the coverage. */
+        const bool is_gap = counted->weak > counted->counts[STATUS_PASS] / 4;
+        sentence_add(reached->warnings[is_gap ? WARNING_COVERAGE : WARNING_RUN],
                      "%s %s: %" PRId64 " of the passes prove little: zeros would pass them too",
                      covered->impl, covered->op, counted->weak);
     }

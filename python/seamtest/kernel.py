@@ -87,7 +87,9 @@ class Kernel:
     def most_inputs(self, call: Call) -> int:
         if self.by_position is None:
             return len(call.inputs)
-        return sum(name not in call.params and name != "out" for name in self.by_position)
+        # Inputs go by position, so none can follow a parameter.
+        taken = [name in call.params or name == "out" for name in self.by_position]
+        return [*taken, True].index(True)
 
     def supports(self, call: Call, departures: list[str]) -> bool | str:
         described, names = OPERATIONS[call.op], self.signature

@@ -31,8 +31,10 @@ static conclusion weigh(coverage covered, const char *plan) {
 static void weak_passes_are_counted_and_alone_are_thin(G_GNUC_UNUSED void **state) {
     g_auto(conclusion) some = weigh(passes_of(100, 7), "{}");
     assert_false(conclusion_is_thin(&some));
-    assert_string_equal(some.warnings[WARNING_COVERAGE]->pdata[0],
+    assert_string_equal(some.warnings[WARNING_RUN]->pdata[0],
                         "mine matmul: 7 of the passes prove little: zeros would pass them too");
+    g_auto(conclusion) many = weigh(passes_of(100, 30), "{}");
+    assert_int_equal(many.warnings[WARNING_COVERAGE]->len, 1);
     g_auto(conclusion) all = weigh(passes_of(100, 100), "{}");
     assert_true(conclusion_is_thin(&all));
 }

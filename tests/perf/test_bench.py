@@ -165,7 +165,8 @@ def test_google_benchmark_variables_change_nothing(tmp_path, subject):
 
 def test_progress_is_for_terminals(tmp_path, subject):
     arguments = ["--impl", subject, *SCAN, "--size", "64"]
-    assert bench(tmp_path, *arguments).done.stderr == ""
+    piped = bench(tmp_path, *arguments).done.stderr
+    assert all(line.startswith("# ") for line in piped.splitlines())  # a slow run logs, with no bar
     ours, theirs = pty.openpty()
     subprocess.run([SEAM, "bench", "--repetitions=1", *arguments], stderr=theirs, check=True)
     os.close(theirs)

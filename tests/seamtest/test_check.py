@@ -224,3 +224,7 @@ def test_bench_returns_the_figures_of_each_kernel():
     assert figures["ab"].bytes_per_second * figures["ab"].seconds == pytest.approx(2080, rel=0.5)
     with pytest.raises(AssertionError, match="short fails row_sum/f32/M=8,N=64: wrong"):
         seamtest.bench({"short": drops_the_tail}, **options)
+
+
+def test_an_optional_input_never_lands_in_a_parameter():
+    assert check(np.sort, against="sort", types="i32").cases > 0
