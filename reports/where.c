@@ -33,6 +33,8 @@ GPtrArray *report_cases_meeting(const report_cause *cause) {
     GPtrArray *terms[MOST_TERMS];
     int count = 0;
     for (GStrv text = cause->where; *text && count < MOST_TERMS; text++) {
+        /* A picture runs along the size, and must show both sides of a limit on it. */
+        if (g_regex_match_simple("^(n|length|shape)[!<=>]", *text, 0, 0)) continue;
         terms[count] = terms_new();
         if (!terms_add(terms[count], *text, false, NULL)) g_ptr_array_set_size(terms[count], 0);
         count++;

@@ -15,6 +15,7 @@ class Operation:
     params: dict[str, str] = field(default_factory=dict)  # the kind of each
     inputs: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[dict[str, Any]] = field(default_factory=list)  # but for a count
+    least_inputs: int = 0  # the others are optional
     has_count: bool = False
     is_classic: bool = True
     words: dict[str, dict[str, object]] = field(default_factory=dict)  # of a Python definition

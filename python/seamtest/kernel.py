@@ -75,20 +75,24 @@ class Kernel:
         return Function(self.where) if self.where else None
 
     @functools.cached_property
-    def by_position(self) -> list[str] | None:
+    def by_position(self) -> list[inspect.Parameter] | None:
         """The arguments that can be given by position; None if they are unknown, or unlimited."""
         if self.signature.is_native:
             return None
         parameters = inspect.signature(self.function).parameters.values()
         if any(each.kind is each.VAR_POSITIONAL for each in parameters):
             return None
-        return [each.name for each in parameters if each.kind < each.VAR_POSITIONAL]
+        return [each for each in parameters if each.kind < each.VAR_POSITIONAL]
 
     def most_inputs(self, call: Call) -> int:
         if self.by_position is None:
             return len(call.inputs)
         # Inputs go by position, so none can follow a parameter.
-        taken = [name in call.params or name == "out" for name in self.by_position]
+        taken = [each.name in call.params or each.name == "out" for each in self.by_position]
+        # A later argument with a default of its own, such as `axis=-1`, means something else.
+        for place, each in enumerate(self.by_position):
+            has_default = each.default is not each.empty and each.default is not None
+            taken[place] |= has_default and place >= OPERATIONS[call.op].least_inputs
         return [*taken, True].index(True)
 
     def supports(self, call: Call, departures: list[str]) -> bool | str:

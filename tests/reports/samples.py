@@ -24,7 +24,7 @@ def case(shape, status="pass", impl="mine", op="scan", types=("i32",), settings=
     shape = [shape] if isinstance(shape, int) else list(shape)
     params = more.pop("params", {"combine": "sum", "axis": 0})
     parts = [op, "+".join(types), "x".join(map(str, shape))]
-    parts += [f"{name}={value}" for name, value in params.items()] + [settings]
+    parts += [",".join(f"{name}={value}" for name, value in params.items()), settings]
     record = {"impl": impl, "op": op, "case": "/".join(filter(None, parts)), "status": status}
     return record | {"shape": shape, "types": list(types), "params": params} | more
 

@@ -163,23 +163,29 @@ def test_markup_stays_text(browser, tmp_path):
 
 
 def test_conditions_choose_the_cases_in_a_picture(browser, tmp_path):
+    bins = {"bins": 2, "max": 4}
     conditions = {
         "scan_by_key": ("type=i32|f64", {"types": ["u32", "i32"]}, {"types": ["i32", "f32"]}),
         "sort": ("other_type=i32", {"types": ["f32", "i32"]}, {"types": ["i32"]}),
-        "stated": ("layout=reversed", {"settings": "layout=reversed"}, {"settings": "layout=r"}),
-        "default": ("layout=dense", {"settings": "fill=x"}, {"settings": "layout=reversed"}),
-        "negated": ("layout!=dense", {"settings": "layout=padded"}, {}),
-        "bound": ("offset>0", {"settings": "offset=3"}, {"settings": "out_offset=3"}),
-        "real": ("min=0.5", {"params": {"min": 0.5}}, {"params": {"admin": 0.5, "min": 1}}),
+        "reduce": (
+            "layout=reversed",
+            {"settings": "layout=reversed"},
+            {"settings": "layout=mixed"},
+        ),
+        "scan": ("layout=dense", {"settings": "fill=small"}, {"settings": "layout=reversed"}),
+        "hash": ("layout!=dense", {"settings": "layout=stepped"}, {}),
+        "select": ("offset>0", {"settings": "offset=3"}, {"settings": "out_offset=3"}),
+        "histogram": ("min=0.5", {"params": bins | {"min": 0.5}}, {"params": bins | {"min": 1}}),
     }
     lines = []
     for op, (where, guilty, innocent) in conditions.items():
-        failing = samples.sweep(range(6), lambda n: n > 2, op=op, **guilty)
-        lines += failing + samples.sweep(range(9), op=op, **innocent)
+        plain = {"op": op, "params": {}, "types": ["i32", "u8"] if op == "select" else ["i32"]}
+        failing = samples.sweep(range(6), lambda n: n > 2, **plain | guilty)
+        lines += failing + samples.sweep(range(9), **plain | innocent)
         lines.append(samples.cause(failing, ["variant=threads=3", "n>2", "rank=1", where]))
     with report(browser, samples.write_run(tmp_path / "r", lines)) as page:
         for op in conditions:
-            assert strip(page, op)[1:] == ([3, 4, 5], [0, 1, 2])
+            assert strip(page, op)[1:] == ([3, 4, 5], [0, 1, 2]), op
 
 
 def test_a_planted_fault_from_check_to_page(browser, tmp_path):
