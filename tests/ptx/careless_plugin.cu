@@ -19,6 +19,7 @@ __global__ void sum(const int *in, int64_t count, int *total, Mistake mistake) {
 
 static bool supports(void *, const seam_call *call) {
     const DLTensor *input = &call->inputs[0];
+    if (strcmp(call->op, "total") == 0) return seam_is_dense(input);
     return strcmp(call->op, "reduce") == 0 && seam_is(call, "combine", "sum") &&
            !seam_int(call, "has_init") && input->ndim == 1 && seam_is_dense(input) &&
            seam_type_of(input) == SEAM_I32 && seam_type_of(&call->outputs[0]) == SEAM_I32;
@@ -36,6 +37,8 @@ static cudaError_t launch(seam_cuda *cuda, const seam_call *call) {
                                     call->inputs[0].shape[0], total, mistake);
     return cudaSuccess;
 }
+
+SEAM_OPERATIONS("total");
 
 const seam_plugin *seam_plugin_entry(void) {
     seam_plugin *plugin = seam_cuda_plugin("careless", supports, launch);

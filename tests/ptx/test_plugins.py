@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from checking import WITH_NUMPY
 from harness import ROOT, records, require_impl, seam
 from ptx.emulating import HERE, compile_cuda, lines_marked, lines_named
 
@@ -34,6 +35,16 @@ def test_a_mistake_fails_with_its_lines_and_replays(careless, tmp_path, mistake,
     assert lines_marked(SOURCE, mistake) <= lines_named(printed, SOURCE.name)
     replay = records(tmp_path / "out.jsonl", "cause")[0]["replay"]
     assert f": {kind}: " in seam(*shlex.split(replay)[1:], **options).stdout
+
+
+@pytest.mark.parametrize(("mistake", "status"), [("", 0), ("barrier", 1)])
+def test_a_defined_operation_runs_on_it(careless, tmp_path, mistake, status):
+    (tmp_path / "ops.py").write_text(
+        'import seamtest\n@seamtest.op("x: i32[N] -> y: i32[]")\ndef total(x): return x.sum()\n'
+    )
+    flags = ["--define", "ops.py", "--rule", "lengths", "--fail-fast", *QUICK]
+    options = {"cwd": tmp_path, "env": WITH_NUMPY | {"MISTAKE": mistake}, "expect": status}
+    assert (": race: " in seam("check", "--impl", careless, *flags, **options).stdout) == status
 
 
 @pytest.mark.parametrize("variables", [{}, {"WITHOUT_DESCRIBE": "1"}])
