@@ -69,11 +69,11 @@ def test_thousands_print_as_a_few_lines(runs):
     new = sweep(reversed(range(3000)), lambda n: n > 128, message="red \x1b[31m\nline")
     assert runs(old, new, 1).stdout.splitlines() == [
         "Newly fails: 2,871 cases",
-        "  scan on mine: 2,871 cases (i32), the smallest scan/i32/129/combine=sum/axis=0",
+        "  scan on mine: 2,871 cases (i32), the smallest scan/i32/129/combine=sum,axis=0",
         "    fail: red \ufffd[31m line",
-        "    seam check --impl ./mine.so --case scan/i32/129/combine=sum/axis=0",
+        "    seam check --impl ./mine.so --case scan/i32/129/combine=sum,axis=0",
         "Passed, but went missing: 2,000 cases",
-        "  sort on mine: 2,000 cases (i32), the smallest sort/i32/0/combine=sum/axis=0",
+        "  sort on mine: 2,000 cases (i32), the smallest sort/i32/0/combine=sum,axis=0",
         "Regression in 4,871 cases.",
     ]
 

@@ -27,7 +27,7 @@ def test_markdown(tmp_path):
         "| scan | 30 passed | 30 passed, 1 skipped |",
         "**Note:** cuda was not checked: no CUDA driver",
         "- Pattern: passes up to 128 elements, fails from 129",
-        "    seam check --impl ./mine.so --case reduce_by_key/i32+f32/129/combine=count/axis=0",
+        "    seam check --impl ./mine.so --case reduce_by_key/i32+f32/129/combine=count,axis=0",
         "| scan.sum.i32 | 2^20 | fast | 839 us | ±0% | 1.25 | 10.0 | 50.0% |",
         "| scan.sum.i32 | 2^20 | 4.00× | 1.00× | **✕** |",
         "- **2.50×** slower per element at 2^16+1 than at 2^16: scan.sum.i32 on slow",
