@@ -18,7 +18,8 @@ static void every_workload_is_legal_at_every_size(void **state) {
             assert_ptr_equal(made.test.request.op, workload_operation(made.workload));
             assert_true(
                 g_str_has_prefix(made.workload->name, workload_operation(made.workload)->name));
-            assert_in_range(workload_items(&made), sizes[s], sizes[s] + sizes[s] / 32 + 16);
+            const int64_t part_row = MAX(sizes[s] / 32 + 16, made.workload->row_length);
+            assert_in_range(workload_items(&made), sizes[s], sizes[s] + part_row);
             if (made.family.control) case_at_size(made.family.control, ONE_LINE, sizes[s]);
         }
     }
@@ -95,6 +96,24 @@ static void sort_judge_agrees_with_the_reference(void **state) {
     check_sort_judge("sort.u32.pairs", 1);
 }
 
+/* Each row stays in order, and the tensor holds the same keys. */
+static void sort_judge_keeps_rows_apart(void **state) {
+    (void)state;
+    enum { ROW = 4096 };
+    const sized_workload made = workload_at_size(workload_named("sort.u32.rows4096"), 2 * ROW);
+    g_auto(experiment) full = {0};
+    g_auto(verdict) outcome = {0};
+    assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full, &(verdict){0}));
+    assert_true(made.family.judge(&full, full.expected, &outcome));
+    uint32_t *keys = (uint32_t *)full.expected[0].data;
+    for (int i = 0; i < ROW; i++) {
+        const uint32_t held = keys[i];
+        keys[i] = keys[ROW + i];
+        keys[ROW + i] = held;
+    }
+    assert_false(made.family.judge(&full, full.expected, &outcome));
+}
+
 static void roof_is_the_nearest_power_of_two(void **state) {
     (void)state;
     assert_int_equal(roof_size_for(8 * N), N);
@@ -109,6 +128,7 @@ int main(void) {
         cmocka_unit_test(bytes_moved_are_those_read_and_written),
         cmocka_unit_test(equal_compares_equal_tensors),
         cmocka_unit_test(sort_judge_agrees_with_the_reference),
+        cmocka_unit_test(sort_judge_keeps_rows_apart),
         cmocka_unit_test(roof_is_the_nearest_power_of_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,18 @@ static void accept_equivalent(const experiment *data, const tensor *observed,
 static const workload workloads[] = {
     {"arg_reduce.max.f32", "one line of random bits",
      "arg_reduce/f32/N/combine=max,nan=none/fill=wide", ONE_LINE, true},
+    {"arg_reduce.max.f32.rising", "each tile holds a new maximum",
+     "arg_reduce/f32/N/combine=max,nan=none/fill=ramp", ONE_LINE, false},
+    {"arg_reduce.max.f32.rows", "along rows of 16",
+     "arg_reduce/f32/N/combine=max,axis=1,nan=none/fill=wide", 16, false},
+    {"arg_reduce.max.f32.rows4096", "along rows of 4096",
+     "arg_reduce/f32/N/combine=max,axis=1,nan=none/fill=wide", 4096, false},
+    {"arg_reduce.max.f32.columns", "down the columns of a square",
+     "arg_reduce/f32/N/combine=max,axis=0,nan=none/fill=wide", NEAR_SQUARE, false},
+    {"arg_reduce.max.f16", "one line of random bits",
+     "arg_reduce/f16/N/combine=max,nan=none/fill=wide", ONE_LINE, false},
+    {"arg_reduce.min.f64", "one line of random bits",
+     "arg_reduce/f64/N/combine=min,nan=none/fill=wide", ONE_LINE, false},
     {0},
 };
 

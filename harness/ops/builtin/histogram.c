@@ -195,6 +195,10 @@ static const workload workloads[] = {
     {"histogram.f32.bins4096", "4096 bins",
      "histogram/f32/N/bins=4096,min=0,max=1,outside=drop,nan=none/samples=uniform", ONE_LINE,
      false},
+    {"histogram.f32.skewed", "15 samples in 16 fall in one bin",
+     "histogram/f32/N/bins=256,min=0,max=1,outside=drop,nan=none/samples=skewed", ONE_LINE, false},
+    {"histogram.f64", "256 bins, uniform from 0 to 1",
+     "histogram/f64/N/bins=256,min=0,max=1,outside=drop,nan=none/samples=uniform", ONE_LINE, false},
     {0},
 };
 

@@ -19,6 +19,17 @@ static const workload workloads[] = {
      "reduce/f32/N/combine=sum,axis=1,nan=none/fill=small", 16, false},
     {"reduce.sum.f32.columns", "down the columns of a square",
      "reduce/f32/N/combine=sum,axis=0,nan=none/fill=small", NEAR_SQUARE, false},
+    {"reduce.sum.f32.rows4096", "along rows of 4096",
+     "reduce/f32/N/combine=sum,axis=1,nan=none/fill=small", 4096, false},
+    {"reduce.sum.u8", "one line", "reduce/u8/N/combine=sum/fill=small", ONE_LINE, false},
+    {"reduce.sum.f16", "one line", "reduce/f16/N/combine=sum,nan=none/fill=small", ONE_LINE, false},
+    {"reduce.sum.f64", "one line", "reduce/f64/N/combine=sum,nan=none/fill=small", ONE_LINE, false},
+    {"reduce.max.f32", "one line of random bits", "reduce/f32/N/combine=max,nan=none/fill=wide",
+     ONE_LINE, false},
+    {"reduce.min.i16", "one line of random bits", "reduce/i16/N/combine=min/fill=wide", ONE_LINE,
+     false},
+    {"reduce.min.i64", "one line of random bits", "reduce/i64/N/combine=min/fill=wide", ONE_LINE,
+     false},
     {0},
 };
 

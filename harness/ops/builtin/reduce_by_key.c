@@ -22,6 +22,16 @@ static const workload workloads[] = {
      false},
     {"reduce_by_key.count.i32", "i32 keys, runs of mean length 16",
      "reduce_by_key/i32+i32/N/combine=count/fill=small,keys=random,at=16", ONE_LINE, true},
+    {"reduce_by_key.sum.f32.skewed", "runs of very different lengths",
+     "reduce_by_key/i32+f32/N/combine=sum,nan=none/fill=small,keys=mixed", ONE_LINE, false},
+    {"reduce_by_key.sum.f16", "i32 keys, runs of mean length 16",
+     "reduce_by_key/i32+f16/N/combine=sum,nan=none/fill=small,keys=random,at=16", ONE_LINE, false},
+    {"reduce_by_key.sum.f64", "i64 keys, runs of mean length 16",
+     "reduce_by_key/i64+f64/N/combine=sum,nan=none/fill=small,keys=random,at=16", ONE_LINE, false},
+    {"reduce_by_key.max.f32", "i32 keys, runs of mean length 16",
+     "reduce_by_key/i32+f32/N/combine=max,nan=none/fill=wide,keys=random,at=16", ONE_LINE, false},
+    {"reduce_by_key.min.i64", "i32 keys, runs of mean length 16",
+     "reduce_by_key/i32+i64/N/combine=min/fill=wide,keys=random,at=16", ONE_LINE, false},
     {0},
 };
 

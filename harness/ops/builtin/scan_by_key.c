@@ -9,6 +9,12 @@ static void accept_equivalent(const experiment *data, const tensor *observed,
 static const workload workloads[] = {
     {"scan_by_key.sum.i32", "i32 keys, runs of mean length 16",
      "scan_by_key/i32+i32/N/combine=sum/fill=small,keys=random,at=16", ONE_LINE, true},
+    {"scan_by_key.sum.f16", "i32 keys, runs of mean length 16",
+     "scan_by_key/i32+f16/N/combine=sum,nan=none/fill=small,keys=random,at=16", ONE_LINE, false},
+    {"scan_by_key.sum.f64", "i64 keys, runs of mean length 16",
+     "scan_by_key/i64+f64/N/combine=sum,nan=none/fill=small,keys=random,at=16", ONE_LINE, false},
+    {"scan_by_key.max.f32", "i32 keys, runs of mean length 16",
+     "scan_by_key/i32+f32/N/combine=max,nan=none/fill=wide,keys=random,at=16", ONE_LINE, false},
     {0},
 };
 

@@ -67,6 +67,9 @@ static const workload workloads[] = {
     {"select.i32", "half kept, at random", "select/i32+u8/N/fill=wide,flags=half", ONE_LINE, true},
     {"select.i32.few", "1% kept", "select/i32+u8/N/fill=wide,flags=sparse", ONE_LINE, false},
     {"select.i32.most", "99% kept", "select/i32+u8/N/fill=wide,flags=most", ONE_LINE, false},
+    {"select.u8", "half kept, at random", "select/u8+u8/N/fill=wide,flags=half", ONE_LINE, false},
+    {"select.f16", "half kept, at random", "select/f16+u8/N/fill=wide,flags=half", ONE_LINE, false},
+    {"select.i64", "half kept, at random", "select/i64+u8/N/fill=wide,flags=half", ONE_LINE, false},
     {0},
 };
 

@@ -119,27 +119,29 @@ static void accept_equivalent(const experiment *data, const tensor *observed,
     }
 }
 
-/* The same for any order of the pairs. Other pairs give it by a chance of 2^-64. */
+/* The same for any order of the pairs within each row. Other pairs give it by a chance of 2^-64. */
 static uint64_t digest_of_pairs(const tensor *keys, const tensor *values) {
     const line key = tensor_flat(keys), value = tensor_flat(values);
+    const int64_t row = keys->desc.shape[keys->desc.rank - 1];
     uint64_t digest = 0;
     for (int64_t i = 0; i < key.length; i++) {
-        digest += random_at(random_at(0, bits_load(key.type, line_at(key, i))),
+        digest += random_at(random_at(i / row, bits_load(key.type, line_at(key, i))),
                             bits_load(value.type, line_at(value, i)));
     }
     return digest;
 }
 
-/* One line with stable=0 is right if it is in order and holds the pairs that went in. */
+/* A row with stable=0 is right if it is in order and holds the pairs that went in. */
 static bool judge_workload(const experiment *data, const tensor *outputs, verdict *outcome) {
     bound_call bound;
     request_bind(&data->request, (DLDevice){kDLCPU, 0}, &bound);
     const ordering order = ordering_of(&bound.call);
     const line keys = tensor_flat(&outputs[0]);
+    const int64_t row = outputs[0].desc.shape[outputs[0].desc.rank - 1];
     uint64_t previous = 0;
     for (int64_t i = 0; i < keys.length; i++) {
         const uint64_t rank = sort_rank(&order, keys.type, line_at(keys, i));
-        if (rank < previous) {
+        if (rank < previous && i % row != 0) {
             return verdict_set(outcome, STATUS_FAIL, "keys[%" PRId64 "] is out of order", i);
         }
         previous = rank;
@@ -158,6 +160,11 @@ static const workload workloads[] = {
     {"sort.u32.pairs", "with u32 values", "sort/u32+u32/N/stable=0/fill=wide", ONE_LINE, false},
     {"sort.f32", "uniform, of both signs", "sort/f32/N/stable=0,nan=none/fill=rounded", ONE_LINE,
      false},
+    {"sort.u32.skewed", "only three different keys", "sort/u32/N/stable=0/fill=ties", ONE_LINE,
+     false},
+    {"sort.u32.rows4096", "along rows of 4096", "sort/u32/N/stable=0/fill=wide", 4096, false},
+    {"sort.i16", "16 random bits a key", "sort/i16/N/stable=0/fill=wide", ONE_LINE, false},
+    {"sort.u64", "64 random bits a key", "sort/u64/N/stable=0/fill=wide", ONE_LINE, false},
     {0},
 };
 
