@@ -1,7 +1,6 @@
 """Runs `seam check` on tests/check/subject.c, which misbehaves as it is told."""
 
 import os
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -12,10 +11,6 @@ SUBJECT = BUILD / "tests" / "check" / "subject.so"
 VECTOR = ROOT / "tests" / "frozen" / "samples" / "vector-1"
 SMALL_PLAN = ["--suite", "quick", "--op", "select", "--match", "n<=40"]
 SCAN_PLAN = ["--suite", "quick", "--op", "scan"]
-WITH_NUMPY = os.environ | {
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    "OPENBLAS_NUM_THREADS": "1",
-}
 
 
 def told(**settings):
@@ -56,7 +51,7 @@ def build_scan(folder, mistake="none"):
 
 def check_file(folder, impl, *args, expect=0, out="out.jsonl", plan=SCAN_PLAN, **options):
     command = ["check", "--impl", impl, *plan, "--jobs", "1", "--out", out, *args]
-    return seam(*command, expect=expect, cwd=folder, timeout=300, **{"env": WITH_NUMPY} | options)
+    return seam(*command, expect=expect, cwd=folder, timeout=300, **options)
 
 
 def end_record(folder, name="out.jsonl"):

@@ -2,7 +2,6 @@
 
 from textwrap import dedent
 
-from checking import WITH_NUMPY
 from harness import records, seam
 
 IMPORTS = "import os\nimport numpy as np\n"
@@ -23,8 +22,7 @@ def write(folder, definition, kernel=""):
 
 
 def run(folder, command, *args, expect=0):
-    options = {"expect": expect, "cwd": folder, "env": WITH_NUMPY, "timeout": 600}
-    return seam(command, *args, "--define", "ops.py", **options)
+    return seam(command, *args, "--define", "ops.py", expect=expect, cwd=folder, timeout=600)
 
 
 def check(folder, *args, expect=0, out="out.jsonl"):

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from checking import SCAN_PLAN, WITH_NUMPY, assert_one_line, build_scan, check_file, end_record
+from checking import SCAN_PLAN, assert_one_line, build_scan, check_file, end_record
 from harness import BUILD, ROOT, SEAM, compile_plugin, seam
 
 PLAN = [f"--case=scan/i32/{n}" for n in (3, 4, 5, 6)]
@@ -80,7 +80,7 @@ def test_a_nightly_job_is_green_only_for_tonights_build(tmp_path):
     def night(expect, **more):
         command = [ROOT / "scripts/slurm", "--shards", "2", "--out", "nightly", "--"]
         command += ["--impl", "./mine.so", *SCAN_PLAN, "--jobs", "1", "--no-diagnosis"]
-        env = WITH_NUMPY | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SEAM": str(SEAM)} | more
+        env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SEAM": str(SEAM)} | more
         done = subprocess.run(
             command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False
         )

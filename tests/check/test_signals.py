@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from checking import WITH_NUMPY, build_scan, cases, is_alive, statuses, wait_for
+from checking import build_scan, cases, is_alive, statuses, wait_for
 from harness import SEAM, records
 
 PLAN = [f"--case=scan/i32/{n}" for n in range(1, 16)]
@@ -27,7 +27,7 @@ def scan(values, *, out):
 def start(folder, impl, *args):
     command = [SEAM, "check", "--impl", impl, *PLAN, "--out", "out.jsonl", *args]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, cwd=folder, env=WITH_NUMPY, **pipes)
+    return subprocess.Popen(command, cwd=folder, **pipes)
 
 
 def start_dawdling(folder, *args):

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from checking import WITH_NUMPY, verdicts
+from checking import verdicts
 from defining import RIGHT_SUM, ROW_SUM, SHORT_SUM, check, passes, run, write
 from harness import ROOT, compile_plugin, records, seam
 
@@ -27,7 +27,7 @@ def test_the_boundary_names_its_extent(failed):
 
 def test_a_failure_replays_and_is_saved(failed):
     folder, cause = failed
-    seam(*shlex.split(cause["replay"])[1:], expect=1, cwd=folder, env=WITH_NUMPY)
+    seam(*shlex.split(cause["replay"])[1:], expect=1, cwd=folder)
     check(folder, "--vectors", cause["vector"], expect=1, out="vector.jsonl")
     run(folder, "check", "--impl", "reference", "--vectors", cause["vector"])
 
@@ -84,7 +84,7 @@ def test_run_writes_the_outputs(tmp_path):
 def test_the_python_example(tmp_path):
     folder = EXAMPLES / "conv2d"
     command = ["check", "--define", folder / "ops.py", "--impl", folder / "kernel.py"]
-    seam(*command, "--suite", "quick", "--rule", "extents", cwd=tmp_path, env=WITH_NUMPY)
+    seam(*command, "--suite", "quick", "--rule", "extents", cwd=tmp_path)
 
 
 @pytest.mark.parametrize(

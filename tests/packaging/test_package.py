@@ -2,11 +2,9 @@
 clearly once a bug is put in."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,12 +12,11 @@ import pytest
 from harness import BUILD, ROOT, SEAM, require_impl
 
 # The Python that runs these tests has NumPy.
-ENVIRONMENT = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
 NO_NVCC = "-DCMAKE_CUDA_COMPILER=NOTFOUND"
 
 
 def run(*command, expect=0, **options):
-    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True, **options}
+    options = {"stdout": subprocess.PIPE, "text": True, **options}
     done = subprocess.run(command, stderr=subprocess.STDOUT, check=False, **options)
     assert done.returncode == expect, done.stdout
     return done.stdout

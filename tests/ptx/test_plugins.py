@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from checking import WITH_NUMPY
 from harness import ROOT, records, require_impl, seam
 from ptx.emulating import HERE, compile_cuda, lines_marked, lines_named
 
@@ -43,7 +42,7 @@ def test_a_defined_operation_runs_on_it(careless, tmp_path, mistake, status):
         'import seamtest\n@seamtest.op("x: i32[N] -> y: i32[]")\ndef total(x): return x.sum()\n'
     )
     flags = ["--define", "ops.py", "--rule", "lengths", "--fail-fast", *QUICK]
-    options = {"cwd": tmp_path, "env": WITH_NUMPY | {"MISTAKE": mistake}, "expect": status}
+    options = {"cwd": tmp_path, "env": os.environ | {"MISTAKE": mistake}, "expect": status}
     assert (": race: " in seam("check", "--impl", careless, *flags, **options).stdout) == status
 
 

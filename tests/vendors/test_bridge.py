@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,7 @@ import pytest
 from harness import ROOT, records, seam
 
 HERE = Path(__file__).parent
-ENVIRONMENT = os.environ | {
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    "PYTHONPATH": str(HERE / "stand_ins"),
-    "OPENBLAS_NUM_THREADS": "1",
-}
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(HERE / "stand_ins")}
 
 
 def check(folder, source, *cases, options="", expect=0, name="mine.py"):
