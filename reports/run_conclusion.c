@@ -56,8 +56,10 @@ static void take_problems(conclusion *reached, const report_run *run, const repo
     size_t i;
     json_array_foreach(problems, i, each) {
         const char *text = json_string_value(each);
-        if (text == NULL || lists(part, "gaps", text) || is_refuted(run, text)) continue;
-        sentence_add(is_unexplained ? reached->gaps : reached->problems, "%s", text);
+        if (text == NULL || is_refuted(run, text)) continue;
+        if (g_str_has_suffix(text, UNMET_IN_BUDGET)) sentence_add(reached->gaps, "%s", text);
+        if (!lists(part, "gaps", text))
+            sentence_add(is_unexplained ? reached->gaps : reached->problems, "%s", text);
     }
     if (json_array_size(problems) > 0) return;
     if (exit_status == RUN_FAILED && !run->totals.failed)

@@ -129,5 +129,5 @@ void long_lines(planner *plan, case_draft draft, const factor *self) {
 void two_long_lines(planner *plan, case_draft draft, const factor *self) {
     const int axis = rng_chance(&plan->random, 33);
     draft.goal.pattern = DRAWN;
-    next_oblong(plan, &draft, self, axis, draw_just_past(plan, LONGEST_TILE), 2, axis);
+    next_oblong(plan, &draft, self, axis, draw_just_past(plan, self->arguments[0]), 2, axis);
 }

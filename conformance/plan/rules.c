@@ -24,6 +24,10 @@ static bool is_not_fold(const operation *op) {
     return !op->axis_param || op->params[0].level_count <= 2;
 }
 
+static bool ranks_values(const operation *op) {
+    return op->classic && op->axis_param && has_matrices(op) && is_not_fold(op);
+}
+
 static bool counts(const operation *op) {
     const unsigned types = op->signature.outputs[0].types;
     return has_bins(op) || (!op->classic && types < TYPE_BIT(SEAM_F16) && !op->has_accept);
@@ -86,7 +90,9 @@ const coverage_rule coverage_rules[] = {
     {"matrices", "Long rows and long columns, for each type with each first parameter.",
      STANDARD, 2, AIM_DEPTH, has_matrices, .factors = {KERNELS, F(long_lines, 0)}},
     {"matrices", "Two long rows or columns, in a thousand configs.",
-     STANDARD, 1, AIM_DEPTH, has_columns, .factors = {F(each_config, 1000), F(two_long_lines, 0)}},
+     STANDARD, 1, AIM_DEPTH, has_columns, .factors = {F(each_config, 1000), F(two_long_lines, LONGEST_TILE)}},
+    {"matrices", "Two rows or columns past 16 tiles, which blocks must share, with each parameter's value.",
+     STANDARD, 1, AIM_DEPTH, has_columns, .factors = {F(each_switch, 0), F(times, 7), F(two_long_lines, 16 * LONGEST_TILE)}},
 
     {"extents", "Each pair of named extents at seams together.",
      QUICK, 14, AIM_END, has_names, .factors = {F(times, 25), F(each_pair_of_lines, 1100, 140)}},
@@ -139,6 +145,8 @@ const coverage_rule coverage_rules[] = {
      QUICK, 4, AIM_DEPTH, NULL, .factors = {LINES, INPUTS, PLAIN, F(each_fill, 0), F(just_past, 1024)}},
     {"fills", "Each type with each first parameter meets every fill, past any tile.",
      STANDARD, 2, AIM_DEPTH, NULL, .factors = {LINES, INPUTS, KERNELS, F(each_fill, 0), F(just_past, LONGEST_TILE)}},
+    {"fills", "Values that differ in their low half alone, in enough long lines that a whole tile decides one.",
+     STANDARD, 1, AIM_DEPTH, ranks_values, .factors = {KERNELS, F(pin, SET_MARK, MARK_NONE), F(pin, SET_FILL, FILL_LOW_HALF), F(long_lines, 0)}},
     {"two-regimes", "Some pairs of fills or patterns: one up to a position, and the other after it.",
      QUICK, 4, AIM_DEPTH, NULL, .factors = {LINES, INPUTS, F(each_regime_pair, 12)}},
     {"two-regimes", "Every pair of fills or patterns: one up to a position, and the other after it.",

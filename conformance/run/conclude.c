@@ -22,11 +22,10 @@ static char *describe_requirement(const session *run, const impl_run *by, const 
 static void weigh_requirement(session *run, const impl_run *by, const rule *required,
                               const evidence *seen) {
     g_autofree char *unmet = describe_requirement(run, by, required);
-    /* A budget may have ended the run before the cases that would have met it. */
-    GPtrArray *list =
-        run->ran_out_of_time ? run->conclusion.warnings[WARNING_RUN] : run->conclusion.problems;
-    if (evidence_lacks_support(seen)) {
-        sentence_add(list, "%s%s", unmet,
+    if (evidence_lacks_support(seen) && run->ran_out_of_time) {
+        sentence_add(run->conclusion.gaps, "%s" UNMET_IN_BUDGET, unmet);
+    } else if (evidence_lacks_support(seen)) {
+        sentence_add(run->conclusion.problems, "%s%s", unmet,
                      seen->was_skipped ? ": the cases that it accepts were skipped"
                      : seen->ran       ? ": only empty cases ran"
                                        : "");
@@ -50,6 +49,27 @@ static void weigh_rules(session *run, const impl_run *by) {
                                             each->line));
         }
     }
+}
+
+static bool was_offered(const session *run, guint index) {
+    for (const impl_run *by = run->impl_runs; by < run->impl_runs + run->impl_count; by++) {
+        if (by->evidence[index].ran || evidence_lacks_support(&by->evidence[index])) return true;
+    }
+    return false;
+}
+
+/* A misspelt `impl`, or a narrow selection, must not turn a requirement off in silence. */
+static void warn_of_idle_requirements(session *run) {
+    const rule *first = NULL;
+    int count = 0;
+    for (guint i = 0; run->rules && i < run->rules->len; i++) {
+        const rule *each = run->rules->pdata[i];
+        if (each->requires_support && !was_offered(run, i) && count++ == 0) first = each;
+    }
+    if (first == NULL || run->selection->plan.shards > 1) return;
+    sentence_add(run->conclusion.warnings[WARNING_RUN],
+                 "%d requirement%s of %s met no case of this run, such as `%s` on line %d", count,
+                 count == 1 ? "" : "s", run->rules_path, first->text, first->line);
 }
 
 json_t *journal_refuted_problems(const session *run) {
@@ -83,8 +103,20 @@ static void warn_if_declined(session *run, const impl_run *by, int op) {
                  reason ? " (" : "", reason ? reason : "", reason ? ")" : "");
 }
 
+static void warn_if_listed_cases_declined(session *run, const impl_run *by) {
+    const tally all = impl_run_tally(by);
+    if (run->selection->listed->len == 0 || !by->impl->is_named || tally_ran(&all) == 0 ||
+        all.counts[STATUS_UNSUPPORTED] == 0) {
+        return;
+    }
+    sentence_add(run->conclusion.warnings[WARNING_RUN],
+                 "%s declined %" PRId64 " of the cases or vectors that were named", by->impl->label,
+                 all.counts[STATUS_UNSUPPORTED]);
+}
+
 static void take_evidence(session *run, const impl_run *by) {
     conclusion *reached = &run->conclusion;
+    warn_if_listed_cases_declined(run, by);
     for (int op = 0; op < operation_count(); op++) {
         if (tally_offered(&by->coverage[op].tally) > 0) {
             g_array_append_val(reached->coverage, by->coverage[op]);
@@ -131,6 +163,7 @@ void session_conclude(session *run, const char *broken_off) {
         take_evidence(run, &run->impl_runs[i]);
         if (is_finished) weigh_rules(run, &run->impl_runs[i]);
     }
+    if (is_finished) warn_of_idle_requirements(run);
     add_notes(run);
     g_autoptr(json_t) header = journal_header(run);
     conclusion_weigh(reached, header, is_finished && run->selection->plan.shards == 1);

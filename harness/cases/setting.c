@@ -12,7 +12,7 @@ static const char *const classic_fills[] = {
 static const char *const declared_fills[] = {
     "random", "ones",      "positive", "negative", "small",   "tiny",   "spread",
     "large",  "high_mean", "low_mean", "ramp",     "falling", "uneven", "constant",
-    "ties",   "zeros",     "sparse",   "wide",     NULL};
+    "ties",   "zeros",     "sparse",   "wide",     "halves",  NULL};
 
 static const setting_spec kinds[SETTING_COUNT] = {
     [SET_FILL] = {"fill", classic_fills, 0},

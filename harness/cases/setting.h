@@ -106,6 +106,7 @@ typedef enum declared_fill {
     DECLARED_ZEROS,
     DECLARED_SPARSE,
     DECLARED_WIDE,
+    DECLARED_HALVES,
     DECLARED_FILL_COUNT
 } declared_fill;
 

@@ -6,6 +6,9 @@
 #include "harness/core/coverage.h"
 
 /* Each is also the exit status. */
+/* Ends a gap that the coverage of a results file cannot show. */
+#define UNMET_IN_BUDGET ": the time budget ended before any such case ran"
+
 typedef enum run_state { RUN_PASSED, RUN_FAILED, RUN_NOT_CHECKED } run_state;
 
 /* The first two follow from the coverage, so they are worked out again when shards are joined. */

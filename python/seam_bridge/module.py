@@ -95,7 +95,15 @@ def invoke(function: Function, arrays: Arrays, call: Call) -> None:
     if "out" in function.names:
         keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
     by_position = outputs if function.takes_outputs_by_position(call) else ()
-    returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
+    try:
+        returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
+    except TypeError as error:
+        if function.takes_all and "unexpected keyword argument" in str(error):
+            raise Refusal(
+                f"{error}: {call.op} takes **keywords, so it was given every parameter. "
+                "If a decorator hides its signature, use functools.wraps there"
+            ) from None
+        raise
     if returned is not None:
         store_results(arrays, call, outputs, returned)
     elif "out" not in keywords and not by_position:

@@ -19,6 +19,13 @@ def count_of(described: Operation, results: Sequence[Any]) -> int:
     return int(result.shape[output["cut_axis"]])
 
 
+def is_one_integer(arrays: Arrays, result: Any) -> bool:
+    """A count may have any integer type, as it may be a Python integer."""
+    return (
+        arrays.is_array(result) and "int" in str(result.dtype) and tuple(result.shape) in ((), (1,))
+    )
+
+
 def store_results(arrays: Arrays, call: Call, outputs: Sequence[Any], returned: object) -> None:
     """Where the outputs end with a count, the others may be cut to it."""
     described = OPERATIONS[call.op]
@@ -31,6 +38,8 @@ def store_results(arrays: Arrays, call: Call, outputs: Sequence[Any], returned: 
     for index in reversed(range(len(outputs))):
         result, output, tensor = results[index], outputs[index], call.outputs[index]
         what = f"output {index} of {call.op}"
+        if described.has_count and count is None and is_one_integer(arrays, result):
+            result = int(result.item())
         if result is output:
             pass
         elif arrays.is_array(result):

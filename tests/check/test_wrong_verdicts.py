@@ -20,12 +20,15 @@ def select(values, flags):
     return kept, len(kept)
 """
 FEW_SELECTS = ["--suite", "quick", "--op", "select", "--match", "n<=8"]
+ONLY_I32 = "def supports(call): return call.inputs[0].type == 'i32'"
+SHORT = ["--match", "N<=8"]
+HALVES = ["--match", "fill=halves"]
 
 
-def check_twice(folder, kernel, *, expect, options="", reference="2 * x", more=""):
+def check_twice(folder, kernel, *, expect, options="", reference="2 * x", more="", plan=SHORT):
     (folder / "ops.py").write_text(DEFINITION.format(options, reference) + more)
     (folder / "mine.py").write_text(f"import numpy as np\ndef twice(x): return {kernel}\n")
-    plan = ["--define", "ops.py", "--suite", "quick", "--match", "N<=8", "--no-diagnosis"]
+    plan = ["--define", "ops.py", "--suite", "quick", *plan, "--no-diagnosis"]
     return check_file(folder, "mine.py", plan=plan, expect=expect)
 
 
@@ -139,3 +142,65 @@ def test_a_wrong_vector_is_named_as_such(mistake, words, tmp_path):
     impl = build_scan(tmp_path, mistake)
     done = check_file(tmp_path, impl, plan=["--vectors", vector], expect=1)
     assert f"the reference disagrees with the {words}" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "kernel", "reference", "status"),
+    [
+        ("", "np.where(x >= 0, 1, -1).astype('f4')", "np.sign(x)", 1),
+        ("exact='bits'", "np.floor(x + 0.5)", "np.rint(x) + 0", 1),
+        ("exact='bits'", "np.rint(x)", "np.rint(x)", 0),
+        ("", "x / np.sqrt((x * x).sum())", "x / np.linalg.norm(x)", 0),
+    ],
+)
+def test_zeros_and_halves_are_met(options, kernel, reference, status, tmp_path):
+    check_twice(tmp_path, kernel, options=options, reference=reference, expect=status, plan=HALVES)
+
+
+def test_a_difference_that_only_a_step_excuses_draws_a_warning(tmp_path):
+    for kernel, is_warned in (("np.floor(x + 0.5)", True), ("np.rint(x)", False)):
+        done = check_twice(tmp_path, kernel, reference="np.rint(x)", expect=0, plan=HALVES)
+        assert ("at a step of the function" in done.stdout) == is_warned
+
+
+@pytest.mark.parametrize("terms", ["select f32 impl=mien", "scan f32"])
+def test_a_requirement_that_meets_no_case_is_named(terms, tmp_path):
+    (tmp_path / "known.txt").write_text(f"require select i32\nrequire {terms}")
+    (tmp_path / "mine.py").write_text(SELECT + ONLY_I32)
+    done = check_file(tmp_path, "mine.py", "--expect", "known.txt", plan=FEW_SELECTS)
+    assert f"1 requirement of known.txt met no case of this run, such as `{terms}`" in done.stdout
+
+
+def test_a_budget_does_not_excuse_a_requirement(tmp_path):
+    (tmp_path / "known.txt").write_text("require select type!=i32")
+    (tmp_path / "mine.py").write_text(SELECT + ONLY_I32)
+    plan = ["--op", "select", "--budget", "1", "--expect", "known.txt"]
+    assert "before any such case ran" in check_file(tmp_path, "mine.py", plan=plan, expect=2).stderr
+    seam("report", "out.jsonl", "--out", "report.md", cwd=tmp_path, expect=None)
+    assert "before any such case ran" in (tmp_path / "report.md").read_text()
+
+
+def test_a_named_case_that_is_declined_is_counted(tmp_path):
+    (tmp_path / "mine.py").write_text(SELECT + ONLY_I32)
+    done = check_file(
+        tmp_path, "mine.py", plan=["--case=select/i32+u8/3", "--case=select/f32+u8/3"]
+    )
+    assert "mine declined 1 of the cases" in done.stdout
+
+
+@pytest.mark.parametrize(("excess", "status"), [(0, 0), (1, 1)])
+def test_a_count_may_have_any_integer_type(excess, status, tmp_path):
+    kernel = SELECT.replace("len(kept)", f"np.int32(len(kept) + {excess})")
+    (tmp_path / "mine.py").write_text(f"import numpy as np\n{kernel}")
+    check_file(
+        tmp_path, "mine.py", plan=["--case=select/i32+u8/9", "--no-diagnosis"], expect=status
+    )
+
+
+def test_a_decorator_that_hides_the_signature_gets_advice(tmp_path):
+    hide = "def hide(f): return lambda *args, **keywords: f(*args, **keywords)\n@hide"
+    (tmp_path / "mine.py").write_text(hide + SELECT)
+    done = check_file(
+        tmp_path, "mine.py", plan=["--case=select/i32+u8/9", "--no-diagnosis"], expect=1
+    )
+    assert "functools.wraps" in done.stdout

@@ -22,7 +22,7 @@ static const char *why_fill_is_invalid(const test_case *test, int input, declare
                    ? NULL
                    : "is for integers with no declared values that are only moved";
     }
-    if (is_integer) return NULL;
+    if (is_integer) return chosen == DECLARED_HALVES ? "is for floats" : NULL;
     if ((chosen == DECLARED_ZEROS || chosen == DECLARED_SPARSE) && range.is_default) {
         return "needs declared values that include 0";
     }
@@ -33,7 +33,8 @@ static const char *why_fill_is_invalid(const test_case *test, int input, declare
         has_output_of_kind(call, false)) {
         return "is too long for the allowance";
     }
-    const bool makes_ties = chosen == DECLARED_TIES || chosen == DECLARED_SMALL;
+    const bool makes_ties =
+        chosen == DECLARED_TIES || chosen == DECLARED_SMALL || chosen == DECLARED_HALVES;
     return makes_ties && !call->op->has_accept && has_output_of_kind(call, true)
                ? "would leave integer results to rounding"
                : NULL;

@@ -79,6 +79,21 @@ static double small_integer(uint64_t bits) {
     return (double)random_scale(bits, 2 * MOST_SMALL + 1) - MOST_SMALL;
 }
 
+/* Where `sign`, `floor` and `rint` have their steps. */
+static double small_half(uint64_t bits) {
+    return (double)random_scale(bits, 4 * MOST_SMALL + 1) / 2 - MOST_SMALL;
+}
+
+/* Zeros that nobody declared lie as on a chessboard, so that no line has only zeros. */
+static bool may_be_zero(const tensor_desc *shape, int64_t index) {
+    int64_t steps = 0;
+    for (int axis = shape->rank - 1; axis >= 0; index /= shape->shape[axis--]) {
+        if (shape->shape[axis] == 1) return false;
+        steps += index % shape->shape[axis];
+    }
+    return steps % 2 == 1;
+}
+
 /* For a float with no declared range. */
 static double default_float(const filler *source, uint64_t bits) {
     switch (source->fill) {
@@ -86,6 +101,7 @@ static double default_float(const filler *source, uint64_t bits) {
     case DECLARED_POSITIVE: return random_unit(bits);
     case DECLARED_NEGATIVE: return bell(bits) - 12;
     case DECLARED_SMALL: return small_integer(bits) ? small_integer(bits) : 1;
+    case DECLARED_HALVES: return small_half(bits) ? small_half(bits) : 1;
     case DECLARED_TINY: return (1 + 2 * random_unit(bits)) * (bits & 1 ? -1 : 1) * LEAST_MAGNITUDE;
     case DECLARED_SPREAD: return 6 * bell(bits);
     case DECLARED_LARGE: return 60 * bell(bits);
@@ -126,8 +142,9 @@ static double ranged_value(const filler *source, uint64_t bits) {
     if (source->fill == DECLARED_ONES) return 1;
     if (source->fill == DECLARED_ZEROS || (source->fill == DECLARED_SPARSE && bits & 31))
         return origin;
-    if (source->fill == DECLARED_SMALL) {
-        const double step = small_integer(bits);
+    if (source->fill == DECLARED_SMALL || source->fill == DECLARED_HALVES) {
+        const bool is_whole = source->is_whole || source->fill == DECLARED_SMALL;
+        const double step = is_whole ? small_integer(bits) : small_half(bits);
         return nearbyint(origin) +
                (origin + step < range->low || origin + step > range->high ? -step : step);
     }
@@ -162,7 +179,11 @@ void declared_fill_tensor(const test_case *test, int input, declared_fill chosen
     source.along.inner *= part_count(values->desc.type);
     const line parts = tensor_parts(values);
     for (int64_t i = 0; i < parts.length; i++) {
-        line_set(parts, i, fill_value(&source, random_at(seed, i)));
+        const uint64_t bits = random_at(seed, i);
+        const bool is_zero = chosen == DECLARED_HALVES && source.range.is_default &&
+                             bits % 4 == 0 &&
+                             may_be_zero(&values->desc, i / part_count(values->desc.type));
+        line_set(parts, i, is_zero ? (number){0} : fill_value(&source, bits));
         walk_step(&source.along);
         source.slab += source.along.position == 0 && source.along.within == 0;
     }

@@ -40,7 +40,8 @@ typedef struct judging {
     int64_t count;
     perturber draws;
     bool has_float_input, zeros_pass, has_few_terms;
-    bool has_unjudged; /* an element that is finite where the reference's is not */
+    bool has_unjudged;     /* an element that is finite where the reference's is not */
+    bool has_crossed_step; /* an element that only a step of the function excuses */
     double corner_amplitude;
 } judging;
 
@@ -102,8 +103,9 @@ static void find_suspects(judging *state, int which) {
         for (int64_t i = start * width; i < (start + part.kept) * width; i++) {
             suspect element = {.index = i};
             const bool is_drawn = learn(output, moved, SENSITIVITY_STEP, &element);
-            if (!is_drawn && excess_of(output, &element) > 1)
-                g_array_append_val(output->suspects, element);
+            const bool is_suspect = excess_of(output, &element) > 1;
+            if (is_suspect && !is_drawn) g_array_append_val(output->suspects, element);
+            state->has_crossed_step |= is_suspect && is_drawn;
             const number truth = line_get(output->truth, i);
             state->has_unjudged |= !isfinite(truth.real) && isfinite(line_get(output->got, i).real);
             if (!state->zeros_pass) continue;
@@ -130,8 +132,9 @@ static standing review_suspects(judging *state, double amplitude) {
             learns ? tensor_parts(&state->draws.moved.outputs[which]) : output->truth;
         guint kept = 0;
         for (guint i = 0; i < output->suspects->len; i++) {
-            if (learns && learn(output, moved, amplitude, &all[i])) continue;
-            const double excess = excess_of(output, &all[i]);
+            const bool is_drawn = learns && learn(output, moved, amplitude, &all[i]);
+            const double excess = is_drawn ? 0 : excess_of(output, &all[i]);
+            state->has_crossed_step |= is_drawn || (excess <= 1 && all[i].jump > 0);
             if (excess <= 1) continue;
             all[kept++] = all[i];
             if (!seam_is_integer(moved.type)) left.worst = MAX(left.worst, excess);
@@ -303,6 +306,12 @@ static bool describe_suspects(const experiment *data, const judged_output *outpu
     return verdict_set(outcome, STATUS_FAIL, "%s%s", text, digits->str);
 }
 
+static void warn(const judging *state, const char *what) {
+    if (state->call->op->origin.path == NULL) return; /* the advice is for users' definitions */
+    g_autofree char *warning = g_strconcat(state->call->op->name, " ", what, NULL);
+    remarks_warn(warning);
+}
+
 static bool judge_outputs(judging *state, const experiment *data, const launched *result,
                           verdict *outcome) {
     g_auto(wide_call) other = {0};
@@ -324,11 +333,14 @@ static bool judge_outputs(judging *state, const experiment *data, const launched
     }
     outcome->is_weak = state->zeros_pass;
     if (state->has_unjudged) {
-        g_autofree char *warning = g_strdup_printf(
-            "%s gives finite values where the reference gives NaN or an infinity, and those are "
-            "not judged: narrow the definition's `values`, or give it `exact` or `accept`",
-            state->call->op->name);
-        remarks_warn(warning);
+        warn(state,
+             "gives finite values where the reference gives NaN or an infinity, and those "
+             "are not judged: narrow the definition's `values`, or give it `exact` or `accept`");
+    }
+    if (state->has_crossed_step) {
+        warn(state,
+             "differs from the reference at a step of the function, which a rounding may "
+             "explain: if nothing is rounded before the step, define it with exact=\"bits\"");
     }
     return true;
 }
