@@ -1,6 +1,7 @@
 /* seam bench: times implementations beside the fastest copy. */
 #include "reports/bench.h"
 #include "cli/command.h"
+#include "cli/first_use.h"
 #include "cli/progress.h"
 #include "harness/core/file.h"
 #include "harness/supervisor/definition_files.h"
@@ -39,7 +40,7 @@ static bool take_option(void *into, int key, const char *text, GError **error) {
     options *chosen = into;
     int64_t count = 0;
     switch (key) {
-    case IMPL: return impl_list_add(chosen->impls, text, error);
+    case IMPL: return add_named_impl(chosen->impls, text, error);
     case WORKLOAD: return bench_plan_add_workloads(&chosen->plan, text, error);
     case SIZE: return bench_plan_add_size(&chosen->plan, text, error);
     case FULL: chosen->plan.is_full = true; return true;

@@ -1,5 +1,6 @@
 /* seam check: runs a suite, or given cases, on implementations. */
 #include "cli/check/output.h"
+#include "cli/first_use.h"
 #include "cli/progress.h"
 #include "cli/selecting.h"
 #include "cli/worker/requests.h"
@@ -106,7 +107,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
     given->has_seed |= key == KEY_SEED;
     given->has_duration |= key == KEY_DURATION;
     switch (key) {
-    case KEY_IMPL: return impl_list_add(given->impls, text, error);
+    case KEY_IMPL: return add_named_impl(given->impls, text, error);
     case KEY_DURATION: return take_seconds("--duration", text, &run->selection->duration, error);
     case KEY_BUDGET: return take_seconds("--budget", text, &run->selection->budget, error);
     case KEY_TIMEOUT: return take_seconds("--timeout", text, &run->setup.timeout, error);

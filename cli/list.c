@@ -1,5 +1,6 @@
 /* seam list: the implementations, their devices, the operations, or the cases or rules of a suite.
  */
+#include "cli/first_use.h"
 #include "cli/selecting.h"
 #include "conformance/plan/rules.h"
 
@@ -23,7 +24,7 @@ typedef struct options {
 
 static bool take_option(void *context, int key, const char *text, GError **error) {
     options *given = context;
-    if (key == KEY_IMPL) return impl_list_add(given->impls, text, error);
+    if (key == KEY_IMPL) return add_named_impl(given->impls, text, error);
     given->has_plan_option |= key != ARGP_KEY_ARG && key != KEY_OP && key != KEY_SUITE;
     given->has_suite |= key == KEY_SUITE;
     if (key != ARGP_KEY_ARG) return selecting_take(given->chosen, key, text, error);

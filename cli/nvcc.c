@@ -1,5 +1,6 @@
 /* seam nvcc: runs nvcc so that what it builds runs on the PTX emulator. It is seam-nvcc too. */
 #include "cli/command.h"
+#include "cli/first_use.h"
 #include "cli/nvcc/device_link.h"
 #include "harness/core/file.h"
 #include "harness/core/machine.h"
@@ -135,9 +136,7 @@ static void add_words(GPtrArray *command, const char *const *words) {
 }
 
 static int run_nvcc(const compilation *job, const char *support, const char *folder) {
-    const char *named = g_getenv("SEAM_NVCC");
-    g_autofree char *nvcc =
-        g_find_program_in_path(named != NULL && *named != '\0' ? named : "nvcc");
+    g_autofree char *nvcc = find_nvcc();
     if (nvcc == NULL)
         return complain_that("cannot find nvcc: put it on PATH, or set SEAM_NVCC to it");
     if (file_is_same(nvcc, "/proc/self/exe") || g_getenv("SEAM_NVCC_IS_RUNNING") != NULL) {

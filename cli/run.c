@@ -1,5 +1,6 @@
 /* seam run: one operation on .npy files. */
 #include "cli/command.h"
+#include "cli/first_use.h"
 #include "conformance/serve.h"
 #include "harness/core/file.h"
 #include "harness/core/npy.h"
@@ -140,5 +141,5 @@ int command_run(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (!prepare(&given, &error)) return complain(error);
     g_autoptr(impl) chosen = impl_parse(given.spec ? given.spec : "reference", &error);
-    return chosen ? run_on(chosen, &given) : complain(error);
+    return chosen && build_at_first_use(chosen, &error) ? run_on(chosen, &given) : complain(error);
 }

@@ -9,7 +9,7 @@ target_compile_definitions(impl-cuda-emu PRIVATE ${definitions})
 target_compile_options(impl-cuda-emu PRIVATE $<$<CONFIG:Release>:-O2>) # -O3 only compiles slower
 seam_sanitized_twins(impl-cuda-emu)
 
-if(SEAM_HAVE_CUDA)
+if(SEAM_HAVE_CUDA AND NOT SEAM_CUDA_AT_FIRST_USE)
   seam_builtin_plugin(cuda plugin.cu ${operations})
   target_compile_definitions(impl-cuda PRIVATE ${definitions})
   set_target_properties(impl-cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)

@@ -39,6 +39,13 @@ install(DIRECTORY ${SEAM_DATA_DIR}/templates DESTINATION ${SEAM_DATA_SUBDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/seam
         DESTINATION include)
 install(FILES ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h DESTINATION include/dlpack)
+
+# cli/first_use.c compiles these with the user's own CUDA toolkit.
+foreach(folder impl_cuda impl_vendor/common impl_vendor/cub impl_vendor/thrust)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION ${SEAM_DATA_SUBDIR}/sources/${folder}
+          PATTERN CMakeLists.txt EXCLUDE)
+endforeach()
+
 install(TARGETS seam-reference LIBRARY DESTINATION lib)
 
 # The emulator brings its two dependencies, so that using it takes only a C++ compiler.

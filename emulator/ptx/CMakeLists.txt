@@ -72,4 +72,6 @@ install(DIRECTORY ${folder}/include DESTINATION ${subdir})
 configure_file(seam-nvcc ${PROJECT_BINARY_DIR}/bin/seam-nvcc COPYONLY)
 install(PROGRAMS seam-nvcc DESTINATION bin)
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/Plugins.cmake)
+if(NOT SEAM_CUDA_AT_FIRST_USE)
+  include(${CMAKE_CURRENT_SOURCE_DIR}/Plugins.cmake)
+endif()

@@ -100,8 +100,14 @@ static bool start(worker *child, GError **error) {
     impl *started = child->impl;
     if (started->path == NULL) {
         g_free(started->absence);
-        started->absence = g_strdup_printf(
-            "not in this build: it needs %s, and a full scripts/build", started->builtin->needs);
+        g_autofree char *sources = installed_path("share/seam/sources");
+        const bool is_built_on_use = g_str_has_prefix(started->builtin->needs, "nvcc") &&
+                                     g_file_test(sources, G_FILE_TEST_IS_DIR);
+        started->absence =
+            is_built_on_use
+                ? g_strdup("it is built when --impl first names it, with the nvcc on PATH")
+                : g_strdup_printf("not in this build: it needs %s, and a full scripts/build",
+                                  started->builtin->needs);
         return set_error(error, "%s", started->absence);
     }
     if (child->setup->in_process) {

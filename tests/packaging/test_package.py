@@ -2,6 +2,7 @@
 clearly once a bug is put in."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,7 +12,6 @@ import pytest
 
 from harness import BUILD, ROOT, SEAM, require_impl
 
-# The Python that runs these tests has NumPy.
 NO_NVCC = "-DCMAKE_CUDA_COMPILER=NOTFOUND"
 
 
@@ -168,3 +168,35 @@ def test_the_kernel_before_its_port_is_ordinary_cuda(tmp_path):
     cache = (BUILD / "CMakeCache.txt").read_text()
     nvcc = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
     run(nvcc, "-ptx", ROOT / "examples/port/scan.cu", cwd=tmp_path)
+
+
+STAND_IN_NVCC = """#!/bin/sh
+[ "$1" = --version ] && exec echo "release $RELEASE"
+echo "$@" >>"$LOG"
+[ "$RELEASE" = 11.8 ] && exit 1
+while [ "$1" != -o ]; do shift; done
+[ -f "$3" ] && cp "$PLUGIN" "$2"
+"""
+
+
+def test_a_cuda_plug_in_is_built_once_for_each_toolkit(prefix, tmp_path):
+    if (prefix / "lib/seam/thrust-cuda.so").exists():
+        pytest.skip("this build has thrust-cuda already")
+    nvcc, log = tmp_path / "nvcc", tmp_path / "log"
+    nvcc.write_text(STAND_IN_NVCC)
+    nvcc.chmod(0o755)
+    settings = {"SEAM_NVCC": nvcc, "LOG": log, "XDG_CACHE_HOME": tmp_path / "cache"}
+    settings["PLUGIN"] = prefix / "lib/seam/openmp.so"
+
+    def check(release, expect=0, **more):
+        command = [prefix / "bin/seam", "check", "--impl", "thrust-cuda", "--case", "scan/i32/9"]
+        env = os.environ | settings | {"RELEASE": release} | more
+        return run(*command, env=env, cwd=tmp_path, expect=expect)
+
+    assert "building thrust-cuda" in check("12.4")
+    assert "building" not in check("12.4")
+    assert "building" in check("13.0")
+    assert "cannot build thrust-cuda: nvcc failed" in check("11.8", expect=2)
+    assert len(log.read_text().splitlines()) == 3
+    assert len(list(tmp_path.glob("cache/seam/*/*"))) == 2
+    assert "with the nvcc on PATH" in check("12.4", expect=2, SEAM_NVCC=tmp_path / "absent")
