@@ -34,7 +34,7 @@ endforeach()
 # Enough for the tests of the harness itself, with no back end.
 add_custom_target(harness-tests)
 add_dependencies(harness-tests seam impl-reference faults test-subject test-generator test-judge
-  test-plan test-reference-structure test-frozen-abi test-frozen-inputs fuzz-npy fuzz-case_id
+  test-plan test-reference-structure test-frozen-abi test-frozen-op-abi test-frozen-inputs fuzz-npy fuzz-case_id
   fuzz-expectations)
 if(TARGET fuzz-ptx)
   add_dependencies(harness-tests fuzz-ptx)

@@ -62,17 +62,38 @@ static char *why_thin(const coverage *covered, scope asked) {
                : NULL;
 }
 
+static const char *skip_reason_of(const coverage *covered) {
+    return covered->skip_reason ? covered->skip_reason : "no reason was given";
+}
+
+/* One sentence for all of an implementation's operations that skip for the same reason. */
+static void warn_of_skips(conclusion *reached, const coverage *covered) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    int64_t skipped = 0;
+    for (guint i = 0; i < reached->coverage->len; i++) {
+        const coverage *each = &g_array_index(reached->coverage, coverage, i);
+        if (strcmp(each->impl, covered->impl) != 0 || each->tally.counts[STATUS_SKIPPED] == 0 ||
+            tally_ran(&each->tally) == 0 ||
+            strcmp(skip_reason_of(each), skip_reason_of(covered)) != 0) {
+            continue;
+        }
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", each->op);
+        skipped += each->tally.counts[STATUS_SKIPPED];
+    }
+    sentence_add(reached->warnings[WARNING_COVERAGE], "%s %s: %" PRId64 " case%s skipped (%s)",
+                 covered->impl, names->str, skipped, skipped == 1 ? " was" : "s were",
+                 skip_reason_of(covered));
+}
+
 static void weigh_operation(conclusion *reached, const coverage *covered, scope asked) {
     const tally *counted = &covered->tally;
     const int64_t skipped = counted->counts[STATUS_SKIPPED];
-    const char *reason = covered->skip_reason ? covered->skip_reason : "no reason was given";
     if (skipped > 0 && tally_ran(counted) == 0) {
         sentence_add(reached->gaps,
                      "no case ran of %s on %s, which accepts it (%" PRId64 " skipped: %s)",
-                     covered->op, covered->impl, skipped, reason);
+                     covered->op, covered->impl, skipped, skip_reason_of(covered));
     } else if (skipped > 0) {
-        sentence_add(reached->warnings[WARNING_COVERAGE], "%s %s: %" PRId64 " case%s skipped (%s)",
-                     covered->impl, covered->op, skipped, skipped == 1 ? " was" : "s were", reason);
+        warn_of_skips(reached, covered);
     }
     g_autofree char *thinness = why_thin(covered, asked);
     if (thinness) {
@@ -95,7 +116,7 @@ static void weigh_operation(conclusion *reached, const coverage *covered, scope 
 }
 
 /* A back end that nobody named may have nothing to do, as long as another has. */
-static void weigh_impl(conclusion *reached, const json_t *entry) {
+static void weigh_impl(conclusion *reached, const json_t *entry, bool is_cut_short) {
     const char *label = json_member_text(entry, "impl");
     coverage all = {0};
     for (guint i = 0; i < reached->coverage->len; i++) {
@@ -103,6 +124,7 @@ static void weigh_impl(conclusion *reached, const json_t *entry) {
         if (strcmp(each->impl, label) == 0) coverage_merge(&all, each);
     }
     if (tally_ran(&all.tally) > 0 || all.tally.counts[STATUS_SKIPPED] > 0) return;
+    if (is_cut_short && tally_offered(&all.tally) == 0) return;
     const bool is_needed =
         json_is_true(json_object_get(entry, "named")) || tally_ran(&reached->tally) == 0;
     const char *reason = all.decline_reason;
@@ -121,13 +143,16 @@ void conclusion_weigh(conclusion *reached, const json_t *header, bool is_whole) 
         .is_narrowed =
             json_array_size(json_object_get(plan, "match")) > 0 || json_object_get(plan, "checker"),
     };
+    const bool is_cut_short = reached->gaps->len > 0; /* and that says why nothing ran */
     for (guint i = 0; i < reached->coverage->len; i++) {
         const coverage *each = &g_array_index(reached->coverage, coverage, i);
         tally_add(&reached->tally, &each->tally);
         weigh_operation(reached, each, asked);
     }
     size_t index = 0;
-    json_array_foreach(json_object_get(header, "impls"), index, entry) weigh_impl(reached, entry);
+    json_array_foreach(json_object_get(header, "impls"), index, entry) {
+        weigh_impl(reached, entry, is_cut_short);
+    }
 
     const bool has_run = tally_ran(&reached->tally) > 0;
     if (!has_run && reached->gaps->len == 0) sentence_add(reached->gaps, "no case ran");

@@ -53,6 +53,24 @@ static void a_claimed_type_that_never_ran_is_named(G_GNUC_UNUSED void **state) {
     assert_string_equal(words, "f32; rank 2; K 1 to 100");
 }
 
+static void skips_with_one_reason_share_a_warning(G_GNUC_UNUSED void **state) {
+    g_autoptr(json_t) header = json_object();
+    g_auto(conclusion) reached = conclusion_new();
+    const char *const skips[][2] = {
+        {"scan", "too far"}, {"sort", "too large"}, {"hash", "too far"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(skips); i++) {
+        coverage covered = passes_of(100, 0);
+        covered.op = skips[i][0];
+        covered.skip_reason = skips[i][1];
+        covered.tally.counts[STATUS_SKIPPED] = 2;
+        g_array_append_val(reached.coverage, covered);
+    }
+    conclusion_weigh(&reached, header, true);
+    assert_int_equal(reached.warnings[WARNING_COVERAGE]->len, 2);
+    assert_string_equal(reached.warnings[WARNING_COVERAGE]->pdata[0],
+                        "mine scan, hash: 4 cases were skipped (too far)");
+}
+
 static void both_versions_of_cgroups_limit_memory(G_GNUC_UNUSED void **state) {
     const char *const files[][2] = {
         {"memory/slurm/job/memory.limit_in_bytes", "9223372036854771712\n"},
@@ -79,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weak_passes_are_counted_and_alone_are_thin),
         cmocka_unit_test(a_claimed_type_that_never_ran_is_named),
+        cmocka_unit_test(skips_with_one_reason_share_a_warning),
         cmocka_unit_test(both_versions_of_cgroups_limit_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,7 @@ def test_a_broken_reference_is_blamed(tmp_path, body):
     write(tmp_path, ROW_SUM.replace("return x.sum(-1)", body), RIGHT_SUM)
     done = check(tmp_path, "--case", "row_sum/f32/M=2,N=3", expect=2)
     assert "reference" in done.stdout + done.stderr
-    assert "FAIL " not in done.stdout
+    assert "FAIL " not in done.stdout and "no case matches" not in done.stdout
 
 
 def test_parameters_may_have_the_names_of_settings(tmp_path):
