@@ -77,7 +77,8 @@ static int list_impls(GPtrArray *impls, bool lists_devices) {
 static void print_param(const operation *op, const param_spec *spec) {
     g_autofree char *values = spec->words ? g_strjoinv("|", (char **)spec->words)
                                           : g_strdup(spec->kind == PARAM_REAL ? "REAL" : "INTEGER");
-    printf("    %s=%s%s\n", spec->name, values, spec->required && op->classic ? " (required)" : "");
+    printf("    %s=%s%s\n", spec->name, values,
+           spec->required && op->is_builtin ? " (required)" : "");
 }
 
 static void print_text(const char *label, const char *text) {

@@ -24,7 +24,7 @@ static json_t *refusal(const GError *error) {
 static bool fits_in_memory(const experiment *staged, verdict *outcome) {
     enum { ALWAYS_FITS = 1 << 28, WIDE_COPIES = 5 };
     const request *call = &staged->request;
-    const double wide = call->op->classic ? 0 : WIDE_COPIES * sizeof(double);
+    const double wide = call->op->hooks ? 0 : WIDE_COPIES * sizeof(double);
     output_spec outputs[MAX_OUTPUTS];
     double bytes = 0;
     for (int i = 0; i < call->input_count; i++) {

@@ -1,12 +1,3 @@
-# seam_op_sources(VARIABLE FOLDER) lists FOLDER/NAME.c for each operation in ops.def.
-function(seam_op_sources variable folder)
-  set(list ${PROJECT_SOURCE_DIR}/include/seam/ops.def)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
-  file(STRINGS ${list} sources REGEX "^SEAM_OP")
-  list(TRANSFORM sources REPLACE "^SEAM_OP\\((.*)\\)" "${folder}/\\1.c")
-  set(${variable} ${sources} PARENT_SCOPE)
-endfunction()
-
 # How the harness is compiled. Elements are read through many types, and must round as written.
 add_library(seam_harness_flags INTERFACE)
 target_include_directories(seam_harness_flags INTERFACE ${PROJECT_SOURCE_DIR} ${FP16_INCLUDE_DIR})

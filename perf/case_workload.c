@@ -44,7 +44,7 @@ static bool names_setting(const char *id, const operation *op, setting which) {
  * case gets the data of the operation's first workload. */
 static void make_data_random(const char *id, test_case *test) {
     const operation *op = test->request.op;
-    if (op->classic == NULL || names_setting(id, op, SET_FILL)) return;
+    if (!op->classic || names_setting(id, op, SET_FILL)) return;
     const workload *first = op->benchmarks.workloads;
     const test_case model = case_at_size(first->id, first->row_length, 1);
     bool names_any = false;

@@ -23,7 +23,7 @@ static const workload workloads[] = {
 };
 
 const operation *copy_operation(void) {
-    static const classic_hooks hooks = {0};
+    static const exact_hooks hooks = {0};
     static const operation descriptor = {
         .declared = {.name = "copy",
                      .summary = "copies bytes",
@@ -32,7 +32,8 @@ const operation *copy_operation(void) {
                      .exact = "bits"},
         .least_batch_rank = 1,
         .most_batch_rank = 1,
-        .classic = &hooks,
+        .classic = true,
+        .hooks = &hooks,
         .benchmarks = {.workloads = workloads, .judge = judge, .fill = fill_randomly},
     };
     static const operation *compiled;

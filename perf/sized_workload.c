@@ -71,7 +71,7 @@ uint64_t workload_footprint(const sized_workload *work) {
 double workload_wide_bytes(const sized_workload *work) {
     enum { WIDE_COPIES = 4 }; /* as given, perturbed, and the reference's own temporaries */
     const request *call = &work->test.request;
-    if (call->op->classic) return 0;
+    if (call->op->hooks) return 0;
     output_spec outputs[MAX_OUTPUTS];
     double elements = 0;
     for (int i = 0; i < call->input_count; i++) elements += (double)desc_count(&call->inputs[i]);

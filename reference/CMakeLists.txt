@@ -1,5 +1,6 @@
-seam_op_sources(operations .)
-add_library(seam_reference_objects OBJECT reference.c structure.c ${operations})
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/plugin\\.c$")
+add_library(seam_reference_objects OBJECT ${sources})
 target_link_libraries(seam_reference_objects PUBLIC seam_harness_flags PRIVATE seam_warnings)
 
 # Three faces of the same code: for the harness, for users to link, and as a plug-in.

@@ -5,7 +5,7 @@ static const struct {
     seam_status (*compute)(const seam_call *call);
 } operations[] = {
 #define SEAM_OP(name) {#name, reference_##name},
-#include <seam/ops.def>
+#include "reference/operations.def"
 #undef SEAM_OP
 };
 

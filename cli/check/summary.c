@@ -79,7 +79,7 @@ static void print_cause(const impl_run *by, const cause *blamed) {
 }
 
 static void print_row(const char *name, const tally *counts) {
-    printf("  %-14s", name);
+    printf("  %-16s", name);
     for (int status = 0; status < STATUS_COUNT; status++) {
         printf(" %*" PRId64, (int)MAX(strlen(status_names[status]), 8), counts->counts[status]);
     }
@@ -89,7 +89,7 @@ static void print_row(const char *name, const tally *counts) {
 
 static void print_table(const impl_run *share) {
     g_autofree char *device_name = text_one_line(json_member_text(share->impl->facts, "device"));
-    printf("%s on %s\n  %-14s", share->impl->label, device_name, "operation");
+    printf("%s on %s\n  %-16s", share->impl->label, device_name, "operation");
     for (int status = 0; status < STATUS_COUNT; status++) printf(" %8s", status_names[status]);
     putchar('\n');
     int rows = 0;
@@ -106,10 +106,10 @@ static void print_table(const impl_run *share) {
 /* Breaks a long line after a comma or a semicolon. */
 static void print_wrapped(const char *name, const char *text) {
     g_auto(GStrv) pieces = g_regex_split_simple("(?<=[,;]) ", text, 0, 0);
-    int column = printf("  %-14s", name);
+    int column = printf("  %-16s", name);
     for (char **piece = pieces; *piece; piece++) {
         if (piece > pieces && column + (int)strlen(*piece) >= LINE_WIDTH)
-            column = printf("\n  %-14s", "") - 1;
+            column = printf("\n  %-16s", "") - 1;
         column += printf(" %s", *piece);
     }
     putchar('\n');

@@ -50,11 +50,15 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
     opened->device.is_watched = *json_member_text(asked, "checker");
     opened->device.is_timed = json_is_true(json_object_get(asked, "timed"));
     const uint64_t named = (uint64_t)json_integer_value(json_object_get(asked, "named"));
+    uint64_t unclaimed = 0;
     for (int i = 0; i < operation_count() && !is_reference; i++) {
         const operation *op = operation_at(i);
-        opened->why_not_offered[i] = why_not_offered(op, op->origin.path || named >> i & 1);
+        const bool is_named = op->origin.path || named >> i & 1;
+        opened->why_not_offered[i] = why_not_offered(op, is_named);
+        if (opened->why_not_offered[i] && !is_named && !op->classic) unclaimed |= UINT64_C(1) << i;
     }
     json_t *facts = device_facts(&opened->device);
+    json_object_set_new(facts, "unclaimed", json_integer((json_int_t)unclaimed));
     json_object_set(facts, "definitions", defined);
     *state = g_steal_pointer(&opened);
     return facts;

@@ -36,7 +36,7 @@ static void find_boundaries(prober *with, finding *found) {
 /* Types and parameters always matter. A setting does if the shrinker had to keep it; but a fill
  * or a position only makes a bug visible, and says little about which bug it is. */
 static bool is_worth_varying(const finding *found, const impl *on, int trait) {
-    const classic_hooks *hooks = found->test.request.op->classic;
+    const exact_hooks *hooks = found->test.request.op->hooks;
     if (trait == TRAIT_TYPE + 1 && hooks) return !hooks->takes_pair;
     if (trait < TRAIT_SETTING) return trait != TRAIT_RANK;
     const setting kind = setting_kind(trait - TRAIT_SETTING);
@@ -83,7 +83,7 @@ finding investigate(prober *with, const test_case *failing, const GArray *known)
 static int64_t counterpart(const test_case *own, int dimension, const test_case *other) {
     const tensor_desc *mine = request_main(&own->request), *theirs = request_main(&other->request);
     if (dimension >= FIRST_EXTENT_DIMENSION) return dimension_get(other, dimension);
-    if (!own->request.op->classic) {
+    if (!own->request.op->classic && own->request.op->axis_index < 0) {
         int64_t all = 1;
         for (int axis = 0; axis < other->request.batch_rank; axis++)
             all *= dimension_get(other, axis);
@@ -140,7 +140,7 @@ static uint32_t essentials(const finding *found) {
     if (case_is_far(test)) return NEEDS_STAGING;
     if (case_has_any(test, setting_is_layout)) return NEEDS_STAGING * 2;
     if (case_has_any(test, setting_is_offset)) return NEEDS_STAGING * 3;
-    for (setting which = call->op->classic ? SET_GUARD : SET_STATE; which <= SET_LAUNCH; which++) {
+    for (setting which = call->op->hooks ? SET_GUARD : SET_STATE; which <= SET_LAUNCH; which++) {
         if (test->settings[which]) return NEEDS_STAGING * (4 + which - SET_GUARD);
     }
     uint32_t kept = 0;

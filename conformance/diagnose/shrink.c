@@ -56,9 +56,9 @@ static void shrink_staging(shrinker *state) {
 
 static void shrink_type(shrinker *state, int trait) {
     const impl *on = state->with->worker->impl;
-    const bool is_classic = state->best.request.op->classic;
-    const seam_type plain_types[] = {is_classic ? SEAM_I32 : SEAM_F32,
-                                     is_classic ? SEAM_F32 : SEAM_I32};
+    const bool is_exact = state->best.request.op->hooks;
+    const seam_type plain_types[] = {is_exact ? SEAM_I32 : SEAM_F32,
+                                     is_exact ? SEAM_F32 : SEAM_I32};
     for (size_t i = 0; i < G_N_ELEMENTS(plain_types); i++) {
         test_case candidate = state->best;
         if (trait_get(&candidate, on, trait) == (int)plain_types[i]) break;

@@ -15,7 +15,8 @@ static int count_setting_values(const test_case *test, const impl *on, setting w
     const operation *op = test->request.op;
     if (op->settings[which].name == NULL) return 0;
     if (setting_is_offset(which)) return 2;
-    if (op->classic && (which == SET_FILL || which == SET_THEN)) return FILL_LANDMARKS;
+    if (setting_kind(which) == SET_FILL || setting_kind(which) == SET_THEN)
+        return planned_fill_count(op, setting_input(op, which));
     if (which == SET_LAUNCH) {
         const size_t variants = json_array_size(json_object_get(on->facts, "variants"));
         return variants <= MOST_VALUES ? (int)variants : 0;
@@ -55,7 +56,7 @@ int trait_get(const test_case *test, const impl *on, int trait) {
 }
 
 static bool set_type(request *call, int variable, seam_type type) {
-    const bool moves_pair = call->op->classic && call->op->classic->takes_pair && variable == 0 &&
+    const bool moves_pair = call->op->classic && call->op->hooks->takes_pair && variable == 0 &&
                             call->types[0] == call->types[1];
     return request_set_type(call, variable, type) &&
            (!moves_pair || request_set_type(call, 1, type));

@@ -81,7 +81,7 @@ static bool judge(const huge_call *t, verdict *outcome) {
 }
 
 void huge_perform(const test_case *test, launcher *on, verdict *outcome) {
-    if (test->request.op->classic == NULL) {
+    if (!test->request.op->classic) {
         rows_perform(test, on, outcome);
         return;
     }

@@ -17,7 +17,7 @@ enum { MOST_BANDS = 1009 };
 enum { MOST_FLOAT_TERMS = 1 << 23 };
 
 void huge_plan(const operation *op, GArray *cases) {
-    if (op->classic == NULL) {
+    if (!op->classic) {
         rows_plan(op, cases);
         return;
     }

@@ -30,7 +30,7 @@ static void add_config(GArray *all, const request *call) {
         .call = g_memdup2(call, sizeof *call),
         .facets[FACET_TYPE] = config_type_level(op, request_main(call)->type),
         .is_rare = call->out_type != DEFAULT_TYPE ||
-                   (op->classic && op->classic->takes_pair &&
+                   (op->hooks && op->hooks->takes_pair &&
                     (call->input_count == 1 || call->types[0] != call->types[1])),
     };
     int bit = 0;
@@ -60,7 +60,7 @@ static void add_params(GArray *all, request call, int param) {
     const operation *op = call.op;
     if (param == op->param_count) {
         request repaired = call;
-        if (!op->classic || (request_repair(&repaired) && repaired.out_type == call.out_type))
+        if (!op->hooks || (request_repair(&repaired) && repaired.out_type == call.out_type))
             add_config(all, &call);
         return;
     }
@@ -74,7 +74,7 @@ static void add_params(GArray *all, request call, int param) {
 
 static void add_out_types(GArray *all, test_case unit) {
     request *call = &unit.request;
-    const classic_hooks *hooks = call->op->classic;
+    const exact_hooks *hooks = call->op->hooks;
     if (hooks && hooks->shape_other) hooks->shape_other(&unit);
     request_shape_inputs(call, NULL);
     add_params(all, *call, 0);
@@ -116,7 +116,7 @@ static void add_types(GArray *all, test_case *unit, int step) {
     }
     for (int i = 0; i <= known->input_count - known->least_input_count; i++) {
         call->input_count = op->classic ? known->least_input_count + i : known->input_count - i;
-        const bool is_pair = op->classic && op->classic->takes_pair && call->input_count == 2;
+        const bool is_pair = op->hooks && op->hooks->takes_pair && call->input_count == 2;
         if (has_first_rows_where_unused(call) &&
             (!is_pair || is_likely_pair(call->types[0], call->types[1]))) {
             add_out_types(all, *unit);
@@ -136,14 +136,14 @@ const GArray *configs_of(const operation *op) {
     for (int each = 0; each < DIMENSION_COUNT; each++) {
         if (request_has_dimension(&unit.request, each)) dimension_set(&unit, each, 1);
     }
-    if (op->classic && op->classic->set_usual_params)
-        op->classic->set_usual_params(&unit.request, 1);
+    if (op->hooks && op->hooks->set_usual_params) op->hooks->set_usual_params(&unit.request, 1);
     add_types(all, &unit, 0);
     return all;
 }
 
 bool path_exists(const operation *op, kernel_path which) {
-    if (op->signature.extent_count > 0 || !op->signature.has_batch) return which == PATH_FLAT;
+    const bool is_named = op->signature.extent_count > 0 && op->axis_index < 0;
+    if (is_named || !op->signature.has_batch) return which == PATH_FLAT;
     if (which == PATH_FLAT) return op->least_batch_rank <= 1;
     return op->most_batch_rank > 1 && (which == PATH_ROWS || op->axis_index >= 0);
 }

@@ -35,7 +35,8 @@ static inline int lowest_level(level_set levels) {
                             : 64 + __builtin_ctzll((uint64_t)(levels >> 64));
 }
 
-/* The ways through a kernel that a shape can take. Named extents have only the first. */
+/* The ways through a kernel that a shape can take. With no axis, named extents have only the first.
+ */
 typedef enum kernel_path { PATH_FLAT, PATH_ROWS, PATH_COLUMNS, PATH_COUNT } kernel_path;
 
 bool path_exists(const operation *op, kernel_path which);

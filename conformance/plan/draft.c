@@ -75,7 +75,7 @@ static void draw_memory(test_case *test, const case_draft *draft, const acceptan
     draw_offsets(test, draft, shifted, random);
     test->settings[SET_GUARD] = rng_between(random, GUARD_GARBAGE, GUARD_ECHO);
     /* Only a NaN is sure to show through an allowance. */
-    if (!op->classic && rng_chance(random, 70)) test->settings[SET_GUARD] = GUARD_ONES;
+    if (!op->hooks && rng_chance(random, 70)) test->settings[SET_GUARD] = GUARD_ONES;
     if (draft->shifted != DRAWN) return;
     if (rng_chance(random, shifted ? 15 : 0)) test->settings[SET_GUARD] = GUARD_PAGE;
     if (rng_chance(random, 5)) test->settings[SET_GUARD] = GUARD_PAGE_BEFORE;
@@ -116,6 +116,27 @@ static int64_t draw_param_size(const test_case *test, int dimension, rng *random
     return (int64_t)least + (rng_chance(random, 10) ? most : rng_spread(random, 1, most + 1) - 1);
 }
 
+/* The axis of the values and a size that stands in its place, such as a number of indices, are
+ * often of one order. Whichever of the two the draft leaves open follows the other. */
+static void follow_axis(test_case *test, const case_draft *draft, rng *random) {
+    const operation *op = test->request.op;
+    const expression *on_axis = op->signature.outputs[0].on_axis;
+    for (int i = 0; on_axis == NULL && i < op->signature.input_count; i++)
+        on_axis = operation_input(op, i)->on_axis;
+    if (on_axis == NULL) return;
+    const int other = expression_as_dimension(on_axis), axis = request_axis(&test->request);
+    const int64_t length = dimension_get(test, axis), size = dimension_get(test, other);
+    const bool is_part = other >= FIRST_PARAM_DIMENSION; /* and so is at most the length */
+    if (draft->sizes[other] == DRAWN && length > 0 && rng_chance(random, 70)) {
+        const int64_t sizes[] = {rng_spread(random, 1, length), rng_between(random, 1, length),
+                                 length + (is_part ? 0 : rng_below(random, length))};
+        dimension_set(test, other, RNG_PICK(random, sizes));
+    } else if (draft->sizes[axis] == DRAWN && size > 0 && (is_part || rng_chance(random, 70))) {
+        const int64_t drawn = rng_spread(random, 1, 3 * size);
+        dimension_set(test, axis, is_part ? size + drawn - 1 : drawn);
+    }
+}
+
 static bool settle_sizes(test_case *test, const case_draft *draft, rng *random) {
     static const int64_t small_sizes[] = {1, 1, 2, 2, 2, 3, 3, 5};
     request *call = &test->request;
@@ -134,6 +155,7 @@ static bool settle_sizes(test_case *test, const case_draft *draft, rng *random) 
                                    : RNG_PICK(random, small_sizes));
         }
     }
+    follow_axis(test, draft, random);
     return call->op->classic || dimensions_reconcile(test, draft->line);
 }
 
@@ -153,6 +175,7 @@ bool draft_complete(const case_draft *draft, const config *chosen, const accepta
     made->settings[SET_SEED] = seed;
     draw_memory(made, draft, allowed, &random);
     draw_launch(made, draft, &random);
-    (op->classic ? draw_classic_values : draw_declared_values)(made, draft, &random);
+    if (!op->classic) draw_declared_values(made, draft, &random);
+    if (op->hooks) draw_exact_values(made, draft, &random);
     return apply_pins(made, draft, allowed) && case_repair(made);
 }

@@ -43,8 +43,8 @@ void draft_pin(case_draft *draft, const operation *op, setting which, int64_t va
 bool draft_complete(const case_draft *draft, const config *chosen, const acceptance *allowed,
                     int64_t seed, test_case *made);
 
-/* Each draws the values of a case whose shapes are settled. */
-void draw_classic_values(test_case *test, const case_draft *draft, rng *random);
+/* Each draws the values of its kind of input, in a case whose shapes are settled. */
+void draw_exact_values(test_case *test, const case_draft *draft, rng *random);
 void draw_declared_values(test_case *test, const case_draft *draft, rng *random);
 
 /* Sets a word from `least` to `most` that is legal here, if a few draws find one. */

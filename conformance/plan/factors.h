@@ -56,6 +56,8 @@ factor_function bulky;
 factor_function long_lines;
 factor_function two_long_lines;
 factor_function each_pair_of_lines; /* MOST, MOST_OF_THE_OTHER: both at seams */
+factor_function each_pair_alike;    /* LEAST, MOST: one at a seam, and the other near it */
+factor_function two_axes_at_seams;  /* MOST, MOST_OF_THE_OTHER: any two, at any rank */
 factor_function all_lines;          /* MOST: every extent at a seam */
 
 /* Values and memory. */
@@ -73,7 +75,7 @@ factor_function anywhere; /* one element of one line is marked */
 factor_function constant_inputs;
 factor_function sprinkled_nans; /* where the config takes them */
 
-static inline int expense_of(const operation *op) { return op->classic ? op->classic->expense : 1; }
+static inline int expense_of(const operation *op) { return op->hooks ? op->hooks->expense : 1; }
 
 /* On, just before or just after a multiple of a likely tile, or of the product of two. */
 int64_t draw_seam(rng *random, int64_t least, int64_t most);

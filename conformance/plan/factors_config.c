@@ -103,7 +103,7 @@ void times_by_cost(planner *plan, case_draft draft, const factor *self) {
 }
 
 static int sweeps_of(const operation *op) {
-    return op->classic ? op->classic->sweeps : DECLARED_SWEEPS;
+    return op->hooks ? op->hooks->sweeps : DECLARED_SWEEPS;
 }
 
 void each_pattern(planner *plan, case_draft draft, const factor *self) {

@@ -75,7 +75,7 @@ void past_third_pass(planner *plan, case_draft draft, const factor *self) {
 
 /* Steps so small that, whatever the tile, the last element comes to lie in each of the first 65. */
 void ladder(planner *plan, case_draft draft, const factor *self) {
-    const bool takes_pair = plan->op->classic && plan->op->classic->takes_pair;
+    const bool takes_pair = plan->op->classic && plan->op->hooks->takes_pair;
     planner_new_group(plan);
     for (int64_t length = self->arguments[1]; length > self->arguments[0];) {
         draft.goal.pattern = takes_pair ? 0 : (int)(length % 5);
@@ -109,8 +109,8 @@ void hinted_tiles(planner *plan, case_draft draft, const factor *self) {
 
 /* The boundary lies at the position, well inside the input. */
 void each_position(planner *plan, case_draft draft, const factor *self) {
-    const classic_hooks *hooks = plan->op->classic;
-    const bool has_patterns = hooks && hooks->patterns[0].name && hooks->expense == 1;
+    const exact_hooks *hooks = plan->op->hooks;
+    const bool has_patterns = plan->op->classic && hooks->patterns[0].name && hooks->expense == 1;
     for (draft.at = 0; draft.at <= self->arguments[0]; draft.at++) {
         planner_new_group(plan);
         for (int round = 0; round < (has_patterns ? self->arguments[1] : 1); round++) {

@@ -52,7 +52,7 @@ void each_matrix_extent(planner *plan, case_draft draft, const factor *self) {
 }
 
 void each_stack(planner *plan, case_draft draft, const factor *self) {
-    const bool takes_pair = plan->op->classic && plan->op->classic->takes_pair;
+    const bool takes_pair = plan->op->classic && plan->op->hooks->takes_pair;
     draft.goal.pattern = 0;
     for (int64_t length = 0; length <= self->arguments[0]; length++) {
         if (!path_exists(plan->op,

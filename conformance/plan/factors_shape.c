@@ -4,11 +4,12 @@
 
 enum { OBLONG = 48 }; /* wide enough for a 2-D tile's short side, and still long */
 
-/* The draft's dimensions, but for size parameters, which follow from the others. */
+/* The draft's dimensions, but for those that follow from the others: size parameters, and the
+ * named extents of an operation with an axis. */
 static int list_extents(const planner *plan, const case_draft *draft, int *extents) {
     int count = 0;
     for (int axis = 0; axis < draft->batch_rank; axis++) extents[count++] = axis;
-    for (int i = 0; i < plan->op->signature.extent_count; i++)
+    for (int i = 0; i < plan->op->signature.extent_count && plan->op->axis_index < 0; i++)
         extents[count++] = FIRST_EXTENT_DIMENSION + i;
     return count;
 }
@@ -16,7 +17,7 @@ static int list_extents(const planner *plan, const case_draft *draft, int *exten
 static int draw_rank(planner *plan) {
     const operation *op = plan->op;
     rng *random = &plan->random;
-    const int first = op->signature.extent_count > 0 ? 0 : 1;
+    const int first = op->signature.extent_count > 0 && op->axis_index < 0 ? 0 : 1;
     const int more = rng_chance(random, 55) ? 0
                      : rng_chance(random, 65)
                          ? 1
@@ -40,7 +41,7 @@ static void spread_elements(planner *plan, case_draft *draft, int64_t elements) 
         const int64_t size = draft->sizes[extents[i]] =
             rng_between(random, MAX(widest / 4, 1), widest);
         /* Named extents keep the length that was drawn, which lies at a seam. */
-        if (plan->op->signature.extent_count == 0 || widest > 3)
+        if (plan->op->signature.extent_count == 0 || plan->op->axis_index >= 0 || widest > 3)
             elements = (elements + size - 1) / size;
     }
     draft->sizes[draft->line] = elements;
@@ -130,6 +131,39 @@ void each_pair_of_lines(planner *plan, case_draft draft, const factor *self) {
         pair.line = lines[i / count];
         pair.sizes[pair.line] = draw_named_seam(plan, self->arguments[0]);
         pair.sizes[lines[i % count]] = draw_named_seam(plan, self->arguments[1]);
+        factor_next(plan, &pair, self);
+    }
+}
+
+/* Tiles of two axes, which need not be the last two. */
+void two_axes_at_seams(planner *plan, case_draft draft, const factor *self) {
+    rng *random = &plan->random;
+    draft.batch_rank = (int)rng_between(random, 2, plan->op->most_batch_rank);
+    draw_every_extent(plan, &draft, 1, 3);
+    draft.line = (int)rng_below(random, draft.batch_rank);
+    const int other =
+        (draft.line + (int)rng_between(random, 1, draft.batch_rank - 1)) % draft.batch_rank;
+    draft.sizes[draft.line] = draw_named_seam(plan, self->arguments[0]);
+    draft.sizes[other] = draw_named_seam(plan, self->arguments[1]);
+    draft.axis = rng_chance(random, 70) ? draft.line : other;
+    factor_next(plan, &draft, self);
+}
+
+/* Neither is much the longer, as in a square matrix, or where each query has its key. */
+void each_pair_alike(planner *plan, case_draft draft, const factor *self) {
+    int lines[DIMENSION_COUNT];
+    const int count = list_lines(plan->op, lines);
+    draft.batch_rank = MAX(plan->op->least_batch_rank, MIN(plan->op->most_batch_rank, 1));
+    for (int i = 0; i < count * count; i++) {
+        if (i / count >= i % count) continue;
+        case_draft pair = draft;
+        for (int each = 0; each < count; each++)
+            pair.sizes[lines[each]] = 1 + rng_chance(&plan->random, 25);
+        const int64_t size = draw_seam(&plan->random, self->arguments[0], self->arguments[1]);
+        const int64_t shift =
+            rng_chance(&plan->random, 50) ? 0 : rng_between(&plan->random, -size / 3, size / 3);
+        pair.sizes[pair.line = lines[i / count]] = size;
+        pair.sizes[lines[i % count]] = size + shift;
         factor_next(plan, &pair, self);
     }
 }

@@ -33,12 +33,13 @@ void each_input(planner *plan, case_draft draft, const factor *self) {
 }
 
 void each_special_value(planner *plan, case_draft draft, const factor *self) {
-    static const mark classic[] = {MARK_NAN, MARK_NNAN, MARK_HIGHEST, MARK_LOWEST,
-                                   MARK_INF, MARK_NINF, MARK_ZERO,    MARK_NZERO};
+    static const mark exact[] = {MARK_NAN, MARK_NNAN, MARK_HIGHEST, MARK_LOWEST,
+                                 MARK_INF, MARK_NINF, MARK_ZERO,    MARK_NZERO};
     static const mark declared[] = {MARK_NAN, MARK_SPECIAL, MARK_HIGHEST, MARK_LOWEST,
                                     MARK_INF, MARK_NINF,    MARK_ZERO,    MARK_HIGH};
-    for (size_t i = 0; i < G_N_ELEMENTS(classic); i++)
-        next_with_pin(plan, draft, self, SET_MARK, (plan->op->classic ? classic : declared)[i]);
+    const mark *marks = operation_input_is_exact(plan->op, draft.input) ? exact : declared;
+    for (size_t i = 0; i < G_N_ELEMENTS(exact); i++)
+        next_with_pin(plan, draft, self, SET_MARK, marks[i]);
 }
 
 /* An odd length puts the last element into the tail of any vector loop. */
@@ -60,7 +61,8 @@ void each_spread(planner *plan, case_draft draft, const factor *self) {
 }
 
 void each_mixture(planner *plan, case_draft draft, const factor *self) {
-    const mark mixtures[] = {MARK_EXTREMES, plan->op->classic ? MARK_MIXED : MARK_SPECIAL};
+    const mark mixtures[] = {
+        MARK_EXTREMES, operation_input_is_exact(plan->op, draft.input) ? MARK_MIXED : MARK_SPECIAL};
     for (size_t i = 0; i < G_N_ELEMENTS(mixtures); i++) {
         case_draft marked = draft;
         draft_pin(&marked, plan->op, SET_MARK, mixtures[i]);
@@ -75,7 +77,7 @@ void each_mixture(planner *plan, case_draft draft, const factor *self) {
 
 void anywhere(planner *plan, case_draft draft, const factor *self) {
     const int64_t early =
-        rng_below(&plan->random, plan->op->classic ? 2 << (draft.batch_rank - 1) : 4);
+        rng_below(&plan->random, plan->op->hooks ? 2 << (draft.batch_rank - 1) : 4);
     draft_pin(&draft, plan->op, SET_AT, early);
     next_with_pin(plan, draft, self, SET_WHERE, WHERE_ONCE);
 }
@@ -86,15 +88,11 @@ void sprinkled_nans(planner *plan, case_draft draft, const factor *self) {
     factor_next(plan, &draft, self);
 }
 
-static int fill_count(const operation *op) {
-    return op->classic ? FILL_LANDMARKS : DECLARED_FILL_COUNT;
-}
-
 void each_fill(planner *plan, case_draft draft, const factor *self) {
     draft_pin(&draft, plan->op, SET_MARK, MARK_NONE);
-    for (int chosen = 0; chosen < fill_count(plan->op); chosen++) {
+    for (int chosen = 0; chosen < planned_fill_count(plan->op, draft.input); chosen++) {
         case_draft filled = draft;
-        if (plan->op->classic)
+        if (operation_input_is_exact(plan->op, draft.input))
             draft_pin(&filled, plan->op, SET_AT, rng_between(&plan->random, 2, LONGEST_TILE));
         next_with_pin(plan, filled, self, SET_FILL, chosen);
     }
@@ -119,7 +117,7 @@ static void next_regimes(planner *plan, case_draft draft, const factor *self, se
 
 void each_regime_pair(planner *plan, case_draft draft, const factor *self) {
     const setting_spec *patterns = &plan->op->settings[SET_THEN_PATTERN];
-    next_regimes(plan, draft, self, SET_FILL, SET_THEN, fill_count(plan->op));
+    next_regimes(plan, draft, self, SET_FILL, SET_THEN, planned_fill_count(plan->op, draft.input));
     if (patterns->name)
         next_regimes(plan, draft, self, SET_PATTERN, SET_THEN_PATTERN, word_count(patterns->words));
 }

@@ -18,7 +18,7 @@ bool case_is_accepted(const launcher *on, test_case *test) {
 }
 
 void set_usual_size(test_case *test, int dimension, int64_t size) {
-    const classic_hooks *hooks = test->request.op->classic;
+    const exact_hooks *hooks = test->request.op->hooks;
     dimension_set(test, dimension, size);
     if (dimension >= FIRST_PARAM_DIMENSION && hooks && hooks->set_usual_params)
         hooks->set_usual_params(&test->request, size);

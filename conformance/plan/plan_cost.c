@@ -34,7 +34,7 @@ static bool is_affordable(planned_case *each, void *limit) {
 
 void plan_bound_cost(planner *plan, double leeway) {
     const suite chosen = plan->spec->suite;
-    const bool is_bounded = plan->op->classic == NULL;
+    const bool is_bounded = !plan->op->classic;
     if (!is_bounded && !plan->spec->is_budgeted) return;
     planned_case *all = (planned_case *)plan->cases->data;
     for (guint i = 0; i < plan->cases->len; i++) all[i].urgency = rank_within_rule(&all[i]);

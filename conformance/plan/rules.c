@@ -15,11 +15,15 @@ static bool has_matrices(const operation *op) { return path_exists(op, PATH_ROWS
 static bool has_columns(const operation *op) { return path_exists(op, PATH_COLUMNS); }
 static bool has_images(const operation *op) { return !has_lines(op); }
 static bool has_names(const operation *op) { return op->signature.extent_count > 0; }
-static bool has_runs(const operation *op) { return op->classic && op->classic->has_runs; }
+static bool has_runs(const operation *op) { return op->hooks && op->hooks->has_runs; }
 static bool has_bins(const operation *op) { return op->classic && operation_size_param(op) >= 0; }
 static bool has_positions(const operation *op) { return has_lines(op) && !has_bins(op); }
 static bool is_cheap(const operation *op) { return op->classic && expense_of(op) == 1; }
-static bool is_classic(const operation *op) { return op->classic != NULL; }
+static bool is_classic(const operation *op) { return op->classic; }
+static bool has_planes(const operation *op) { return !op->classic && has_columns(op); }
+static bool has_builtin_names(const operation *op) {
+    return op->is_builtin && !op->classic && (has_names(op) || operation_size_param(op) >= 0);
+}
 static bool is_not_fold(const operation *op) {
     return !op->axis_param || op->params[0].level_count <= 2;
 }
@@ -198,6 +202,15 @@ const coverage_rule coverage_rules[] = {
      QUICK, 3, AIM_END, NULL, .factors = {LINES, F(hinted_tiles, 270, 1 << 15)}, .follows_plugin = true},
     {"hints", "Multiples of the tiles that the plug-in names, up to 2^20.",
      STANDARD | DEEP, 1, AIM_END, NULL, .factors = {LINES, F(hinted_tiles, 4200, 1 << 20)}, .follows_plugin = true},
+
+    {"tiles", "Two axes at seams together, up to 140, at each rank.",
+     QUICK, 12, AIM_DEPTH, has_planes, .factors = {F(times, 400), F(two_axes_at_seams, 140, 70), F(strided, 25)}},
+    {"tiles", "Two axes at seams together, up to 1100 by 300, at each rank.",
+     STANDARD | DEEP, 12, AIM_DEPTH, has_planes, .factors = {F(times, 3000), F(two_axes_at_seams, 1100, 300), F(strided, 25)}},
+    {"tiles", "Each pair of sizes about equal, up to 300.",
+     QUICK, 12, AIM_DEPTH, has_builtin_names, .factors = {F(times, 20), F(each_pair_alike, 16, 300)}},
+    {"tiles", "Each pair of sizes about equal, up to 2200.",
+     STANDARD | DEEP, 14, AIM_DEPTH, has_builtin_names, .factors = {F(times, 100), F(each_pair_alike, 64, 2200)}},
     {0},
 };
 /* clang-format on */

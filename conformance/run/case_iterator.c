@@ -1,8 +1,15 @@
 #include "conformance/run/session.h"
 #include "harness/core/random.h"
 
-static int op_count(const selection *chosen) {
-    return chosen->ops ? __builtin_popcountll(chosen->ops) : operation_count();
+bool case_iterator_has_op(const case_iterator *cases, int op) {
+    return selection_has_op(cases->selection, op) &&
+           !(cases->impl && impl_leaves_out(cases->impl, op));
+}
+
+static int op_count(const case_iterator *cases) {
+    int count = 0;
+    for (int op = 0; op < operation_count(); op++) count += case_iterator_has_op(cases, op);
+    return count;
 }
 
 static bool is_wanted(const case_iterator *cases, const queued_case *next) {
@@ -45,7 +52,7 @@ static const json_t *ask_idle_worker(void *iterator, json_t *question) {
 /* Each operation gets an equal part of the time that is left. */
 static void share_budget(case_iterator *cases) {
     const int64_t now = g_get_monotonic_time();
-    const int ops = op_count(cases->selection);
+    const int ops = op_count(cases);
     if (cases->end == 0) cases->end = now + (int64_t)(cases->selection->budget * G_USEC_PER_SEC);
     cases->op_end = now + (cases->end - now) / (ops - cases->step % ops);
 }
@@ -53,11 +60,11 @@ static void share_budget(case_iterator *cases) {
 static bool plan_next_op(case_iterator *cases) {
     const selection *chosen = cases->selection;
     plan_spec spec = chosen->plan;
-    spec.round = cases->step / op_count(chosen);
+    spec.round = cases->step / op_count(cases);
     if (spec.round > 0 && spec.suite != SUITE_DEEP) return false;
     int op = 0;
     for (int64_t skipped = 0;
-         !selection_has_op(chosen, op) || skipped++ < cases->step % op_count(chosen);)
+         !case_iterator_has_op(cases, op) || skipped++ < cases->step % op_count(cases);)
         op++;
     if (chosen->budget > 0 && spec.suite != SUITE_DEEP) share_budget(cases);
     spec.budget = chosen->budget;
@@ -126,7 +133,7 @@ double case_iterator_progress(const case_iterator *cases) {
     if (chosen->plan.suite == SUITE_DEEP) return CLAMP(1 - left / chosen->duration, 0, 1);
     const double within = (double)cases->next / MAX(cases->planned->len, 1);
     const double done =
-        ((double)cases->step - 1 + within * within) / op_count(chosen); /* later cases are larger */
+        ((double)cases->step - 1 + within * within) / op_count(cases); /* later cases are larger */
     return chosen->budget > 0 ? CLAMP(1 - left / chosen->budget, done, 1) : done;
 }
 

@@ -121,7 +121,7 @@ static void take_evidence(session *run, const impl_run *by) {
         if (tally_offered(&by->coverage[op].tally) > 0) {
             g_array_append_val(reached->coverage, by->coverage[op]);
             warn_if_declined(run, by, op);
-        } else if (run->ran_out_of_time && selection_has_op(run->selection, op) &&
+        } else if (run->ran_out_of_time && case_iterator_has_op(&by->cases, op) &&
                    run->selection->listed->len == 0) {
             sentence_add(reached->warnings[WARNING_RUN],
                          "%s %s: the time budget ended before any of its cases", by->impl->label,

@@ -58,6 +58,9 @@ typedef struct case_iterator {
 /* The planner may put questions to the idle worker. The caller frees the case's id. */
 bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next);
 
+/* Whether the operation is selected, and is not one that the plug-in leaves out. */
+bool case_iterator_has_op(const case_iterator *cases, int op);
+
 /* From 0 to 1. */
 double case_iterator_progress(const case_iterator *cases);
 void case_iterator_clear(case_iterator *cases);

@@ -6,12 +6,14 @@
 enum { COST_OF_A_CLASSIC_CALL = 2000, COST_OF_A_DECLARED_CALL = 7000, WORK_PER_ELEMENT = 8 };
 
 domain domain_of(const request *call) {
-    const classic_hooks *hooks = call->op->classic;
+    const exact_hooks *hooks = call->op->hooks;
     return hooks->domain_of ? hooks->domain_of(call) : hooks->domain;
 }
 
 int case_input_axis(const test_case *test, int input) {
-    if (test->request.op->classic) return request_axis(&test->request);
+    const int axis = request_axis(&test->request);
+    if (test->request.op->classic) return axis;
+    if (axis >= 0) return request_input(&test->request, input)->has_batch ? axis : 0;
     const int along = (int)case_input_setting(test, input, SET_ALONG);
     return along ? along - 1 : test->request.inputs[input].rank - 1;
 }
@@ -88,6 +90,7 @@ static const char *why_invalid_for_any(const test_case *test, setting which) {
     case SET_THEN_PATTERN:
         return case_input_setting(test, input, SET_SPLIT) ? NULL : "needs a split";
     case SET_ALONG:
+        if (test->request.op->axis_param) return "follows the operation's axis";
         return test->settings[which] < test->request.inputs[input].rank
                    ? NULL
                    : "must be an axis before the last";
@@ -104,13 +107,15 @@ const char *case_why_invalid(const test_case *test, setting which) {
     if (test->settings[which] == 0) return NULL;
     const char *why = why_invalid_for_any(test, which);
     if (why || which >= SET_OUT_OFFSET) return why;
-    return (test->request.op->classic ? classic_why_invalid : declared_why_invalid)(test, which);
+    const operation *op = test->request.op;
+    const bool is_exact = operation_input_is_exact(op, setting_input(op, which));
+    return (is_exact ? exact_why_invalid : declared_why_invalid)(test, which);
 }
 
 bool case_repair(test_case *test) {
     request *call = &test->request;
     const operation *op = call->op;
-    void (*shape_other)(test_case *) = op->classic ? op->classic->shape_other : NULL;
+    void (*shape_other)(test_case *) = op->hooks ? op->hooks->shape_other : NULL;
     if (op->axis_index >= 0 && request_axis(call) >= call->batch_rank) {
         call->params[op->axis_index] = call->batch_rank - 1;
     }
@@ -125,6 +130,6 @@ bool case_repair(test_case *test) {
 }
 
 bool case_is_plannable(test_case *test) {
-    const classic_hooks *hooks = test->request.op->classic;
+    const exact_hooks *hooks = test->request.op->hooks;
     return case_repair(test) && (!hooks || !hooks->is_fair || hooks->is_fair(&test->request));
 }

@@ -10,7 +10,7 @@ struct test_case {
     int64_t settings[SETTING_COUNT];
 };
 
-/* Of a classic operation. */
+/* Of an exact operation. */
 domain domain_of(const request *call);
 
 /* Why the setting cannot have its value in this case, or NULL. */

@@ -35,7 +35,7 @@ static void append_sizes(GString *id, const request *call) {
 static bool is_param_shown(const request *call, int param) {
     const param_spec *spec = &call->op->params[param];
     /* A definition's defaults may change, so its ids never rest on them. */
-    if (spec->required || !call->op->classic) return true;
+    if (spec->required || !call->op->is_builtin) return true;
     /* The first word says what the case is about, even if it is the default. */
     if (param == 0 && spec->kind == PARAM_WORD && spec->rule) return true;
     return call->params[param] != request_default(call, param);
@@ -175,7 +175,7 @@ static void share_setting(test_case *test, setting kind, int64_t value) {
 static bool complete_parsed(id_parser *state, GError **error) {
     test_case *test = state->test;
     const operation *op = test->request.op;
-    if (op->classic && op->classic->shape_other) op->classic->shape_other(test);
+    if (op->hooks && op->hooks->shape_other) op->hooks->shape_other(test);
     if (!request_complete(&test->request, error)) return false;
     for (setting kind = 0; kind <= SET_OUT_OFFSET; kind++) {
         if (state->shared[kind]) share_setting(test, kind, state->shared[kind]);

@@ -15,7 +15,7 @@ const char *dimension_name(const test_case *test, int dimension) {
         return op->params[dimension - FIRST_PARAM_DIMENSION].name;
     if (dimension >= FIRST_EXTENT_DIMENSION)
         return op->signature.extents[dimension - FIRST_EXTENT_DIMENSION];
-    if (op->signature.extent_count > 0) return batches[rank - 1 - dimension];
+    if (op->signature.extent_count > 0 && op->axis_index < 0) return batches[rank - 1 - dimension];
     return rank == 1 ? "elements" : from_last[rank - 1 - dimension];
 }
 
@@ -24,6 +24,8 @@ int dimension_axis(const request *call, const tensor_pattern *pattern, int dimen
     for (int axis = pattern->axis_count - 1; axis >= 0; axis--) {
         if (expression_dimensions(pattern->axes[axis]) >> dimension & 1) return batch_rank + axis;
     }
+    if (expression_dimensions(pattern->on_axis) >> dimension & 1) return request_axis(call);
+    if (pattern->on_axis && dimension == request_axis(call)) return -1;
     return dimension < batch_rank ? dimension : -1;
 }
 

@@ -16,13 +16,22 @@ staging case_staging(const test_case *test) {
     return made;
 }
 
+static bool computes_with_subnormals(const test_case *test) {
+    const operation *op = test->request.op;
+    bool has_any = false;
+    for (int i = 0; i < test->request.input_count; i++) {
+        has_any |= operation_input_is_exact(op, i) && !op->hooks->only_copies &&
+                   case_input_setting(test, i, SET_FILL) == FILL_SUBNORMAL;
+    }
+    return has_any;
+}
+
 void experiment_stage(const test_case *test, experiment *made) {
     const int64_t *settings = test->settings;
-    const classic_hooks *hooks = test->request.op->classic;
     *made = (experiment){
         .request = test->request,
         .staging = case_staging(test),
-        .needs_subnormals = hooks && settings[SET_FILL] == FILL_SUBNORMAL && !hooks->only_copies,
+        .needs_subnormals = computes_with_subnormals(test),
         .runs_twice = settings[SET_STATE] == STATE_TWICE || settings[SET_STATE] == STATE_AFTER_MANY,
         .repeats_first = settings[SET_STATE] == STATE_AFTER_MANY,
     };
@@ -34,8 +43,9 @@ bool experiment_generate(const test_case *test, experiment *made) {
     for (int i = 0; i < test->request.input_count; i++) {
         if (!tensor_allocate(&made->inputs[i], &test->request.inputs[i])) return false;
     }
-    if (!(test->request.op->classic ? classic_generate : declared_generate)(test, made->inputs))
-        return false;
+    if (!declared_generate(test, made->inputs)) return false;
+    if (test->request.op->hooks == NULL) return true;
+    if (!exact_generate(test, made->inputs)) return false;
     for (int i = 0; i < test->request.input_count; i++) broadcast_input(test, i, &made->inputs[i]);
     return true;
 }
@@ -47,7 +57,7 @@ bool experiment_expect(experiment *data, verdict *outcome) {
     bool has_memory = true;
     for (int i = 0; i < count; i++)
         has_memory &= tensor_allocate(&data->expected[i], &outputs[i].desc);
-    if (has_memory && call->op->classic) {
+    if (has_memory && call->op->hooks) {
         bound_call bound;
         request_bind_host(call, data->inputs, data->expected, &bound);
         if (seam_reference(&bound.call) == SEAM_OK) return true;

@@ -17,7 +17,7 @@ struct experiment {
 
     tensor inputs[MAX_INPUTS];
     tensor expected[MAX_OUTPUTS]; /* from the reference */
-    wide_call wide;               /* both again in f64, unless the operation is classic */
+    wide_call wide;               /* both again in f64, unless the operation is exact */
 
     bool has_stored; /* a vector brings its own answer, */
     tensor stored[MAX_OUTPUTS];

@@ -2,6 +2,8 @@
 
 #include "harness/worker/device.h"
 
+#include <seam/reference.h>
+
 static tensor_desc widened(tensor_desc desc) {
     if (!seam_is_integer(desc.type)) desc.type = seam_is_complex(desc.type) ? SEAM_C128 : SEAM_F64;
     return desc;
@@ -63,6 +65,10 @@ bool reference_evaluate(const request *call, const wide_call *wide, verdict *out
         return blame(call, "", "its count is more than the output holds", outcome);
     }
     return true;
+}
+
+const char *builtin_reference(const seam_call *call) {
+    return seam_reference(call) == SEAM_OK ? NULL : "out of memory";
 }
 
 bool reference_is_defined_for(const request *call) {

@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wide_call, wide_call_clear)
 /* Computes the outputs. If the reference goes wrong, the verdict blames it. */
 bool reference_evaluate(const request *call, const wide_call *wide, verdict *outcome);
 
+/* As the declared reference of a built-in operation: its file in reference/. */
+const char *builtin_reference(const seam_call *call);
+
 /* Whether the operation has a meaning for this call. */
 bool reference_is_defined_for(const request *call);
 
@@ -29,7 +32,7 @@ bool reference_accepts(const request *call, const wide_call *wide, const tensor 
 void tensor_convert(const tensor *to, const tensor *from);
 
 /* Every operation's reference as one plug-in, which is what `--impl reference` checks. */
-const seam_plugin *reference_plugin(const seam_plugin *classic);
+const seam_plugin *reference_plugin(const seam_plugin *builtin);
 
 /* As the message of what a definition's function returns, when it raised an exception. */
 #define RAISED_PREFIX "raised "

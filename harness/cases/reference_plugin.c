@@ -1,7 +1,7 @@
-/* The built-in `reference`, extended to operations whose references work in f64. */
+/* The built-in `reference`, extended to users' operations. */
 #include "harness/cases/reference.h"
 
-static seam_plugin classic_plugin;
+static seam_plugin builtin_plugin;
 static verdict latest;
 
 static bool gather(tensor *dense, const DLTensor *strided) {
@@ -38,7 +38,7 @@ static bool rebuild_request(const seam_call *given, request *call, tensor *input
 static seam_status run(void *state, const seam_call *given) {
     const operation *op = operation_named(given->op);
     verdict_clear(&latest);
-    if (op == NULL || op->classic) return classic_plugin.run(state, given);
+    if (op == NULL || op->is_builtin) return builtin_plugin.run(state, given);
     request call = request_of(op);
     g_auto(wide_call) dense = {0}, wide = {0};
     if (!rebuild_request(given, &call, dense.inputs) ||
@@ -56,14 +56,14 @@ static seam_status run(void *state, const seam_call *given) {
 
 static bool supports(void *state, const seam_call *given) {
     const operation *op = operation_named(given->op);
-    return (op && !op->classic) || classic_plugin.supports(state, given);
+    return (op && !op->is_builtin) || builtin_plugin.supports(state, given);
 }
 
 static const char *message(G_GNUC_UNUSED void *state) { return latest.message; }
 
-const seam_plugin *reference_plugin(const seam_plugin *classic) {
+const seam_plugin *reference_plugin(const seam_plugin *builtin) {
     static seam_plugin extended;
-    extended = classic_plugin = *classic;
+    extended = builtin_plugin = *builtin;
     extended.supports = supports;
     extended.run = run;
     extended.message = message;

@@ -4,30 +4,30 @@
 
 #define MOST_POSITION (INT64_C(1) << 40)
 
-static const char *const classic_fills[] = {
+static const char *const exact_fills[] = {
     "ones",    "zeros", "positive",    "negative", "small",     "sparse",    "ramp",
     "falling", "saw",   "falling_saw", "ties",     "scaled",    "close",     "low_half",
     "byte",    "wide",  "rounded",     "distant",  "subnormal", "landmarks", NULL};
 
 static const char *const declared_fills[] = {
-    "random", "ones",      "positive", "negative", "small",   "tiny",   "spread",
-    "large",  "high_mean", "low_mean", "ramp",     "falling", "uneven", "constant",
-    "ties",   "zeros",     "sparse",   "wide",     "halves",  NULL};
+    "random",    "ones",     "positive", "negative", "small",   "tiny",       "spread",   "large",
+    "high_mean", "low_mean", "ramp",     "falling",  "uneven",  "constant",   "ties",     "zeros",
+    "sparse",    "wide",     "halves",   "far_high", "far_low", "far_spread", "distinct", NULL};
 
 static const setting_spec kinds[SETTING_COUNT] = {
-    [SET_FILL] = {"fill", classic_fills, 0},
+    [SET_FILL] = {"fill", exact_fills, 0},
     [SET_MARK] = {"mark",
                   WORDS("none", "zero", "high", "low", "highest", "lowest", "extremes", "nzero",
                         "zeros", "inf", "ninf", "nan", "nnan", "nans", "mixed", "special"),
                   0},
     [SET_WHERE] = {"where",
                    WORDS("at", "last", "all", "head", "tail", "twice", "period", "once", "sparse",
-                         "half"),
+                         "half", "lines", "ragged"),
                    0},
     [SET_AT] = {"at", NULL, MOST_POSITION},
     [SET_ALONG] = {"along", WORDS("last", "0", "1", "2", "3", "4"), 0},
     [SET_SPLIT] = {"split", NULL, MOST_POSITION},
-    [SET_THEN] = {"then", classic_fills, 0},
+    [SET_THEN] = {"then", exact_fills, 0},
     [SET_LAYOUT] = {"layout",
                     WORDS("dense", "stepped", "reversed", "broadcast", "mixed", "padded", "pitched",
                           "transposed", "flipped", "smeared", "permuted", "mirrored", "sliced",
@@ -66,9 +66,9 @@ static setting_spec prefixed(setting kind, const char *prefix, const char *joint
 
 static void describe_classic(const operation *op, setting_spec *all) {
     all[SET_ALONG].name = NULL;
-    all[SET_PATTERN] = op->classic->patterns[0];
-    all[SET_PATTERN_2] = op->classic->patterns[1];
-    all[SET_THEN_PATTERN] = op->classic->patterns[2];
+    all[SET_PATTERN] = op->hooks->patterns[0];
+    all[SET_PATTERN_2] = op->hooks->patterns[1];
+    all[SET_THEN_PATTERN] = op->hooks->patterns[2];
     all[SET_OTHER_LAYOUT] = prefixed(SET_LAYOUT, "other", "_");
     all[SET_OTHER_OFFSET] = prefixed(SET_OFFSET, "other", "_");
     all[SET_OUT_OFFSET + 1] = prefixed(SET_OUT_OFFSET, "other", "_");
@@ -80,9 +80,12 @@ static void describe_declared(const operation *op, setting_spec *all) {
         for (setting kind = 0; kind < SETTINGS_PER_INPUT; kind++) {
             setting_spec *made = &all[input_setting(op, i, kind)];
             *made = prefixed(kind, known->inputs[i].name, ".");
-            if (made->words == classic_fills) made->words = declared_fills;
+            if (made->words == exact_fills && !operation_input_is_exact(op, i))
+                made->words = declared_fills;
+            if (kind == SET_ALONG && op->axis_param) made->name = NULL;
         }
     }
+    if (op->hooks) all[SET_PATTERN] = op->hooks->patterns[0];
     for (int i = 0; i < known->output_count; i++) {
         all[SET_OUT_OFFSET + i] = prefixed(SET_OUT_OFFSET, known->outputs[i].name, ".");
     }
@@ -108,7 +111,8 @@ int setting_find(const operation *op, const char *name) {
 
 int setting_find_kind(const operation *op, const char *name) {
     for (setting kind = 0; kind <= SET_OUT_OFFSET && !op->classic; kind++) {
-        if (kinds[kind].name && g_ascii_strcasecmp(kinds[kind].name, name) == 0) return kind;
+        if (!kinds[kind].name || !op->settings[kind].name) continue;
+        if (g_ascii_strcasecmp(kinds[kind].name, name) == 0) return kind;
     }
     return -1;
 }

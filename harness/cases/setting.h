@@ -12,7 +12,7 @@ typedef enum setting {
     SET_FILL,
     SET_MARK,
     SET_WHERE,
-    SET_PATTERN, /* a classic operation names its patterns, and their words */
+    SET_PATTERN, /* an exact operation names its patterns, and their words */
     SET_PATTERN_2,
     SET_AT,
     SET_ALONG,
@@ -62,7 +62,7 @@ static inline bool setting_is_layout(setting which) { return setting_kind(which)
 /* Whether it says what a tensor holds, and not where it lies or how it is run. */
 static inline bool setting_is_value(setting which) { return setting_kind(which) < SET_LAYOUT; }
 
-/* The fills of the classic operations, */
+/* The exact fills, */
 typedef enum fill {
     FILL_ONES,
     FILL_ZEROS,
@@ -107,8 +107,20 @@ typedef enum declared_fill {
     DECLARED_SPARSE,
     DECLARED_WIDE,
     DECLARED_HALVES,
+    DECLARED_COMMON_COUNT,
+    DECLARED_FAR_HIGH = DECLARED_COMMON_COUNT, /* these three are for an input that goes far */
+    DECLARED_FAR_LOW,
+    DECLARED_FAR_SPREAD,
+    DECLARED_DISTINCT, /* indices that collide as seldom as they can */
     DECLARED_FILL_COUNT
 } declared_fill;
+
+/* How many of an input's fills the suites try. */
+static inline int planned_fill_count(const operation *op, int input) {
+    if (operation_input_is_exact(op, input)) return FILL_LANDMARKS;
+    const bool has_more = op->is_builtin || operation_input(op, input)->values.goes_far;
+    return has_more ? DECLARED_FILL_COUNT : DECLARED_COMMON_COUNT;
+}
 
 typedef enum mark {
     MARK_NONE,
@@ -152,7 +164,9 @@ typedef enum where {
     WHERE_PERIOD,
     WHERE_ONCE,
     WHERE_SPARSE,
-    WHERE_HALF
+    WHERE_HALF,
+    WHERE_LINES, /* every other line, whole */
+    WHERE_RAGGED /* the start or the end of each line, up to a position of its own */
 } where;
 
 typedef enum layout {

@@ -224,7 +224,7 @@ static bool is_known_value(const char *name, const char *value) {
         const char *const *words = param >= 0   ? op->params[param].words
                                    : which >= 0 ? op->settings[which].words
                                                 : NULL;
-        if (param >= 0 && (op->params[param].takes_unlisted || (!words && !op->classic)))
+        if (param >= 0 && (op->params[param].takes_unlisted || (!words && !op->is_builtin)))
             return true;
         if (words && word_find(words, value) >= 0) return true;
         takes_words |= words != NULL;

@@ -75,8 +75,8 @@ static bool fit_output(tensor *stored, const output_spec *spec, int64_t count, c
 /* Without `out_type`, the stored values say which accumulator is meant. */
 static bool choose_out_type(const char *folder, const json_t *described, request *call,
                             GError **error) {
-    if (*json_member_text(described, "out_type") || !call->op->classic ||
-        !call->op->classic->out_type_rule)
+    if (*json_member_text(described, "out_type") || !call->op->hooks ||
+        !call->op->hooks->out_type_rule)
         return true;
     output_spec specs[MAX_OUTPUTS];
     const int last = request_outputs(call, specs) - 1;
@@ -92,7 +92,7 @@ static bool choose_out_type(const char *folder, const json_t *described, request
 static bool read_output_types(const json_t *described, request *call, GError **error) {
     const char *name = json_member_text(described, "out_type");
     if (*name && !type_parse(name, &call->out_type, error)) return false;
-    for (int i = 0; i < call->op->signature.output_count && !call->op->classic; i++) {
+    for (int i = 0; i < call->op->signature.output_count && !call->op->is_builtin; i++) {
         const int variable = call->op->signature.outputs[i].type_variable;
         name = json_member_text(json_array_get(json_object_get(described, "outputs"), i), "type");
         if (*name && variable >= 0 && !type_parse(name, &call->types[variable], error))

@@ -95,13 +95,14 @@ static void weigh_operation(conclusion *reached, const coverage *covered, scope 
     } else if (skipped > 0) {
         warn_of_skips(reached, covered);
     }
+    /* Any suite has a few weak passes, such as its cases of zeros, which only the author of a
+     * definition can do anything about. Many leave a gap in the coverage. */
+    const bool is_gap = counted->weak > counted->counts[STATUS_PASS] / 4;
     g_autofree char *thinness = why_thin(covered, asked);
     if (thinness) {
         sentence_add(reached->warnings[WARNING_THIN], "the pass of %s %s proves little: %s",
                      covered->impl, covered->op, thinness);
-    } else if (counted->weak > 0) {
-        /* Any suite has a few, such as its cases of zeros. Many leave a gap in the coverage. */
-        const bool is_gap = counted->weak > counted->counts[STATUS_PASS] / 4;
+    } else if (is_gap || (counted->weak > 0 && covered->claims_types)) {
         sentence_add(reached->warnings[is_gap ? WARNING_COVERAGE : WARNING_RUN],
                      "%s %s: %" PRId64 " of the passes prove little: zeros would pass them too",
                      covered->impl, covered->op, counted->weak);

@@ -64,11 +64,12 @@ static bool parse_judging(operation *op, GError **error) {
            set_error(error, "slack must be a positive number");
 }
 
-static bool parse_work(operation *op, GError **error) {
-    scanner in = scanner_new("work", op->declared.work, error);
+static bool parse_amount(operation *op, const char *name, const char *text,
+                         const expression **amount, GError **error) {
+    scanner in = scanner_new(name, text ? text : "", error);
     if (scan_is_at_end(&in)) return true;
-    op->signature.work = expression_parse(&in, op, false);
-    return op->signature.work && (scan_is_at_end(&in) || scan_expected(&in, "the end"));
+    *amount = expression_parse(&in, op, false);
+    return *amount && (scan_is_at_end(&in) || scan_expected(&in, "the end"));
 }
 
 /* Ids and --match use all of these names side by side. */
@@ -158,7 +159,9 @@ operation *operation_compile(const operation *descriptor, GError **error) {
     while (op->param_count < MAX_PARAMS && op->params[op->param_count].name) op->param_count++;
     if (!copy_texts(op, error) || !parse_types(op, error) || !parse_param_lists(op, error) ||
         !parse_signature(op, error) || !parse_param_ranges(op, error) || !parse_values(op, error) ||
-        !parse_empty(op, error) || !parse_judging(op, error) || !parse_work(op, error) ||
+        !parse_variant(op, error) || !parse_empty(op, error) || !parse_judging(op, error) ||
+        !parse_amount(op, "work", op->declared.work, &op->signature.work, error) ||
+        !parse_amount(op, "terms", op->terms, &op->signature.terms, error) ||
         !check_names(op, error) || !check_choices(op, error)) {
         operation_free(op);
         return NULL;

@@ -29,7 +29,7 @@ typedef struct setting_spec {
     int64_t most;
 } setting_spec;
 
-/* What a classic operation does with its elements, which decides the values that it may get. */
+/* What an exact operation does with its elements, which decides the values that it may get. */
 typedef enum domain {
     DOMAIN_MOVE, /* copies or compares bits: anything, signalling NaNs too */
     DOMAIN_ORDER,
@@ -52,9 +52,9 @@ typedef struct case_goal {
     int64_t swept; /* the value for its size parameter, or 0 to draw one */
 } case_goal;
 
-/* The classic operations are the eleven of the first release. Plug-ins need not claim them, their
- * ids name no tensors, and they bring their own values and exact rules through these hooks. */
-typedef struct classic_hooks {
+/* An exact operation moves, compares or folds elements. Its inputs may hold any bits, unless they
+ * declare their values; its reference works in the call's own types; and no allowance is made. */
+typedef struct exact_hooks {
     setting_spec patterns[3]; /* two of its own, and the first one's successor past `split` */
     domain domain;
     bool only_copies; /* never computes or compares, so even subnormals must survive */
@@ -68,6 +68,9 @@ typedef struct classic_hooks {
     domain (*domain_of)(const request *call); /* in place of `domain` */
     bool (*takes_nan)(const request *call);
     request_rule out_type_rule; /* absent if the output type is never a choice */
+
+    /* How far the terms of a sum may add up, where the output type does not say. */
+    double (*sum_budget)(const request *call);
 
     /* Shapes the input that the signature leaves free. */
     void (*shape_other)(test_case *test);
@@ -97,10 +100,11 @@ typedef struct classic_hooks {
 
     /* Replaces the comparison altogether. It may launch further calls. */
     bool (*judge)(const experiment *data, launcher *on, const launched *result, verdict *outcome);
-} classic_hooks;
+} exact_hooks;
 
+#define FLOAT_TYPES "f16 bf16 f32 f64"
 #define INDEX_TYPES "i32 u32 i64 u64"
-#define REAL_TYPES "i8 u8 i16 u16 " INDEX_TYPES " f16 bf16 f32 f64"
+#define REAL_TYPES "i8 u8 i16 u16 " INDEX_TYPES " " FLOAT_TYPES
 #define ALL_TYPES REAL_TYPES " c64 c128"
 #define CLASSIC_RANKS(least) .least_batch_rank = (least), .most_batch_rank = SEAM_MAX_RANK
 
@@ -109,6 +113,12 @@ typedef struct definition {
     const char *path; /* as the user gave it */
     const char *sha1;
 } definition;
+
+/* While a parameter has a certain word, one input has another shape. */
+typedef struct signature_variant {
+    const char *param, *word;
+    const char *input; /* as in a signature: "indices: I[J]" */
+} signature_variant;
 
 typedef struct operation {
     seam_op declared; /* the text form. The supervisor's copy has no functions. */
@@ -124,8 +134,18 @@ typedef struct operation {
     seam_type default_type;     /* of the main input in the plain call */
     request_rule shapes_rule;   /* what else the shapes must meet */
     int (*adjust_outputs)(const request *call, output_spec *outputs, int count);
+    signature_variant variant;
     workload_family benchmarks;
-    const classic_hooks *classic;
+    const exact_hooks *hooks;
+
+    /* For the allowance, without those hooks. */
+    const char *terms; /* how many an output draws on, which is otherwise probed */
+    bool frees_nan;    /* anything goes where the reference gives NaN, and nowhere else */
+    int (*operand_digits)(const request *call); /* fewer than the type has, or 0 */
+
+    /* One of the eleven of the first release: plug-ins need not claim it, its ids name no tensors,
+     * and its plan has no bound on its cost. */
+    bool classic;
 
     definition origin; /* no path for a built-in operation */
     bool has_where, has_accept;
@@ -134,6 +154,7 @@ typedef struct operation {
     /* Filled in from the above. */
     const char *name;
     int index; /* in the registry, or -1 */
+    bool is_builtin;
     signature signature;
     int param_count;
     int axis_index, in_place_index, special_index; /* of those parameters, or -1 */
@@ -153,6 +174,11 @@ int operation_size_param(const operation *op);
 
 static inline const tensor_pattern *operation_input(const operation *op, int input) {
     return &op->signature.inputs[input];
+}
+
+/* Whether the input has the exact fills and marks, and not the declared ones. */
+static inline bool operation_input_is_exact(const operation *op, int input) {
+    return op->hooks && operation_input(op, input)->values.kind == VALUES_ANY;
 }
 
 #endif

@@ -71,7 +71,10 @@ static bool parse_axis(scanner *in, operation *op, bool is_input, tensor_pattern
     if (scan_is_at(in, "...")) {
         if (made->axis_count || made->has_batch) return scan_fail(in, "... must be the first axis");
         if (!is_input && !op->signature.has_batch) return scan_fail(in, "no input has ...");
-        return op->signature.has_batch = made->has_batch = scan_symbol(in, "...");
+        op->signature.has_batch = made->has_batch = scan_symbol(in, "...");
+        if (op->axis_param == NULL || !scan_symbol(in, "@")) return true;
+        made->on_axis = expression_parse(in, op, true);
+        return made->on_axis != NULL;
     }
     if (made->axis_count == MAX_RANK) return scan_fail(in, "the rank is at most %d", MAX_RANK);
     if (scan_is_at(in, "<=")) {
@@ -133,4 +136,17 @@ bool parse_signature(operation *op, GError **error) {
         if (!parse_tensor(&in, op, false)) return false;
     } while (scan_symbol(&in, ","));
     return scan_is_at_end(&in) || scan_expected(&in, "',' or the end");
+}
+
+bool parse_variant(operation *op, GError **error) {
+    if (op->variant.input == NULL) return true;
+    signature *known = &op->signature;
+    scanner in = scanner_new("variant", op->variant.input, error);
+    tensor_pattern *made = &known->variant;
+    *made = (tensor_pattern){.name = scan_name(&in), .cut_axis = -1};
+    for (int i = 0; i < known->input_count; i++) {
+        if (known->inputs[i].name == made->name) made->values = known->inputs[i].values;
+    }
+    return scan_require(&in, ":") && parse_element_type(&in, known, made) &&
+           parse_shape(&in, op, true, made);
 }

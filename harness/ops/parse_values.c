@@ -46,14 +46,15 @@ static bool parse_kind(scanner *in, operation *op, tensor_pattern *input) {
         }
         return parse_arguments(in, op, made);
     }
-    return scan_expected(in, "range, index, permutation, offsets, partition, sorted, flags or a "
-                             "special value");
+    return scan_expected(in, "range, index, permutation, offsets, partition, sorted, far, flags "
+                             "or a special value");
 }
 
 static bool parse_choice(scanner *in, operation *op, tensor_pattern *input) {
     value_spec *made = &input->values;
     double special = 0;
     if (scan_keyword(in, "sorted")) return made->is_sorted = true;
+    if (scan_keyword(in, "far")) return made->goes_far = true;
     if (!scan_special(in, &special)) return parse_kind(in, op, input);
     if (made->special_count == MAX_SPECIAL_VALUES) {
         return scan_fail(in, "there can be only %d special values", MAX_SPECIAL_VALUES);

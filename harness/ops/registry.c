@@ -1,8 +1,14 @@
 #include "harness/ops/registry.h"
 
 #define SEAM_OP(name) extern const operation operation_##name;
-#include <seam/ops.def>
+#include "reference/operations.def"
 #undef SEAM_OP
+
+static const operation *const builtins[] = {
+#define SEAM_OP(name) &operation_##name,
+#include "reference/operations.def"
+#undef SEAM_OP
+};
 
 static const operation *operations[MAX_OPERATIONS];
 static const char *names[MAX_OPERATIONS + 1];
@@ -26,15 +32,15 @@ static const operation *add(const operation *descriptor, GError **error) {
 
 static void add_builtin(const operation *descriptor) {
     GError *error = NULL;
-    add(descriptor, &error);
+    operation marked = *descriptor;
+    marked.is_builtin = true;
+    add(&marked, &error);
     g_assert_no_error(error);
 }
 
 int operation_count(void) {
     if (count > 0) return count;
-#define SEAM_OP(name) add_builtin(&operation_##name);
-#include <seam/ops.def>
-#undef SEAM_OP
+    for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) add_builtin(builtins[i]);
     return count;
 }
 

@@ -82,7 +82,7 @@ static const char *why_param_is_invalid(const request *call, int param) {
 
 static const char *why_out_type_is_invalid(const request *call) {
     if (call->out_type == DEFAULT_TYPE) return NULL;
-    const request_rule rule = call->op->classic ? call->op->classic->out_type_rule : NULL;
+    const request_rule rule = call->op->hooks ? call->op->hooks->out_type_rule : NULL;
     return rule ? rule(call) : "the output type is not a choice";
 }
 

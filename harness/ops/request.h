@@ -23,7 +23,8 @@ request request_of(const operation *op);
 /* Gives each type and parameter that was not set its default, and checks the whole. */
 bool request_complete(request *call, GError **error);
 
-/* The same, taking the types and sizes from these inputs. Each scalar gets its rank of 0. */
+/* The same, taking the types and sizes from these inputs. Each scalar gets its rank of 0. Where
+ * they have data, a built-in operation's indices and offsets must be legal too. */
 bool request_complete_for(request *call, tensor *inputs, int count, GError **error);
 
 /* As request_complete, but an output type or a parameter that is not legal becomes the default. */
@@ -48,6 +49,9 @@ int64_t request_length(const request *call);
 
 /* Its declared work, or the product of its extents. */
 double request_work(const request *call);
+
+/* The input's pattern, as the call's parameters have it. */
+const tensor_pattern *request_input(const request *call, int input);
 
 static inline const tensor_desc *request_main(const request *call) {
     return &call->inputs[call->op->main_input];

@@ -1,6 +1,8 @@
 /* From given tensors back to a request's types and dimensions. */
 #include "harness/ops/request.h"
 
+#include <inttypes.h>
+
 static bool check_count(const operation *op, int count, GError **error) {
     const int least = op->signature.least_input_count, most = op->signature.input_count;
     if (count >= least && count <= most) return true;
@@ -40,7 +42,7 @@ static void solve(request *call, const expression *formula, int64_t size) {
 }
 
 static bool take_input(request *call, int input, tensor_desc *given, GError **error) {
-    const tensor_pattern *pattern = operation_input(call->op, input);
+    const tensor_pattern *pattern = request_input(call, input);
     if (pattern->type_variable >= 0 && call->types[pattern->type_variable] == DEFAULT_TYPE) {
         call->types[pattern->type_variable] = given->type;
     }
@@ -78,6 +80,28 @@ static bool check_agreement(const request *call, int input, const tensor_desc *g
                      text->str);
 }
 
+/* A kernel may follow an index anywhere, so one that is out of range never reaches it. */
+static bool check_positions(const request *call, int input, const tensor *given, GError **error) {
+    const tensor_pattern *pattern = request_input(call, input);
+    const value_kind kind = pattern->values.kind;
+    if (given->data == NULL || (kind != VALUES_INDEX && kind != VALUES_OFFSETS)) return true;
+    const int64_t most =
+        (int64_t)expression_value(pattern->values.high, call) - (kind == VALUES_INDEX);
+    const line all = tensor_flat(given);
+    for (int64_t i = 0, least = 0; i < all.length; i++) {
+        const int64_t value = (int64_t)line_get(all, i).integer;
+        if (value < least || value > most) {
+            g_autoptr(GString) place = g_string_new(pattern->name);
+            desc_append_position(place, &given->desc, i);
+            return set_error(error,
+                             "%s: %s is %" PRId64 ", and must be from %" PRId64 " to %" PRId64,
+                             call->op->name, place->str, value, least, most);
+        }
+        if (kind == VALUES_OFFSETS) least = value;
+    }
+    return true;
+}
+
 bool request_complete_for(request *call, tensor *inputs, int count, GError **error) {
     const operation *op = call->op;
     if (!check_count(op, count, error)) return false;
@@ -95,7 +119,10 @@ bool request_complete_for(request *call, tensor *inputs, int count, GError **err
     /* Bare names first, since a formula such as N // 2 has more than one solution. */
     for (int pass = 0; pass <= op->signature.extent_count; pass++) {
         for (int i = 0; i < count; i++) {
-            const tensor_pattern *pattern = operation_input(op, i);
+            const tensor_pattern *pattern = request_input(call, i);
+            if (pattern->on_axis)
+                solve(call, pattern->on_axis,
+                      inputs[i].desc.shape[MIN(request_axis(call), MAX_RANK - 1)]);
             const int64_t *sizes = inputs[i].desc.shape + inputs[i].desc.rank - pattern->axis_count;
             for (int axis = 0; axis < pattern->axis_count; axis++) {
                 if (pass > 0 || expression_as_dimension(pattern->axes[axis]) >= 0)
@@ -106,6 +133,7 @@ bool request_complete_for(request *call, tensor *inputs, int count, GError **err
     if (!request_complete(call, error)) return false;
     for (int i = 0; i < count; i++) {
         if (!check_agreement(call, i, &inputs[i].desc, error)) return false;
+        if (op->is_builtin && !check_positions(call, i, &inputs[i], error)) return false;
     }
     return true;
 }

@@ -14,9 +14,15 @@ void request_set(request *call, const char *name, double value) {
 
 double request_default(const request *call, int param) {
     const param_spec *spec = &call->op->params[param];
-    if (spec->words == NULL) return 0;
+    if (spec->words == NULL &&
+        (spec->rule == NULL || spec->kind != PARAM_INTEGER || spec->required))
+        return 0;
     if (spec->rule == NULL) return spec->levels[0];
     request varied = *call;
+    if (spec->words == NULL) { /* an axis, which another may have taken */
+        varied.params[param] = 0;
+        return spec->rule(&varied) != NULL && call->batch_rank > 1;
+    }
     for (int level = 0; level < spec->level_count; level++) {
         varied.params[param] = spec->levels[level];
         if (spec->rule(&varied) == NULL) return spec->levels[level];

@@ -49,21 +49,32 @@ double request_work(const request *call) {
     return isfinite(work) ? MAX(work, 0) : 0;
 }
 
-/* An axis that is out of its range comes out as -1. */
+const tensor_pattern *request_input(const request *call, int input) {
+    const operation *op = call->op;
+    const bool varies = op->signature.variant.name == operation_input(op, input)->name &&
+                        request_is(call, op->variant.param, op->variant.word);
+    return varies ? &op->signature.variant : operation_input(op, input);
+}
+
+/* -1 if it is out of its range. */
+static int64_t extent_of(const request *call, const expression *formula) {
+    const double size = expression_value(formula, call);
+    const bool is_legal = size == 0
+                              ? expression_dimensions(formula) & call->op->signature.may_be_empty ||
+                                    expression_as_dimension(formula) >= FIRST_PARAM_DIMENSION
+                              : size > 0 && size <= LONGEST_AXIS && size == floor(size);
+    return is_legal ? (int64_t)size : -1;
+}
+
 static void shape_tensor(const request *call, const tensor_pattern *pattern, tensor_desc *made) {
     made->type = pattern->type_variable < 0 ? pattern->type : call->types[pattern->type_variable];
     if (pattern->is_free) return;
     made->rank = pattern->has_batch ? call->batch_rank : 0;
     memcpy(made->shape, call->batch, sizeof made->shape);
-    for (int axis = 0; axis < pattern->axis_count; axis++) {
-        const expression *formula = pattern->axes[axis];
-        const double size = expression_value(formula, call);
-        const bool is_legal =
-            size == 0 ? expression_dimensions(formula) & call->op->signature.may_be_empty ||
-                            expression_as_dimension(formula) >= FIRST_PARAM_DIMENSION
-                      : size > 0 && size <= LONGEST_AXIS && size == floor(size);
-        made->shape[made->rank++] = is_legal ? (int64_t)size : -1;
-    }
+    if (pattern->on_axis && request_axis(call) < made->rank)
+        made->shape[request_axis(call)] = extent_of(call, pattern->on_axis);
+    for (int axis = 0; axis < pattern->axis_count; axis++)
+        made->shape[made->rank++] = extent_of(call, pattern->axes[axis]);
 }
 
 typedef struct faults {
@@ -135,7 +146,7 @@ int request_shape_inputs(request *call, GError **error) {
     check_dimensions(call, &found);
     for (int step = 0; step < call->input_count; step++) { /* others may use the main's length */
         const int i = (step + call->op->main_input) % call->input_count;
-        const tensor_pattern *input = &known->inputs[i];
+        const tensor_pattern *input = request_input(call, i);
         shape_tensor(call, input, &call->inputs[i]);
         if (!check_tensor(call, input->name, &call->inputs[i], &found)) {
             if (call->op->axis_index >= 0) return found.count; /* its length may not exist */

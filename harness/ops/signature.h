@@ -66,6 +66,7 @@ typedef struct value_spec {
     value_kind kind;
     const expression *low, *high; /* of a range; the other kinds have their size in `high` */
     bool is_sorted;
+    bool goes_far; /* with no range, it also gets magnitudes whose squares do not fit an f16 */
     int special_count;
     double specials[MAX_SPECIAL_VALUES];
 } value_spec;
@@ -78,7 +79,8 @@ typedef struct tensor_pattern {
     bool has_batch; /* starts with `...` */
     bool is_free;   /* `[*]`: a hook gives its shape */
     bool is_optional;
-    int axis_count; /* after the batch */
+    const expression *on_axis; /* `...@J`: its extent on the axis that the operation works along */
+    int axis_count;            /* after the batch */
     const expression *axes[MAX_RANK];
     int cut_axis; /* among those, the one written `<=`; or -1 */
     value_spec values;
@@ -103,7 +105,8 @@ typedef struct signature {
     type_group groups[MAX_TYPE_VARIABLES];
     uint64_t may_be_empty; /* a bit for each dimension */
     exactness exact;
-    const expression *work; /* or NULL */
+    const expression *work, *terms; /* or NULL */
+    tensor_pattern variant;         /* of the input with its name, if it has one */
 } signature;
 
 /* Each parses one of the operation's texts into its `signature` or `params`, in this order. */
@@ -112,5 +115,6 @@ bool parse_param_lists(operation *op, GError **error);
 bool parse_signature(operation *op, GError **error);
 bool parse_param_ranges(operation *op, GError **error);
 bool parse_values(operation *op, GError **error);
+bool parse_variant(operation *op, GError **error);
 
 #endif

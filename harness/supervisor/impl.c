@@ -163,6 +163,10 @@ bool impl_has(const impl *tested, const char *fact) {
     return json_is_true(json_object_get(tested->facts, fact));
 }
 
+bool impl_leaves_out(const impl *tested, int op) {
+    return (uint64_t)json_integer_value(json_object_get(tested->facts, "unclaimed")) >> op & 1;
+}
+
 const char *impl_variant(const impl *tested, uint32_t launch) {
     const json_t *variants = json_object_get(tested->facts, "variants");
     const size_t count = json_array_size(variants);

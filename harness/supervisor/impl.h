@@ -56,4 +56,8 @@ bool impl_has(const impl *tested, const char *fact);
 /* The name of the variant that `launch` picks, or NULL. */
 const char *impl_variant(const impl *tested, uint32_t launch);
 
+/* Whether it does not claim an operation that is newer than the eleven, and that nobody named. Such
+ * an operation is no part of its run. */
+bool impl_leaves_out(const impl *tested, int op);
+
 #endif

@@ -109,10 +109,11 @@ const char *operation_describe_for_bridge(const char *name) {
     for (int i = 0; i < op->param_count; i++)
         json_object_set_new(params, op->params[i].name, json_string(kinds[op->params[i].kind]));
     g_autoptr(json_t) described = json_pack(
-        "{so so so sb sb si}", "params", params, "inputs",
+        "{so so so sb sb sb sb si}", "params", params, "inputs",
         describe_tensors(known, known->inputs, known->input_count), "outputs",
         describe_tensors(known, known->outputs, known->output_count), "has_count", known->has_count,
-        "is_classic", op->classic != NULL, "least_inputs", known->least_input_count);
+        "is_classic", op->classic, "has_axis", g_strcmp0(op->axis_param, "axis") == 0,
+        "works_in_place", op->in_place_param != NULL, "least_inputs", known->least_input_count);
     g_autofree char *text = json_dumps(described, 0);
     return g_intern_string(text);
 }

@@ -85,7 +85,7 @@ class Module:
 def invoke(function: Function, arrays: Arrays, call: Call) -> None:
     """Calls the function on views of the call's tensors, and stores what it returns."""
     outputs = tuple(arrays.view(tensor, writable=True) for tensor in call.outputs)
-    is_in_place = OPERATIONS[call.op].is_classic and call.params.get("in_place", "none") != "none"
+    is_in_place = OPERATIONS[call.op].works_in_place and call.params["in_place"] != "none"
     shared = call.outputs if is_in_place else ()
     inputs = [
         outputs[shared.index(tensor)] if tensor in shared else arrays.view(tensor, False)

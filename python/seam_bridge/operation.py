@@ -18,6 +18,8 @@ class Operation:
     least_inputs: int = 0  # the others are optional
     has_count: bool = False
     is_classic: bool = True
+    has_axis: bool = False  # which the parameter `axis` picks
+    works_in_place: bool = False  # as the parameter `in_place` says
     words: dict[str, dict[str, object]] = field(default_factory=dict)  # of a Python definition
 
     def value_of(self, name: str, param: Param) -> Any:

@@ -103,8 +103,7 @@ class Kernel:
         if len(call.inputs) > self.most_inputs(call):
             return f"the kernel does not take {len(call.inputs)} inputs"
         # Kernels that name no axis disagree on which one they mean, unless there is only one.
-        has_axis = described.is_classic and "axis" in call.params
-        if has_axis and not names.takes("axis") and any(t.ndim > 1 for t in call.inputs):
+        if described.has_axis and not names.takes("axis") and any(t.ndim > 1 for t in call.inputs):
             return "the kernel does not name `axis`, so it gets one line at a time"
         if self.dense and not all(tensor.dense for tensor in call.inputs):
             return "dense=True"

@@ -29,7 +29,11 @@ static conclusion weigh(coverage covered, const char *plan) {
 }
 
 static void weak_passes_are_counted_and_alone_are_thin(G_GNUC_UNUSED void **state) {
-    g_auto(conclusion) some = weigh(passes_of(100, 7), "{}");
+    coverage few = passes_of(100, 7);
+    g_auto(conclusion) builtin = weigh(few, "{}");
+    assert_int_equal(builtin.warnings[WARNING_RUN]->len, 0);
+    few.claims_types = true;
+    g_auto(conclusion) some = weigh(few, "{}");
     assert_false(conclusion_is_thin(&some));
     assert_string_equal(some.warnings[WARNING_RUN]->pdata[0],
                         "mine matmul: 7 of the passes prove little: zeros would pass them too");

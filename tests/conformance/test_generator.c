@@ -2,6 +2,7 @@
 #include "conformance/plan/plan.h"
 #include "harness/cases/experiment.h"
 #include "harness/ops/builtin/fold_rules.h"
+#include "harness/ops/builtin/scatter.h"
 #include "reference/fold.h"
 #include "tests/unit.h"
 
@@ -46,19 +47,21 @@ static void id_rebuilds_the_inputs(const test_case *test, const experiment *made
 
 static void special_values_come_only_where_allowed(const test_case *test, const experiment *made) {
     const request *call = &test->request;
+    if (call->op->hooks == NULL) return;
     const bool tests_truth = request_fold(call).combine >= SEAM_COUNT;
-    const bool bars_nan = request_is(call, "nan", "none") && !tests_truth;
+    const bool bars_nan =
+        (request_is(call, "nan", "none") && !tests_truth) ||
+        (call->op == operation_named("scatter") && !request_is(call, "combine", "set"));
     for (int input = 0; input < call->input_count; input++) {
         const line parts = tensor_parts(&made->inputs[input]);
         const bool is_alike = input == 0 || desc_is_same(&call->inputs[0], &call->inputs[1]) ||
-                              !call->op->classic->takes_pair;
+                              !call->op->hooks->takes_pair;
         for (int64_t i = 0; is_alike && !seam_is_integer(parts.type) && i < parts.length; i++) {
             const double x = line_get(parts, i).real;
             const bool is_subnormal =
                 x != 0 && fabs(x) < ldexp(1, 1 - type_max_exponent(parts.type));
             REQUIRE(!(bars_nan && isnan(x)), test);
-            REQUIRE(!is_subnormal || made->needs_subnormals || call->op->classic->only_copies,
-                    test);
+            REQUIRE(!is_subnormal || made->needs_subnormals || call->op->hooks->only_copies, test);
         }
     }
 }
@@ -92,17 +95,65 @@ static void check_line(const test_case *test, const seam_fold *fold, line values
     }
 }
 
+static void no_cell_overflows(const test_case *test, const experiment *made) {
+    const seam_type type = case_main(test)->type;
+    if (seam_is_integer(type) && !seam_is_signed(type)) return;
+    const long double highest = number_to_wide(type, number_highest(type));
+    const int axis = case_axis(test);
+    for (int64_t l = 0; l < tensor_line_count(&made->inputs[0], axis); l++) {
+        const line values = tensor_line(&made->inputs[0], axis, l);
+        const line updates = tensor_line(&made->inputs[2], axis, l);
+        const line indices = scatter_indices(made->inputs, axis, l);
+        g_autofree worst *cells = g_new0(worst, values.length);
+        for (int64_t i = 0; i < values.length; i++)
+            widen(&cells[i], SEAM_SUM, number_to_wide(type, line_get(values, i)));
+        for (int64_t j = 0; j < updates.length; j++) {
+            worst *cell = &cells[index_at(indices, j)];
+            REQUIRE(isfinite(real_at(updates, j)), test);
+            widen(cell, SEAM_SUM, number_to_wide(type, line_get(updates, j)));
+            REQUIRE(cell->up <= highest && cell->down <= highest + 1, test);
+        }
+    }
+}
+
+static void check_segments(const test_case *test, const seam_fold *fold, line values,
+                           line offsets) {
+    for (int64_t s = 0; s + 1 < offsets.length; s++) {
+        const int64_t start = index_at(offsets, s), end = index_at(offsets, s + 1);
+        check_line(test, fold,
+                   (line){values.type, line_at(values, start), values.step, end - start}, NULL);
+    }
+}
+
 static void no_order_overflows(const test_case *test, const experiment *made) {
-    const domain use = domain_of(&test->request);
+    const domain use = test->request.op->hooks ? domain_of(&test->request) : DOMAIN_MOVE;
     if (use != DOMAIN_SUM && use != DOMAIN_PRODUCT) return;
+    if (test->request.op == operation_named("scatter")) {
+        no_cell_overflows(test, made);
+        return;
+    }
     const seam_type type = fold_output(&test->request).type;
     if (seam_is_integer(type) && !seam_is_signed(type)) return;
     const seam_fold fold = request_fold(&test->request);
     const tensor *values = &made->inputs[test->request.op->main_input];
     for (int64_t l = 0; l < tensor_line_count(values, fold.axis); l++) {
-        check_line(test, &fold, tensor_line(values, fold.axis, l),
-                   values == made->inputs ? NULL : made->inputs);
+        const line along = tensor_line(values, fold.axis, l);
+        if (test->request.op == operation_named("segmented_reduce")) {
+            check_segments(test, &fold, along, tensor_flat(&made->inputs[1]));
+        } else {
+            check_line(test, &fold, along, values == made->inputs ? NULL : made->inputs);
+        }
     }
+}
+
+/* The same check as a user's own files get: shapes that agree, and indices in range. */
+static void inputs_are_legal(const test_case *test, const experiment *made) {
+    request again = test->request;
+    tensor inputs[MAX_INPUTS];
+    memcpy(inputs, made->inputs, sizeof inputs);
+    for (int i = 0; i < again.op->signature.extent_count; i++) again.extents[i] = -1;
+    again.given = (1u << again.op->param_count) - 1;
+    REQUIRE(request_complete_for(&again, inputs, again.input_count, NULL), test);
 }
 
 /* With a stride of 0 the plug-in sees one slice, so the reference must see the same. */
@@ -131,13 +182,17 @@ static void placement_keeps_every_element(const test_case *test, const experimen
     }
 }
 
-TEST(ids) { for_each_case(id_rebuilds_the_inputs); }
-TEST(special_values) { for_each_case(special_values_come_only_where_allowed); }
-TEST(ranges) { for_each_case(no_order_overflows); }
-TEST(placements) { for_each_case(placement_keeps_every_element); }
+static void has_every_property(const test_case *test, const experiment *made) {
+    id_rebuilds_the_inputs(test, made);
+    inputs_are_legal(test, made);
+    special_values_come_only_where_allowed(test, made);
+    no_order_overflows(test, made);
+    placement_keeps_every_element(test, made);
+}
+
+TEST(quick_suites) { for_each_case(has_every_property); }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ids), cmocka_unit_test(special_values),
-                                       cmocka_unit_test(ranges), cmocka_unit_test(placements)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(quick_suites)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,13 @@ static const char *why_fill_is_invalid(const test_case *test, int input, declare
                    ? NULL
                    : "is for integers with no declared values that are only moved";
     }
+    const value_spec *values = &operation_input(call->op, input)->values;
+    if (chosen == DECLARED_DISTINCT) return values->kind == VALUES_INDEX ? NULL : "is for indices";
+    if (chosen >= DECLARED_FAR_HIGH) {
+        return values->goes_far && range.is_default && !is_integer
+                   ? NULL
+                   : "is for floats that are declared `far`";
+    }
     if (is_integer) return chosen == DECLARED_HALVES ? "is for floats" : NULL;
     if ((chosen == DECLARED_ZEROS || chosen == DECLARED_SPARSE) && range.is_default) {
         return "needs declared values that include 0";
@@ -173,6 +180,7 @@ static void mark_input(const test_case *test, int input, const tensor *values) {
 
 bool declared_generate(const test_case *test, const tensor *inputs) {
     for (int i = 0; i < test->request.input_count; i++) {
+        if (operation_input_is_exact(test->request.op, i)) continue;
         const uint64_t seed = input_stream(test, i, STREAM_FILL);
         declared_fill_tensor(test, i, case_input_setting(test, i, SET_FILL), seed, &inputs[i]);
         if (case_input_setting(test, i, SET_SPLIT)) {
@@ -183,6 +191,7 @@ bool declared_generate(const test_case *test, const tensor *inputs) {
         }
         if (case_input_setting(test, i, SET_MARK)) mark_input(test, i, &inputs[i]);
         if (!declared_order_rows(test, i, &inputs[i])) return false;
+        broadcast_input(test, i, &inputs[i]);
     }
     return true;
 }

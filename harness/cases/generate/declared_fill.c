@@ -27,6 +27,7 @@ value_range input_range(const request *call, int input) {
     const value_spec *values = &operation_input(call->op, input)->values;
     const seam_type type = part_type(call->inputs[input].type);
     double high = seam_is_integer(type) ? MOST_DEFAULT_INTEGER : MOST_MAGNITUDE, low = -high;
+    if (values->goes_far && type_bits(type) == 8) low = -(high = UINT8_MAX);
     if (values->kind != VALUES_ANY) {
         const bool is_below = values->kind == VALUES_INDEX || values->kind == VALUES_PERMUTATION;
         low = values->low ? expression_value(values->low, call) : 0;
@@ -94,6 +95,21 @@ static bool may_be_zero(const tensor_desc *shape, int64_t index) {
     return steps % 2 == 1;
 }
 
+/* Past any mask or first maximum in common use, such as -1e4 or -65504. Only for an f64 is it past
+ * 2^22, where one rounding of a logit times log2(e) would change its exponential severalfold. */
+static double far_mean(const filler *source) {
+    static const int exponents[] = {10, 14, 17, 20};
+    const int exponent = exponents[random_scale(source->seed, G_N_ELEMENTS(exponents))];
+    if (source->range.type == SEAM_F16) return ldexp(1.5, MIN(exponent, 14));
+    return ldexp(1.5, source->range.type == SEAM_F64 ? exponent + 12 * (exponent > 14) : exponent);
+}
+
+/* The spread is 1, unless the type is too coarse for that. */
+static double far_float(const filler *source, uint64_t bits) {
+    const double mean = far_mean(source);
+    return mean + bell(bits) * MAX(1, ldexp(mean, 3 - type_digits(source->range.type)));
+}
+
 /* For a float with no declared range. */
 static double default_float(const filler *source, uint64_t bits) {
     switch (source->fill) {
@@ -113,6 +129,9 @@ static double default_float(const filler *source, uint64_t bits) {
         return ldexp(bell(bits) + bell(line_bits(source)), (int)(line_bits(source) % 8) - 3);
     case DECLARED_CONSTANT: return 4 * random_unit(source->seed) - 2;
     case DECLARED_TIES: return bell(random_at(~source->seed, random_scale(bits, 3)));
+    case DECLARED_FAR_HIGH: return far_float(source, bits);
+    case DECLARED_FAR_LOW: return -far_float(source, bits);
+    case DECLARED_FAR_SPREAD: return bell(bits) * far_mean(source) / 3;
     default: return bell(bits);
     }
 }
@@ -136,9 +155,17 @@ static double share_of_range(const filler *source, uint64_t bits) {
     }
 }
 
+/* A step that is a prime larger than the range visits all of it before it repeats. */
+static double distinct_index(const filler *source) {
+    const uint64_t prime = UINT64_C(0x9E3779B97F4A7C55);
+    const unsigned __int128 reached = (unsigned __int128)source->along.position * prime;
+    return (double)(uint64_t)((reached + line_bits(source)) % (uint64_t)(source->range.high + 1));
+}
+
 static double ranged_value(const filler *source, uint64_t bits) {
     const value_range *range = &source->range;
     const double origin = CLAMP(0, range->low, range->high);
+    if (source->fill == DECLARED_DISTINCT) return distinct_index(source);
     if (source->fill == DECLARED_ONES) return 1;
     if (source->fill == DECLARED_ZEROS || (source->fill == DECLARED_SPARSE && bits & 31))
         return origin;

@@ -79,13 +79,13 @@ bool make_first(const test_case *test, test_case *first) {
     if (test->settings[SET_STATE] == STATE_AFTER_SIBLING) {
         return make_sibling(first, case_stream(test, STREAM_CHOICE));
     }
-    if (test->request.op->classic) {
+    if (test->request.op->hooks) {
         first->settings[SET_FILL] =
             test->settings[SET_FILL] == FILL_WIDE ? FILL_POSITIVE : FILL_WIDE;
     } else {
         first->settings[SET_FILL] = test->settings[SET_FILL] ? DECLARED_RANDOM : DECLARED_LARGE;
     }
-    if (test->request.op->settings[SET_PATTERN].name) {
+    if (test->request.op->classic && test->request.op->settings[SET_PATTERN].name) {
         first->settings[SET_PATTERN] = test->settings[SET_PATTERN] == 0;
     }
     return resize_first(first, test->settings[SET_STATE]) && case_repair(first);

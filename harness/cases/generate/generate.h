@@ -22,15 +22,16 @@ static inline uint64_t input_stream(const test_case *test, int input, stream whi
     return random_at(case_stream(test, which), (uint64_t)input);
 }
 
-/* Fills the inputs, which have been allocated. False if there is no memory for that. */
-bool classic_generate(const test_case *test, const tensor *inputs);
+/* Each fills the inputs of its kind, which have been allocated; the exact ones come second.
+ * False if there is no memory for that. */
+bool exact_generate(const test_case *test, const tensor *inputs);
 bool declared_generate(const test_case *test, const tensor *inputs);
 
 /* Why one of an input's settings cannot have its value, or NULL. */
-const char *classic_why_invalid(const test_case *test, setting which);
+const char *exact_why_invalid(const test_case *test, setting which);
 const char *declared_why_invalid(const test_case *test, setting which);
 
-/* The first pattern of a classic operation, as it is at this position. */
+/* The first pattern of an exact operation, as it is at this position. */
 static inline int64_t case_pattern_at(const test_case *test, int64_t position) {
     const int64_t split = test->settings[SET_SPLIT];
     return test->settings[split && position >= split ? SET_THEN_PATTERN : SET_PATTERN];
@@ -80,6 +81,9 @@ double distant_scale(const test_case *test);
 
 void fill_tensor(const test_case *test, const tensor *main);
 void mark_tensor(const test_case *test, const tensor *main);
+
+/* Plants the main input's mark on one element, counted in row-major order. */
+void mark_element_at(const test_case *test, const tensor *main, int64_t index);
 
 /* A NaN of random sign and payload. */
 uint64_t random_nan(seam_type type, uint64_t bits, bool may_signal);

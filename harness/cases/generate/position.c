@@ -42,13 +42,20 @@ static int64_t last_position(const marked_places *places) {
 }
 
 /* For a position between those two. */
-static bool is_marked(const marked_places *places, int64_t position, int64_t index) {
+static bool is_marked(const marked_places *places, int64_t line_number, int64_t position,
+                      int64_t index) {
     switch (places->spread) {
     case WHERE_TWICE: return position == places->at || position == places->last;
     case WHERE_PERIOD: return position % MAX(places->at, 1) == 0;
     case WHERE_ONCE: return index == places->at;
     case WHERE_SPARSE: return random_scale(random_at(~places->seed, index), 100) == 0;
     case WHERE_HALF: return random_at(~places->seed, index) & 1;
+    case WHERE_LINES: return (places->seed + (uint64_t)line_number) & 1;
+    case WHERE_RAGGED: {
+        const uint64_t bits = random_at(~places->seed, line_number);
+        const int64_t kept = (int64_t)random_scale(bits, places->last + 1);
+        return places->seed & 1 ? position < kept : position > kept;
+    }
     default: return true;
     }
 }
@@ -61,10 +68,11 @@ void for_each_marked(const test_case *test, int input, uint64_t seed,
     const int64_t count = desc_count(&test->request.inputs[input]);
     const int64_t end = last_position(&places) + 1;
     for (int64_t slab = 0; slab < count; slab += along.length * along.inner) {
+        const int64_t first_line = slab / along.length;
         for (int64_t position = first_position(&places); position < end; position++) {
             const int64_t row = slab + position * along.inner;
             for (int64_t i = row; i < row + along.inner; i++) {
-                if (is_marked(&places, position, i)) plant(context, i);
+                if (is_marked(&places, first_line + i - row, position, i)) plant(context, i);
             }
         }
     }

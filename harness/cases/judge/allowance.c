@@ -30,6 +30,7 @@ typedef struct judged_output {
     output_spec spec;
     line got, truth; /* the parts of complex elements count singly */
     double relative, absolute, per_steepness;
+    bool judges_infinities;
     GArray *suspects;
 } judged_output;
 
@@ -63,6 +64,8 @@ static double excess_of(const judged_output *output, const suspect *element) {
     const number got = line_get(output->got, element->index);
     const number truth = line_get(output->truth, element->index);
     if (seam_is_integer(output->got.type)) return got.integer == truth.integer ? 0 : INFINITY;
+    if (isinf(truth.real) && output->judges_infinities)
+        return got.real == truth.real ? 0 : INFINITY;
     const double allowance = allowance_of(output, element), error = fabs(got.real - truth.real);
     if (error <= allowance) return 0;
     const double highest = number_highest(output->got.type).real;
@@ -220,6 +223,9 @@ static void set_allowances(judging *state, const launched *result) {
             input_roundoff = MAX(input_roundoff, unit_roundoff(call->inputs[i].type));
     }
     state->has_float_input = input_roundoff > 0;
+    /* Operands may be cut short and not rounded, which doubles their roundoff. */
+    const int digits = call->op->operand_digits ? call->op->operand_digits(call) : 0;
+    const double operand_roundoff = digits ? ldexp(2, -digits) : 0;
     for (int i = 0; i < call->input_count; i++) {
         if (state->has_float_input && seam_is_integer(call->inputs[i].type)) continue;
         scale =
@@ -244,9 +250,10 @@ static void set_allowances(judging *state, const launched *result) {
             .spec = specs[i],
             .got = tensor_parts(&result->outputs[i]),
             .truth = tensor_parts(&truth->outputs[i]),
-            .relative = factor * (u + growth * v),
+            .relative = factor * (u + operand_roundoff + growth * v),
             .absolute = factor * (v * MIN(scale, MOST_SCALE * MAX(reach, 1)) + least_subnormal),
             .per_steepness = factor * v,
+            .judges_infinities = call->op->frees_nan,
             .suspects = g_array_new(false, false, sizeof(suspect)),
         };
     }

@@ -22,6 +22,8 @@ static bool has_small_integers(const request *call, const wide_call *wide) {
         product *= most;
         largest = MAX(largest, most);
     }
+    const int digits = call->op->operand_digits ? call->op->operand_digits(call) : 0;
+    if (digits && largest > ldexp(1, digits)) return false;
     return 2 * MAX(product, largest * largest) * terms_per_output(call) <= 0x1p24;
 }
 

@@ -119,6 +119,8 @@ uint64_t independent_dimensions(const request *call) {
 }
 
 double terms_per_output(const request *call) {
+    const expression *declared = call->op->signature.terms;
+    if (declared) return MAX(expression_value(declared, call), 1);
     const uint64_t independent = independent_dimensions(call);
     double most = 1;
     for (int i = 0; i < call->input_count; i++) {

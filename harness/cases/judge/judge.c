@@ -1,7 +1,7 @@
 #include "harness/cases/judge/judge.h"
 
 static bool is_right(const experiment *data, const launched *result, verdict *outcome) {
-    const classic_hooks *hooks = data->request.op->classic;
+    const exact_hooks *hooks = data->request.op->hooks;
     if (hooks == NULL) return declared_is_right(data, result, outcome);
     if (outputs_match(&data->request, result, data->expected, 0, NULL)) return true;
     if (hooks->accept_equivalent) hooks->accept_equivalent(data, result->outputs, data->expected);
@@ -27,7 +27,7 @@ static bool agrees_with_stored(const experiment *data, const launched *result, v
 
 bool experiment_judge(const experiment *data, launcher *on, const launched *result,
                       verdict *outcome) {
-    const classic_hooks *hooks = data->request.op->classic;
+    const exact_hooks *hooks = data->request.op->hooks;
     if (hooks && hooks->judge) return hooks->judge(data, on, result, outcome);
     return data->has_stored ? agrees_with_stored(data, result, outcome)
                             : is_right(data, result, outcome);

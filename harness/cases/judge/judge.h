@@ -26,7 +26,7 @@ char *difference_describe(const output_spec *spec, difference found, line got, l
 /* Part of the message of a failure in which most digits are right. */
 #define LOST_PRECISION "which looks like lost precision"
 
-/* The rule for every operation that is not classic. */
+/* The rule for every operation that has no exact hooks. */
 bool declared_is_right(const experiment *data, const launched *result, verdict *outcome);
 
 #endif

@@ -70,7 +70,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     FOLD_HOOKS,       .sweeps = 3,      .expense = 1,
     .choose = choose, .finish = finish, .accept_equivalent = accept_equivalent,
 };
@@ -89,6 +89,7 @@ const operation operation_arg_reduce = {
     .shapes_rule = shapes_rule,
     .adjust_outputs = adjust_outputs,
     .default_type = SEAM_F32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan", "ties")},
 };

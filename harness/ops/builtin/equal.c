@@ -25,7 +25,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .shape_other = pair_shape,
     .patterns = {{"pair", pair_relations, 0}},
     .domain = DOMAIN_MOVE,
@@ -46,6 +46,7 @@ const operation operation_equal = {
     .params = {{"atol", PARAM_REAL, .rule = atol_rule}},
     CLASSIC_RANKS(1),
     .default_type = SEAM_F32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .control = "equal/f32+f32/N/fill=wide,pair=last"},
 };

@@ -26,6 +26,8 @@ static seam_type range_type(const request *call) {
 }
 
 double sum_budget(const test_case *test) {
+    const exact_hooks *hooks = test->request.op->hooks;
+    if (hooks->sum_budget) return hooks->sum_budget(&test->request);
     const seam_type type = range_type(&test->request);
     if (!seam_is_integer(type)) return ldexp(1, type_digits(type));
     return seam_is_signed(type) ? ldexp(1, type_digits(type)) - 1 : INFINITY;

@@ -1,25 +1,12 @@
 /* The bound on a float sum or product: gamma(n) times the sum of magnitudes, or times the product,
  * where gamma(n) = nu / (1 - nu) (Higham, Accuracy and Stability of Numerical Algorithms). */
+#include "harness/ops/builtin/fold_rounding.h"
+
 #include "harness/ops/builtin/fold_cases.h"
 #include "harness/ops/builtin/fold_rules.h"
 #include "reference/fold.h"
 
 #include <float.h>
-
-/* One part of one result, in a wider type. */
-typedef struct wide {
-    long double value;
-    long double sides[2]; /* of a sum: its positive terms, and its negative ones */
-    int lowest_bit;       /* of a sum: the exponent of the lowest bit set in any term */
-    double odd;           /* of a product: its significand as an odd integer */
-    double terms;
-} wide;
-
-typedef struct bounder {
-    seam_fold fold;
-    int digits; /* of the output type */
-    wide parts[2];
-} bounder;
 
 static void wide_take(wide *total, seam_combine combine, double x) {
     total->terms++;
@@ -33,7 +20,7 @@ static void wide_take(wide *total, seam_combine combine, double x) {
     total->odd *= (double)(significand >> zeros);
 }
 
-static void start(bounder *bound) {
+void bounder_start(bounder *bound) {
     const wide empty = {.value = bound->fold.combine == SEAM_PRODUCT, .lowest_bit = 2000, .odd = 1};
     bound->parts[0] = bound->parts[1] = empty;
     if (bound->fold.has_init) {
@@ -42,7 +29,7 @@ static void start(bounder *bound) {
     }
 }
 
-static void take(bounder *bound, number x) {
+void bounder_take(bounder *bound, number x) {
     if (!fold_admits(&bound->fold, &x)) return;
     wide_take(&bound->parts[0], bound->fold.combine, x.real);
     wide_take(&bound->parts[1], SEAM_SUM, x.imaginary);
@@ -54,7 +41,12 @@ static long double gamma_bound(double terms, int digits) {
     return growth < 0.5L ? growth / (1 - growth) : expm1l(growth);
 }
 
-static bool is_within(const bounder *bound, int part, double observed, double expected) {
+static double rounded(seam_type type, long double value) {
+    return number_round(type, (number){.real = (double)value}).real;
+}
+
+static bool is_within(const bounder *bound, int part, seam_type output, double observed,
+                      double expected) {
     const wide *truth = &bound->parts[part];
     if (real_is_same(observed, expected)) return true;
     if (!isfinite(observed) || !isfinite(expected)) return false;
@@ -62,17 +54,20 @@ static bool is_within(const bounder *bound, int part, double observed, double ex
     const bool is_exact = is_sum ? MAX(truth->sides[0], truth->sides[1]) <=
                                        ldexpl(1, truth->lowest_bit + bound->digits)
                                  : truth->odd < ldexp(1, bound->digits);
-    if (is_exact) return observed == truth->value;
+    if (is_exact) return observed == rounded(output, truth->value);
     const long double scale = is_sum ? truth->sides[0] + truth->sides[1] : fabsl(truth->value);
     const long double gamma =
         gamma_bound(truth->terms, bound->digits) + gamma_bound(truth->terms, LDBL_MANT_DIG);
-    return fabsl(observed - truth->value) <= gamma * scale;
+    if (type_digits(output) == bound->digits)
+        return fabsl(observed - truth->value) <= gamma * scale;
+    return observed >= rounded(output, truth->value - gamma * scale) &&
+           observed <= rounded(output, truth->value + gamma * scale);
 }
 
-static void settle(const bounder *bound, line observed, line expected, int64_t i) {
+void bounder_settle(const bounder *bound, line observed, line expected, int64_t i) {
     const number got = line_get(observed, i), wanted = line_get(expected, i);
-    if (is_within(bound, 0, got.real, wanted.real) &&
-        is_within(bound, 1, got.imaginary, wanted.imaginary)) {
+    if (is_within(bound, 0, part_type(expected.type), got.real, wanted.real) &&
+        is_within(bound, 1, part_type(expected.type), got.imaginary, wanted.imaginary)) {
         line_move(expected, i, observed, i);
     }
 }
@@ -96,14 +91,14 @@ void accept_rounding(const experiment *data, const tensor *keys, bool is_scan,
     for (int64_t l = 0; l < tensor_line_count(values, axis); l++) {
         const line in = tensor_line(values, axis, l);
         const line got = tensor_line(observed, axis, l), wanted = tensor_line(expected, axis, l);
-        start(&bound);
+        bounder_start(&bound);
         for (int64_t i = 0, run = 0; i < in.length; i++) {
-            if (is_scan && bound.fold.exclusive) settle(&bound, got, wanted, i);
-            take(&bound, line_get(in, i));
-            if (is_scan && !bound.fold.exclusive) settle(&bound, got, wanted, i);
+            if (is_scan && bound.fold.exclusive) bounder_settle(&bound, got, wanted, i);
+            bounder_take(&bound, line_get(in, i));
+            if (is_scan && !bound.fold.exclusive) bounder_settle(&bound, got, wanted, i);
             if (!ends_run(keys, i, in.length)) continue;
-            if (!is_scan) settle(&bound, got, wanted, run++);
-            start(&bound);
+            if (!is_scan) bounder_settle(&bound, got, wanted, run++);
+            bounder_start(&bound);
         }
     }
 }

@@ -32,7 +32,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .domain = DOMAIN_DIFFERENCE,
     .sweeps = 1,
     .expense = 2,
@@ -48,6 +48,7 @@ const operation operation_gradient = {
                  .empty = "..."},
     CLASSIC_RANKS(2),
     .default_type = SEAM_F32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads},
 };

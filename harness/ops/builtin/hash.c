@@ -109,7 +109,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .shape_other = pair_shape,
     .patterns = {{"pair", pair_relations, 0}},
     .domain = DOMAIN_MOVE,
@@ -131,6 +131,7 @@ const operation operation_hash = {
     CLASSIC_RANKS(1),
     .adjust_outputs = adjust_outputs,
     .default_type = SEAM_F32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .control = "hash/f32+f32/N/fill=wide,pair=last"},
 };

@@ -202,7 +202,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .takes_nan = nan_rule_takes_nan,
     .set_usual_params = set_usual_params,
     .patterns = {{"samples", sample_patterns, 0}, {0}, {"then_samples", sample_patterns, 0}},
@@ -233,7 +233,8 @@ const operation operation_histogram = {
     .special_param = "nan",
     .adjust_outputs = adjust_outputs,
     .default_type = SEAM_U8,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads,
                    .free_params = WORDS("upper", "outside", "nan", "precision")},
 };

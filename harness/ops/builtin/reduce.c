@@ -33,7 +33,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
     .sweeps = 7,
@@ -53,6 +53,7 @@ const operation operation_reduce = {
     FOLD_FEATURES,
     .adjust_outputs = adjust_outputs,
     .default_type = SEAM_F32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan")},
 };

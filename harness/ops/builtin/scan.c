@@ -30,7 +30,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
     .sweeps = 5,
@@ -56,6 +56,7 @@ const operation operation_scan = {
     .in_place_param = "in_place",
     .adjust_outputs = fold_adjust_outputs,
     .default_type = SEAM_I32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("exclusive")},
 };

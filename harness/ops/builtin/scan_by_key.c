@@ -18,7 +18,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     FOLD_HOOKS,
     .out_type_rule = fold_out_type_rule,
     .patterns = KEY_PATTERNS,
@@ -48,6 +48,7 @@ const operation operation_scan_by_key = {
     .adjust_outputs = fold_adjust_outputs,
     .main_input = 1,
     .default_type = SEAM_I32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads, .free_params = WORDS("exclusive")},
 };

@@ -73,7 +73,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .patterns = {{"flags", flag_patterns, 0},
                  {"truth", truths, 0},
                  {"then_flags", flag_patterns, 0}},
@@ -98,6 +98,7 @@ const operation operation_select = {
     .works_on_rows = true,
     .in_place_param = "in_place",
     .default_type = SEAM_I32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads},
 };

@@ -168,7 +168,7 @@ static const workload workloads[] = {
     {0},
 };
 
-static const classic_hooks hooks = {
+static const exact_hooks hooks = {
     .takes_nan = nan_rule_takes_nan,
     .patterns = {{"values", WORDS("index", "scrambled"), 0}},
     .domain = DOMAIN_MOVE,
@@ -198,7 +198,8 @@ const operation operation_sort = {
     .special_param = "nan",
     .adjust_outputs = adjust_outputs,
     .default_type = SEAM_U32,
-    .classic = &hooks,
+    .classic = true,
+    .hooks = &hooks,
     .benchmarks = {.workloads = workloads,
                    .free_params = WORDS("stable", "nan", "zeros"),
                    .judge = judge_workload},

@@ -55,9 +55,8 @@ static void mark_element(const void *context, int64_t index) {
     }
 }
 
-void mark_tensor(const test_case *test, const tensor *main) {
-    if (test->settings[SET_MARK] == MARK_NONE) return;
-    const marker pen = {
+static marker marker_of(const test_case *test, const tensor *main) {
+    return (marker){
         .kind = test->settings[SET_MARK],
         .seed = case_stream(test, STREAM_MARK),
         /* fmin and fmax treat a signalling NaN apart, so only what moves bits is given one. */
@@ -65,5 +64,15 @@ void mark_tensor(const test_case *test, const tensor *main) {
         .parts = tensor_parts(main),
         .width = part_count(main->desc.type),
     };
+}
+
+void mark_element_at(const test_case *test, const tensor *main, int64_t index) {
+    const marker pen = marker_of(test, main);
+    mark_element(&pen, index);
+}
+
+void mark_tensor(const test_case *test, const tensor *main) {
+    if (test->settings[SET_MARK] == MARK_NONE) return;
+    const marker pen = marker_of(test, main);
     for_each_marked(test, test->request.op->main_input, pen.seed, mark_element, &pen);
 }

@@ -1,0 +1,49 @@
+#include "harness/ops/builtin/moved_cases.h"
+
+static const char *first_rule(const request *call) {
+    return request_axis(call) < call->batch_rank ? NULL : "first must be less than the rank";
+}
+
+static const char *second_rule(const request *call) {
+    const double second = request_number(call, "second");
+    if (second >= call->batch_rank) return "second must be less than the rank";
+    return second == request_axis(call) ? "first and second must differ" : NULL;
+}
+
+static int adjust_outputs(const request *call, output_spec *outputs, int count) {
+    const int first = request_axis(call), second = (int)request_number(call, "second");
+    outputs[0].desc.shape[first] = call->batch[second];
+    outputs[0].desc.shape[second] = call->batch[first];
+    return count;
+}
+
+/* Mostly the longest of the other axes, since swapping a short one moves little. */
+static void choose(test_case *test, const case_goal *wanted, rng *random) {
+    request *call = &test->request;
+    const int first = request_axis(call), rank = call->batch_rank;
+    int second = (first + (int)rng_between(random, 1, rank - 1)) % rank;
+    const bool takes_longest = rng_chance(random, 50);
+    for (int axis = 0; axis < rank && takes_longest; axis++) {
+        if (axis != first && call->batch[axis] > 2 * call->batch[second]) second = axis;
+    }
+    request_set(call, "second", second);
+    choose_unlike_elements(test, 0, wanted, random);
+}
+
+static const exact_hooks hooks = {
+    .domain = DOMAIN_MOVE, .only_copies = true, .sweeps = 2, .expense = 1, .choose = choose};
+
+const operation operation_transpose = {
+    .declared = {.name = "transpose",
+                 .summary = "a dense copy with two axes swapped",
+                 .signature = "values: T[...] -> values: T[...]",
+                 .types = "T: " ALL_TYPES,
+                 .empty = "...",
+                 .exact = "bits"},
+    .params = {{"first", PARAM_INTEGER, .rule = first_rule},
+               {"second", PARAM_INTEGER, .rule = second_rule}},
+    .axis_param = "first",
+    CLASSIC_RANKS(2),
+    .adjust_outputs = adjust_outputs,
+    .hooks = &hooks,
+};
