@@ -14,13 +14,10 @@ static tensor_desc shape_of(int64_t row_length, int64_t n) {
 
 test_case case_at_size(const char *id, int64_t row_length, int64_t n) {
     const tensor_desc shape = shape_of(row_length, n);
-    g_autoptr(GString) extents = g_string_new(NULL);
-    g_autoptr(GString) sized = g_string_new(id);
-    desc_append_shape(extents, &shape);
-    g_string_replace(sized, "N", extents->str, 1);
+    g_autofree char *sized = workload_fill_in(id, &shape);
     test_case parsed;
     g_autoptr(GError) error = NULL;
-    case_parse(sized->str, &parsed, &error);
+    case_parse(sized, &parsed, &error);
     g_assert_no_error(error); /* the ids are ours, and tested at the extreme sizes */
     return parsed;
 }

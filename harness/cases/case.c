@@ -50,7 +50,8 @@ double case_cost(const test_case *test) {
                                                                        : 1;
     if (is_classic) return calls * (double)(case_size(test) + COST_OF_A_CLASSIC_CALL);
     output_spec outputs[MAX_OUTPUTS];
-    double cost = COST_OF_A_DECLARED_CALL + request_work(call) / WORK_PER_ELEMENT;
+    double cost =
+        COST_OF_A_DECLARED_CALL + (request_work(call) + request_overhead(call)) / WORK_PER_ELEMENT;
     for (int i = 0; i < call->input_count; i++) cost += (double)desc_count(&call->inputs[i]);
     for (int i = request_outputs(call, outputs) - 1; i >= 0; i--) {
         cost += (double)desc_count(&outputs[i].desc);

@@ -161,6 +161,7 @@ operation *operation_compile(const operation *descriptor, GError **error) {
         !parse_signature(op, error) || !parse_param_ranges(op, error) || !parse_values(op, error) ||
         !parse_variant(op, error) || !parse_empty(op, error) || !parse_judging(op, error) ||
         !parse_amount(op, "work", op->declared.work, &op->signature.work, error) ||
+        !parse_amount(op, "overhead", op->overhead, &op->signature.overhead, error) ||
         !parse_amount(op, "terms", op->terms, &op->signature.terms, error) ||
         !check_names(op, error) || !check_choices(op, error)) {
         operation_free(op);

@@ -135,6 +135,7 @@ typedef struct operation {
     request_rule shapes_rule;   /* what else the shapes must meet */
     int (*adjust_outputs)(const request *call, output_spec *outputs, int count);
     signature_variant variant;
+    const char *overhead; /* counts like `work` in a case's cost, and is no part of the FLOP/s */
     workload_family benchmarks;
     const exact_hooks *hooks;
 

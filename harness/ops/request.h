@@ -49,6 +49,7 @@ int64_t request_length(const request *call);
 
 /* Its declared work, or the product of its extents. */
 double request_work(const request *call);
+double request_overhead(const request *call);
 
 /* The input's pattern, as the call's parameters have it. */
 const tensor_pattern *request_input(const request *call, int input);

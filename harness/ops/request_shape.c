@@ -41,12 +41,22 @@ int64_t request_length(const request *call) {
                                                 : desc_count(request_main(call));
 }
 
+static double for_every_batch(const request *call, double amount) {
+    for (int axis = 0; axis < call->batch_rank; axis++) amount *= (double)call->batch[axis];
+    return isfinite(amount) ? MAX(amount, 0) : 0;
+}
+
 double request_work(const request *call) {
     const signature *known = &call->op->signature;
     double work = known->work ? expression_value(known->work, call) : 1;
-    for (int axis = 0; axis < call->batch_rank; axis++) work *= (double)call->batch[axis];
-    for (int i = 0; !known->work && i < known->extent_count; i++) work *= (double)call->extents[i];
-    return isfinite(work) ? MAX(work, 0) : 0;
+    for (int i = 0; !known->work && call->op->axis_index < 0 && i < known->extent_count; i++)
+        work *= (double)call->extents[i];
+    return for_every_batch(call, work);
+}
+
+double request_overhead(const request *call) {
+    const expression *overhead = call->op->signature.overhead;
+    return overhead ? for_every_batch(call, expression_value(overhead, call)) : 0;
 }
 
 const tensor_pattern *request_input(const request *call, int input) {

@@ -105,8 +105,8 @@ typedef struct signature {
     type_group groups[MAX_TYPE_VARIABLES];
     uint64_t may_be_empty; /* a bit for each dimension */
     exactness exact;
-    const expression *work, *terms; /* or NULL */
-    tensor_pattern variant;         /* of the input with its name, if it has one */
+    const expression *work, *overhead, *terms; /* or NULL */
+    tensor_pattern variant;                    /* of the input with its name, if it has one */
 } signature;
 
 /* Each parses one of the operation's texts into its `signature` or `params`, in this order. */

@@ -14,7 +14,7 @@ enum { ONE_LINE = 0, NEAR_SQUARE = -1 };
 typedef struct workload {
     const char *name;
     const char *summary;
-    const char *id; /* a case id, with N in place of the shape */
+    const char *id; /* a case id, with the placeholders of workload_fill_in */
     int64_t row_length;
     bool is_main; /* timed at every size of the preset, and not at one */
 } workload;
@@ -37,5 +37,10 @@ typedef struct workload_family {
     /* Fills the one input of an operation that has no cases, and `id` is then NULL. */
     void (*fill)(const tensor *input);
 } workload_family;
+
+/* The id at one shape. {shape}, {rows}, {columns} and {n} stand for that, its first and last
+ * extents and its elements; {n/16} divides and rounds up. In an id with none of them, N is the
+ * shape. */
+char *workload_fill_in(const char *id, const tensor_desc *shape);
 
 #endif

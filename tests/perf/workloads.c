@@ -114,6 +114,31 @@ static void sort_judge_keeps_rows_apart(void **state) {
     assert_false(made.family.judge(&full, full.expected, &outcome));
 }
 
+static void check_block_judge(const char *name, int64_t n, bool sees_every_element) {
+    const sized_workload made = workload_at_size(workload_named(name), n);
+    g_auto(experiment) full = {0};
+    g_auto(verdict) outcome = {0};
+    assert_true(experiment_generate(&made.test, &full) && experiment_expect(&full, &outcome));
+    assert_true(made.family.judge(&full, full.expected, &outcome));
+    const line all = tensor_flat(&full.expected[0]);
+    const int64_t places[] = {0, all.length - 1, all.length * 2 / 3};
+    for (int i = 0; i < 2 + sees_every_element; i++) {
+        const number held = line_get(all, places[i]);
+        line_set(all, places[i], ((number){.real = held.real + 1}));
+        assert_false(made.family.judge(&full, full.expected, &outcome));
+        line_set(all, places[i], held);
+    }
+}
+
+static void block_judge_finds_one_wrong_element(void **state) {
+    (void)state;
+    check_block_judge("softmax.f32", 3 * N + 1, true);
+    check_block_judge("softmax.f32.columns", 3 * N + 1, true);
+    check_block_judge("normalize.layer.f32.rows64", 3 * N + 1, true);
+    check_block_judge("attention.f32.causal", N, true);
+    check_block_judge("matmul.f32.square", 5 * N, false);
+}
+
 static void roof_is_the_nearest_power_of_two(void **state) {
     (void)state;
     assert_int_equal(roof_size_for(8 * N), N);
@@ -129,6 +154,7 @@ int main(void) {
         cmocka_unit_test(equal_compares_equal_tensors),
         cmocka_unit_test(sort_judge_agrees_with_the_reference),
         cmocka_unit_test(sort_judge_keeps_rows_apart),
+        cmocka_unit_test(block_judge_finds_one_wrong_element),
         cmocka_unit_test(roof_is_the_nearest_power_of_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

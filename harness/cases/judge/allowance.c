@@ -40,6 +40,7 @@ typedef struct judging {
     int output_count; /* but for a count */
     int64_t count;
     perturber draws;
+    int draws_made; /* before the suspects were found */
     bool has_float_input, zeros_pass, has_few_terms;
     bool has_unjudged;     /* an element that is finite where the reference's is not */
     bool has_crossed_step; /* an element that only a step of the function excuses */
@@ -98,7 +99,7 @@ static bool learn(const judged_output *output, line moved, double amplitude, sus
 
 static void find_suspects(judging *state, int which) {
     judged_output *output = &state->outputs[which];
-    const bool has_draw = state->has_float_input && draw_is_aligned(state);
+    const bool has_draw = state->draws_made > 0 && draw_is_aligned(state);
     const line moved = has_draw ? tensor_parts(&state->draws.moved.outputs[which]) : output->truth;
     const compared_part part = compared_part_of(&output->spec, state->count);
     const int width = part_count(output->spec.desc.type);
@@ -184,7 +185,7 @@ static bool draw_longer_steps(judging *state, standing left, verdict *outcome) {
 /* Draws only until every element is excused, or until more draws cannot help. */
 static bool draw_until_excused(judging *state, verdict *outcome) {
     standing left = review_suspects(state, 0);
-    for (int draw = 1; draw < SENSITIVITY_DRAWS && left.suspects > 0; draw++) {
+    for (int draw = state->draws_made; draw < SENSITIVITY_DRAWS && left.suspects > 0; draw++) {
         if (draw >= SURE_DRAWS && left.worst > SURE_EXCESS) break;
         if (!perturb_evenly(&state->draws, draw, SENSITIVITY_STEP, outcome)) return false;
         left = review_suspects(state, SENSITIVITY_STEP);
@@ -330,7 +331,9 @@ static bool judge_outputs(judging *state, const experiment *data, const launched
                    outputs_match(state->call, result, data->expected, 0, outcome);
         }
     }
-    if (state->has_float_input && !perturb_evenly(&state->draws, 0, SENSITIVITY_STEP, outcome))
+    /* Most results need no draw, but a definition's author is told of every weak pass. */
+    state->draws_made = state->has_float_input && !state->call->op->is_builtin;
+    if (state->draws_made && !perturb_evenly(&state->draws, 0, SENSITIVITY_STEP, outcome))
         return false;
     for (int i = 0; i < state->output_count; i++) find_suspects(state, i);
     if (state->has_float_input && !draw_until_excused(state, outcome)) return false;

@@ -1,3 +1,4 @@
+#include "harness/cases/judge/blocks.h"
 #include "harness/cases/reference.h"
 
 enum { TF32_DIGITS = 11, LONGEST_I8_SUM = INT32_MAX / (128 * 128) };
@@ -19,6 +20,18 @@ static int operand_digits(const request *call) {
     return request_is(call, "precision", "tf32") ? TF32_DIGITS : 0;
 }
 
+static const workload workloads[] = {
+    {"matmul.f32", "rows of 256 by a 256 x 256 matrix", "matmul/f32/M={rows},K=256,N=256", 256,
+     true},
+    {"matmul.f32.square", "two squares", "matmul/f32/M={rows},K={columns},N={rows}", NEAR_SQUARE,
+     false},
+    {"matmul.f16", "rows of 256 by a 256 x 256 matrix", "matmul/f16/M={rows},K=256,N=256", 256,
+     false},
+    {"matmul.i8", "rows of 256 by a 256 x 256 matrix", "matmul/i8/M={rows},K=256,N=256", 256,
+     false},
+    {0},
+};
+
 const operation operation_matmul = {
     .declared = {.name = "matmul",
                  .summary = "the product of two matrices, or of two batches of them",
@@ -34,4 +47,5 @@ const operation operation_matmul = {
     .shapes_rule = shapes_rule,
     .terms = "K",
     .operand_digits = operand_digits,
+    .benchmarks = {.workloads = workloads, .judge = judge_in_blocks},
 };

@@ -1,9 +1,24 @@
+#include "harness/cases/judge/blocks.h"
 #include "harness/cases/reference.h"
 
 static const char *eps_rule(const request *call) {
     const double eps = request_number(call, "eps");
     return eps >= 0 && isfinite(eps) ? NULL : "eps must be a number that is not negative";
 }
+
+static const workload workloads[] = {
+    {"normalize.layer.f32", "rows of 1024, with a bias",
+     "normalize/f32/{rows},N={columns}/eps=1e-5,kind=layer", 1024, true},
+    {"normalize.layer.f32.rows64", "rows of 64, with a bias",
+     "normalize/f32/{rows},N={columns}/eps=1e-5,kind=layer", 64, false},
+    {"normalize.layer.f32.rows32768", "rows of 32768, with a bias",
+     "normalize/f32/{rows},N={columns}/eps=1e-5,kind=layer", 32768, false},
+    {"normalize.rms.f32", "rows of 1024",
+     "normalize/f32/{rows},N={columns}/eps=1e-5,kind=rms,bias=none", 1024, true},
+    {"normalize.rms.f16", "rows of 1024",
+     "normalize/f16/{rows},N={columns}/eps=1e-5,kind=rms,bias=none", 1024, false},
+    {0},
+};
 
 const operation operation_normalize = {
     .declared = {.name = "normalize",
@@ -12,11 +27,12 @@ const operation operation_normalize = {
                  .types = "T: " FLOAT_TYPES,
                  .values = "values: far",
                  .empty = "... N",
-                 .work = "16*N",
                  .reference = builtin_reference},
     .params = {{"kind", PARAM_WORD, .words = WORDS("layer", "rms")},
                {"eps", PARAM_REAL, WORDS("1e-5", "1e-6", "0.25"), .rule = eps_rule,
                 .required = true, .takes_unlisted = true}},
     .most_batch_rank = SEAM_MAX_RANK - 1,
     .terms = "N",
+    .overhead = "16*N",
+    .benchmarks = {.workloads = workloads, .judge = judge_in_blocks},
 };

@@ -103,6 +103,27 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
     updates[SET_WHERE] = wanted->aim == AIM_END ? WHERE_LAST : WHERE_AT;
 }
 
+static const workload workloads[] = {
+    {"scatter.sum.f32", "as many rows of 64 as there are, at random",
+     "scatter/f32+i64/{shape},J={rows}/combine=sum/values.fill=small,updates.fill=small", 64, true},
+    {"scatter.sum.f32.along", "within each row of 1024, at random",
+     "scatter/f32+i64/{shape},J={columns}/combine=sum,form=along,axis=1/"
+     "values.fill=small,updates.fill=small",
+     1024, false},
+    {"scatter.sum.f32.line", "single elements of one line, at random",
+     "scatter/f32+i64/{shape},J={n}/combine=sum/values.fill=small,updates.fill=small", ONE_LINE,
+     false},
+    {"scatter.sum.f32.colliding", "all updates go to three cells",
+     "scatter/f32+i64/{shape},J={n}/combine=sum/"
+     "values.fill=small,updates.fill=small,indices.fill=ties",
+     ONE_LINE, false},
+    {"scatter.set.f32", "a permutation of rows of 64",
+     "scatter/f32+i64/{shape},J={rows}/combine=set/"
+     "values.fill=wide,indices.fill=distinct,updates.fill=wide",
+     64, false},
+    {0},
+};
+
 static const exact_hooks hooks = {
     .domain_of = scatter_domain,
     .takes_nan = sets,
@@ -122,8 +143,7 @@ const operation operation_scatter = {
                      "values: T[...], indices: I[...@J], updates: T[...@J] -> values: T[...]",
                  .types = "T: " ALL_TYPES "; I: i32 i64",
                  .values = "indices: index(length)",
-                 .empty = "... J",
-                 .work = "1"},
+                 .empty = "... J"},
     .params = {{"combine", PARAM_WORD, WORDS("set", "sum", "min", "max"), .rule = combine_rule},
                FORM_PARAM,
                AXIS_PARAM,
@@ -132,4 +152,5 @@ const operation operation_scatter = {
     .in_place_param = "in_place",
     .adjust_outputs = adjust_outputs,
     .hooks = &hooks,
+    .benchmarks = {.workloads = workloads},
 };

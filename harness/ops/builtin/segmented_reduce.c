@@ -66,6 +66,26 @@ static void accept_equivalent(const experiment *data, const tensor *observed,
     }
 }
 
+static const workload workloads[] = {
+    {"segmented_reduce.sum.f32", "segments of mean length 16",
+     "segmented_reduce/f32+i64/{shape},S={n/16}/combine=sum,nan=none/values.fill=small", ONE_LINE,
+     true},
+    {"segmented_reduce.sum.f32.long", "segments of mean length 1024",
+     "segmented_reduce/f32+i64/{shape},S={n/1024}/combine=sum,nan=none/values.fill=small", ONE_LINE,
+     false},
+    {"segmented_reduce.sum.f32.skewed", "many empty segments, and a few long ones",
+     "segmented_reduce/f32+i64/{shape},S={n/16}/combine=sum,nan=none/"
+     "values.fill=small,offsets.fill=spread",
+     ONE_LINE, false},
+    {"segmented_reduce.sum.f32.rows", "rows of 64, in segments of mean length 16",
+     "segmented_reduce/f32+i64/{shape},S={rows/16}/combine=sum,nan=none/values.fill=small", 64,
+     false},
+    {"segmented_reduce.max.f32", "segments of mean length 16",
+     "segmented_reduce/f32+i64/{shape},S={n/16}/combine=max,nan=none/values.fill=wide", ONE_LINE,
+     false},
+    {0},
+};
+
 static const exact_hooks hooks = {
     .domain_of = fold_domain,
     .takes_nan = fold_takes_nan,
@@ -85,10 +105,10 @@ const operation operation_segmented_reduce = {
                  .signature = "values: T[...], offsets: I[S+1] -> values: T[...@S]",
                  .types = "T: " ALL_TYPES "; I: i32 i64",
                  .values = "offsets: offsets(length)",
-                 .empty = "... S",
-                 .work = "1"},
+                 .empty = "... S"},
     .params = {COMBINE_PARAM(fold_combines), AXIS_PARAM, NAN_PARAMS, INIT_PARAMS},
     FOLD_FEATURES,
     .adjust_outputs = fold_adjust_outputs,
     .hooks = &hooks,
+    .benchmarks = {.workloads = workloads, .free_params = WORDS("nan")},
 };

@@ -22,6 +22,18 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
     if (rng_chance(random, 15)) settings[SET_WHERE] = WHERE_TWICE;
 }
 
+static const workload workloads[] = {
+    {"top_k.f32", "16 of each row of 4096",
+     "top_k/f32/{shape}/axis=1,nan=none,k=16/values.fill=rounded", 4096, true},
+    {"top_k.f32.rows", "2 of each row of 16",
+     "top_k/f32/{shape}/axis=1,nan=none,k=2/values.fill=rounded", 16, false},
+    {"top_k.f32.k512", "512 of each row of 4096",
+     "top_k/f32/{shape}/axis=1,nan=none,k=512/values.fill=rounded", 4096, false},
+    {"top_k.f32.line", "one in 65536 of one line",
+     "top_k/f32/{shape}/nan=none,k={n/65536}/values.fill=rounded", ONE_LINE, false},
+    {0},
+};
+
 static const exact_hooks hooks = {
     .domain = DOMAIN_MOVE,
     .takes_nan = nan_rule_takes_nan,
@@ -38,8 +50,7 @@ const operation operation_top_k = {
                  .types = "T: " REAL_TYPES,
                  .params = "k: 0..length",
                  .empty = "...",
-                 .exact = "bits",
-                 .work = "24"},
+                 .exact = "bits"},
     .params = {{"combine", PARAM_WORD, .words = WORDS("max", "min")},
                AXIS_PARAM,
                {"sorted", PARAM_INTEGER, .words = WORDS("1", "0")},
@@ -47,4 +58,6 @@ const operation operation_top_k = {
                {"nan", PARAM_WORD, WORDS("greatest", "none"), .rule = nan_rule}},
     FOLD_FEATURES,
     .hooks = &hooks,
+    .overhead = "24",
+    .benchmarks = {.workloads = workloads, .free_params = WORDS("nan", "ties")},
 };

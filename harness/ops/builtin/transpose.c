@@ -30,6 +30,16 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
     choose_unlike_elements(test, 0, wanted, random);
 }
 
+static const workload workloads[] = {
+    {"transpose.f32", "a square", "transpose/f32/{shape}/values.fill=wide", NEAR_SQUARE, true},
+    {"transpose.f32.rows", "rows of 16", "transpose/f32/{shape}/values.fill=wide", 16, false},
+    {"transpose.u8", "a square", "transpose/u8/{shape}/values.fill=wide", NEAR_SQUARE, false},
+    {"transpose.f16", "a square", "transpose/f16/{shape}/values.fill=wide", NEAR_SQUARE, false},
+    {"transpose.f32.heads", "the middle axes of B x 64 x 8 x 32",
+     "transpose/f32/{rows}x64x8x32/first=1,second=2/values.fill=wide", 64 * 8 * 32, false},
+    {0},
+};
+
 static const exact_hooks hooks = {
     .domain = DOMAIN_MOVE, .only_copies = true, .sweeps = 2, .expense = 1, .choose = choose};
 
@@ -46,4 +56,5 @@ const operation operation_transpose = {
     CLASSIC_RANKS(2),
     .adjust_outputs = adjust_outputs,
     .hooks = &hooks,
+    .benchmarks = {.workloads = workloads},
 };
