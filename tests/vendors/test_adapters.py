@@ -7,6 +7,8 @@ from harness import ROOT, records, require_impl, seam
 EXPECTATIONS = ROOT / "impl_vendor" / "expectations"
 HOST_OPS = {"reduce", "arg_reduce", "scan", "select", "sort", "equal"}
 BY_KEY = {"reduce_by_key", "scan_by_key"}
+INDEXED = {"transpose", "gather", "scatter", "top_k", "segmented_reduce"}
+LAYERS = {"softmax", "normalize", "matmul", "attention"}
 
 
 def check(folder, impl, *arguments, expect=0):
@@ -24,7 +26,11 @@ def check(folder, impl, *arguments, expect=0):
         ("thrust-omp", HOST_OPS | BY_KEY, {"T1", "D1"}),
         ("thrust-tbb", HOST_OPS | BY_KEY, {"T1", "D1"}),
         ("pstl", HOST_OPS, {"P1", "P2"}),
-        ("numpy", HOST_OPS | BY_KEY | {"gradient", "histogram", "hash"}, {"N1", "D3"}),
+        (
+            "numpy",
+            HOST_OPS | BY_KEY | INDEXED | LAYERS | {"gradient", "histogram", "hash"},
+            {"N1", "D3"},
+        ),
     ],
 )
 def test_the_quick_suite_shows_only_known_findings(tmp_path, impl, ops, findings):
@@ -100,8 +106,8 @@ def test_a_missing_device_or_package_is_an_absence_and_not_a_fault(impl):
 
 
 def test_every_expectation_names_an_entry_of_the_findings():
-    page = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
+    page = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*findings.md"))
     for file in EXPECTATIONS.glob("*.txt"):
         for rule in file.read_text(encoding="utf-8").splitlines():
             if rule.startswith("fail "):
-                assert f"| {rule.split('# ')[1][:2]} |" in page, rule
+                assert f"| {rule.split('# ')[1].split(':')[0]} |" in page, rule

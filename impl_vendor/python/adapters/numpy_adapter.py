@@ -1,4 +1,4 @@
-"""NumPy, called as its own documentation would. docs/adapters.md lists the calls."""
+"""NumPy, called as its own documentation would. docs/python-adapters.md lists the calls."""
 
 import hashlib
 from collections.abc import Callable
@@ -8,6 +8,7 @@ import numpy as np
 
 __version__ = np.__version__
 KEEPS_SUBNORMALS = True
+OPERATIONS = "transpose gather scatter top_k segmented_reduce softmax normalize matmul attention"
 
 Array = np.ndarray[Any, Any]
 # Applies a ufunc along an axis, starting from a seed unless that is None, and writes to an array.
@@ -34,13 +35,15 @@ def supports(call: Any) -> bool | str:
         return counts_bytes(first.dtype, **call.params) or "np.histogram bins integers as floats"
     if call.op == "sort" and (call.params["nan"] == "by_sign" or call.params["zeros"] == "signed"):
         return "NumPy sorts every NaN last, and the zeros as equal"
+    if (call.op, call.params.get("combine")) == ("scatter", "sum") and first.type.endswith("f16"):
+        return "np.add.at rounds a half-type sum after each update"
     return True
 
 
 def identity(combine: str, dtype: Any) -> Any:
     if combine not in ("min", "max"):
         return 1 if combine in ("product", "all") else 0
-    if dtype.kind == "f":
+    if dtype.kind not in "iu":
         return np.inf if combine == "min" else -np.inf
     return np.iinfo(dtype).max if combine == "min" else np.iinfo(dtype).min
 
@@ -95,6 +98,21 @@ def reduce_by_key(keys: Array, values: Array, *, out: tuple[Array, ...], **p: An
     out[0][: starts.size] = keys[starts]
     out[2][0] = starts.size
     fold(engine, values, out[1][(slice(None),) * p["axis"] + (slice(starts.size),)], p)
+
+
+def segmented_reduce(values: Array, offsets: Array, *, out: Array, **p: Any) -> None:
+    def engine(ufunc: np.ufunc, x: Array, seed: Any, into: Array) -> None:
+        x = x[(*before, slice(offsets[-1]))]
+        if seed is None:
+            ufunc.reduceat(x, starts, p["axis"], into.dtype, into)
+            return
+        into[...] = seed  # for an empty segment, reduceat would give the next element
+        totals = ufunc.reduceat(x, starts[is_filled], p["axis"], into.dtype)
+        into[(*before, is_filled)] = ufunc(seed, totals) if p["has_init"] else totals
+
+    before = (slice(None),) * p["axis"]
+    starts, is_filled = offsets[:-1], offsets[:-1] < offsets[1:]
+    fold(engine, values, out, p, needs_seed=not is_filled.all())
 
 
 def scan(values: Array, *, out: Array, **p: Any) -> None:
@@ -203,6 +221,89 @@ def sort(keys: Array, values: Array | None = None, *, out: Any, **p: Any) -> Any
         return out
     order = np.argsort(keys[..., ::step], kind=kind)[..., ::step]
     return tuple(np.take_along_axis(x[..., ::step], order, -1) for x in (keys, values))
+
+
+def transpose(values: Array, *, first: int, second: int, out: Array) -> None:
+    np.copyto(out, values.swapaxes(first, second))
+
+
+def gather(values: Array, indices: Array, *, axis: int, form: str, out: Array) -> Array:
+    if form == "along":
+        return np.take_along_axis(values, indices, axis)
+    return np.take(values, indices, axis, out, mode="clip")
+
+
+def scatter(values: Array, indices: Array, updates: Array, *, out: Array, **p: Any) -> None:
+    if p["in_place"] == "none":
+        np.copyto(out, values)
+    cells: list[Any] = [slice(None)] * out.ndim
+    if p["form"] == "along" and out.ndim > 1:
+        cells = list(np.indices(indices.shape, sparse=True))
+    cells[p["axis"]] = indices
+    if p["combine"] == "set":
+        out[tuple(cells)] = updates
+    else:
+        UFUNCS[p["combine"]].at(out, tuple(cells), updates)
+
+
+def top_k(values: Array, *, k: int, axis: int, combine: str, ties: str, sorted: int) -> Any:
+    lines = np.moveaxis(values, axis, -1)
+    length, step = lines.shape[-1], -1 if combine == "max" else 1
+    if ties == "first" or k == 0:  # a partition breaks ties in any way
+        order = np.argsort(lines[..., ::step], kind="stable")[..., ::step][..., :k]
+        best = order if step == 1 else length - 1 - order
+    else:
+        best = np.argpartition(lines, k - 1 if step == 1 else -k)[..., ::step][..., :k]
+        if sorted:
+            order = np.argsort(np.take_along_axis(lines, best, -1))[..., ::step]
+            best = np.take_along_axis(best, order, -1)
+    indices = np.moveaxis(best, -1, axis)
+    return np.take_along_axis(values, indices, axis), indices
+
+
+def widened(x: Array) -> Array:
+    """NumPy would round each step on a half type."""
+    return x.astype(np.float32) if x.itemsize == 2 else x
+
+
+def softmax(values: Array, *, axis: int, log: int, out: Array) -> None:
+    """NumPy has no such call, nor `normalize` or `attention`. These are the usual few lines."""
+    x = widened(values)
+    shifted = x - x.max(axis, keepdims=True, initial=-np.inf)
+    if log:
+        np.subtract(shifted, np.log(np.exp(shifted).sum(axis, keepdims=True)), out)
+    else:
+        np.exp(shifted, shifted)
+        np.divide(shifted, shifted.sum(axis, keepdims=True), out)
+
+
+def normalize(values: Array, weight: Array, bias: Any = None, *, out: Array, **p: Any) -> None:
+    x, length = widened(values), values.shape[-1]
+    if p["kind"] == "layer":
+        x = x - x.sum(-1, keepdims=True) / length
+    scaled = x / np.sqrt(np.vecdot(x, x)[..., None] / length + p["eps"])
+    if bias is None:
+        np.multiply(scaled, widened(weight), out)
+    else:
+        np.add(np.multiply(scaled, widened(weight), scaled), widened(bias), out)
+
+
+def matmul(a: Array, b: Array, *, out: Array) -> None:
+    np.matmul(a, b, out, dtype=np.int32 if a.dtype == np.int8 else None)
+
+
+def attention(q: Array, k: Array, v: Array, *, causal: str, scale: float, out: Array) -> None:
+    (batches, heads, queries, depth), (_, groups, keys, _) = q.shape, k.shape
+    if out.size == 0:
+        return
+    grouped = widened(q).reshape(batches, groups, heads // groups, queries, depth)
+    scores = grouped @ widened(k).mT[:, :, None]
+    scores *= scale or max(depth, 1) ** -0.5
+    if causal != "none":
+        is_seen = np.tri(queries, keys, keys - queries if causal == "bottom_right" else 0, bool)
+        np.copyto(scores, -np.inf, where=~is_seen)
+    softmax(scores, axis=-1, log=0, out=scores)
+    np.matmul(scores, widened(v)[:, :, None], out.reshape(*grouped.shape[:-1], -1))
 
 
 def copy(source: Array, *, out: Array) -> None:

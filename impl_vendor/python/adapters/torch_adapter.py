@@ -1,12 +1,14 @@
-"""PyTorch, on a CUDA device where there is one. docs/adapters.md lists the calls."""
+"""PyTorch, on a CUDA device where there is one. docs/python-adapters.md lists the calls."""
 
 from typing import Any
 
 import torch
+from torch.nn import functional
 
 __version__ = torch.__version__
 ARRAYS = "torch"
 KEEPS_SUBNORMALS = True
+OPERATIONS = "transpose gather scatter top_k segmented_reduce softmax normalize matmul attention"
 
 # PyTorch can store these, and has almost no kernels for them.
 SHELL_TYPES = ("u16", "u32", "u64")
@@ -155,6 +157,108 @@ def sort(keys: Any, values: Any = None, *, descending: int, stable: int) -> Any:
     return ordered, as_signed(values).gather(-1, order).view(values.dtype)
 
 
+def movable(x: Any) -> Any:
+    """Its own type where PyTorch has kernels for that."""
+    return as_signed(x) if x.dtype in (torch.uint16, torch.uint32, torch.uint64) else x
+
+
+def transpose(values: Any, *, first: int, second: int, out: Any) -> None:
+    out.copy_(values.transpose(first, second))
+
+
+def gather(values: Any, indices: Any, *, axis: int, form: str, out: Any) -> None:
+    pick = torch.index_select if form == "take" else torch.gather
+    pick(movable(values), axis, indices, out=movable(out))
+
+
+def decline_scatter(call: Any, p: dict[str, Any]) -> str | None:
+    values, indices, _ = call.inputs
+    if p["combine"] != "set" and values.type in SHELL_TYPES:
+        return "PyTorch has no arithmetic on u16, u32 and u64"
+    if p["combine"] == "sum" and values.type in ("f16", "bf16"):
+        return "PyTorch rounds a half-type sum after each update"
+    by_index_copy = (p["form"], p["combine"]) == ("take", "set")
+    return "index_copy_ takes i64 indices" if by_index_copy and indices.type != "i64" else None
+
+
+def scatter(values: Any, indices: Any, updates: Any, *, out: Any, **p: Any) -> None:
+    if p["in_place"] == "none":
+        out.copy_(values)
+    out, operands = movable(out), (p["axis"], indices, movable(updates))
+    takes = p["form"] == "take"
+    if p["combine"] == "set":
+        (out.index_copy_ if takes else out.scatter_)(*operands)
+    elif p["combine"] == "sum":
+        (out.index_add_ if takes else out.scatter_add_)(*operands)
+    else:
+        (out.index_reduce_ if takes else out.scatter_reduce_)(*operands, "a" + p["combine"])
+
+
+def decline_top_k(call: Any, _p: dict[str, Any]) -> str | None:
+    return "PyTorch cannot rank u16, u32 and u64" if call.inputs[0].type in SHELL_TYPES else None
+
+
+def top_k(values: Any, *, k: int, axis: int, combine: str, ties: str, sorted: int, out: Any) -> Any:
+    if ties == "any":
+        return tuple(torch.topk(values, k, axis, combine == "max", bool(sorted), out=out))
+    ranked = torch.sort(values, dim=axis, stable=True, descending=combine == "max")
+    return tuple(x.narrow(axis, 0, k) for x in ranked)
+
+
+def decline_segmented_reduce(call: Any, p: dict[str, Any]) -> str | None:
+    values = call.inputs[0]
+    if "f" not in values.type or p["combine"] not in ("sum", "product", "min", "max"):
+        return "segment_reduce has the sum, product, min and max of floats"
+    if call.outputs[0].type != values.type:
+        return "segment_reduce works in the values' type"
+    return None if p["nan"] in ("none", "propagate") else "PyTorch propagates NaN"
+
+
+def segmented_reduce(values: Any, offsets: Any, *, combine: str, axis: int, **p: Any) -> Any:
+    return torch.segment_reduce(
+        values,
+        combine.removesuffix("uct"),
+        offsets=offsets.expand(*values.shape[:axis], -1),
+        axis=axis,
+        initial=p["init"] if p["has_init"] else None,
+    )
+
+
+def softmax(values: Any, *, axis: int, log: int, out: Any) -> None:
+    (torch.log_softmax if log else torch.softmax)(values, axis, out=out)
+
+
+def decline_normalize(call: Any, p: dict[str, Any]) -> str | None:
+    return "rms_norm has no bias" if (p["kind"], len(call.inputs)) == ("rms", 3) else None
+
+
+def normalize(values: Any, weight: Any, bias: Any = None, *, kind: str, eps: float) -> Any:
+    if kind == "rms":
+        return functional.rms_norm(values, weight.shape, weight, eps)
+    return functional.layer_norm(values, weight.shape, weight, bias, eps)
+
+
+def decline_matmul(call: Any, _p: dict[str, Any]) -> str | None:
+    a = call.inputs[0]
+    return "_int_mm takes no batches" if a.type == "i8" and a.ndim > 2 else None
+
+
+def matmul(a: Any, b: Any, *, precision: str, out: Any) -> None:
+    torch.backends.cuda.matmul.allow_tf32 = precision == "tf32"
+    (torch._int_mm if a.dtype == torch.int8 else torch.matmul)(a, b, out=out)
+
+
+def attention(q: Any, k: Any, v: Any, *, causal: str, scale: float) -> Any:
+    torch.backends.cuda.matmul.allow_tf32 = False
+    queries, keys, is_seen = q.shape[2], k.shape[2], None
+    if causal == "bottom_right":
+        is_seen = q.new_ones(queries, keys, dtype=torch.bool).tril(keys - queries)
+    options = {"scale": scale or None, "enable_gqa": q.shape[1] != k.shape[1]}
+    return functional.scaled_dot_product_attention(
+        q, k, v, is_seen, is_causal=causal == "top_left", **options
+    )
+
+
 def copy(source: Any, *, out: Any) -> None:
     out.copy_(source)
 
@@ -163,8 +267,13 @@ DECLINERS = {
     "arg_reduce": decline_first_input,
     "gradient": decline_gradient,
     "histogram": decline_histogram,
+    "matmul": decline_matmul,
+    "normalize": decline_normalize,
     "reduce": decline_reduce,
     "reduce_by_key": decline_reduce_by_key,
     "scan": decline_first_input,
+    "scatter": decline_scatter,
+    "segmented_reduce": decline_segmented_reduce,
     "sort": decline_sort,
+    "top_k": decline_top_k,
 }
