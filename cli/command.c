@@ -85,3 +85,12 @@ void parse_arguments(const usage *about, int argc, char **argv, void *options) {
     current.takes_definitions = false;
     if (argp_parse(&parser, argc, argv, 0, NULL, &current) != 0) exit(EXIT_COULD_NOT);
 }
+
+bool percent_parse(const char *option, const char *text, double *share, GError **error) {
+    g_autofree char *number = g_strndup(text, strlen(text) - g_str_has_suffix(text, "%"));
+    double percent = 0;
+    if (!real_parse(option, number, &percent, NULL) || !(percent >= 0 && percent <= G_MAXDOUBLE))
+        return set_error(error, "%s must be a percentage such as 10, not '%s'", option, text);
+    *share = percent / 100;
+    return true;
+}

@@ -36,4 +36,7 @@ void on_mistake(void (*listener)(const char *message));
  * EXIT_COULD_NOT on a mistake. */
 void parse_arguments(const usage *about, int argc, char **argv, void *options);
 
+/* Reads "10" or "10%" as the share 0.1. */
+bool percent_parse(const char *option, const char *text, double *share, GError **error);
+
 #endif

@@ -1,26 +1,30 @@
 /* seam compare: what changed between two results files, or two benchmark files. */
 #include "cli/command.h"
 
+#include "harness/core/file.h"
 #include "reports/compare.h"
 #include "reports/inputs.h"
 
-#include <math.h>
+enum { OPTION_THRESHOLD = FIRST_OPTION_KEY, OPTION_OUT };
 
-enum { OPTION_THRESHOLD = FIRST_OPTION_KEY, DEFAULT_PERCENT = 10 };
+static const double DEFAULT_THRESHOLD = 0.1;
 
 typedef struct {
     const char *paths[2];
     size_t path_count;
-    double percent;
+    double threshold;
+    const char *out;
 } options;
 
 static bool take_option(void *data, int key, const char *text, GError **error) {
     options *chosen = data;
-    if (key == OPTION_THRESHOLD) {
-        g_autofree char *number = g_strndup(text, strlen(text) - g_str_has_suffix(text, "%"));
-        return (real_parse("--threshold", number, &chosen->percent, NULL) &&
-                isfinite(chosen->percent) && chosen->percent >= 0) ||
-               set_error(error, "--threshold must be a percentage such as 10, not '%s'", text);
+    if (key == OPTION_THRESHOLD)
+        return percent_parse("--threshold", text, &chosen->threshold, error);
+    if (key == OPTION_OUT) {
+        chosen->out = text;
+        const char *ending = strrchr(text, '.');
+        return (ending && g_ascii_strcasecmp(ending, ".md") == 0) ||
+               set_error(error, "--out %s must end in .md", text);
     }
     if (chosen->path_count == G_N_ELEMENTS(chosen->paths))
         return set_error(error, "unexpected argument '%s': compare takes two files", text);
@@ -29,16 +33,24 @@ static bool take_option(void *data, int key, const char *text, GError **error) {
 }
 
 static const usage compare_usage = {
-    (const struct argp_option[]){{"threshold", OPTION_THRESHOLD, "PERCENT", 0,
-                                  "The change in a benchmark's time that matters (default 10)", 0},
-                                 {0}},
+    (const struct argp_option[]){
+        {"threshold", OPTION_THRESHOLD, "PERCENT", 0,
+         "The change in a benchmark's time that matters (default 10)", 0},
+        {"out", OPTION_OUT, "FILE.md", 0, "Also write it as Markdown, for a pull request", 0},
+        {0}},
     "OLD NEW",
     "Says what changed between two results files, or between two benchmark files. Exits 1 on a "
-    "regression.\vExample:\n  seam compare main.json branch.json --threshold 5",
+    "regression, and 2 on a slowdown that the files cannot settle.\vExample:\n  seam compare "
+    "main.json branch.json --threshold 5",
     take_option};
 
+static bool write_markdown(const char *path, const report_comparison *result, GError **error) {
+    g_autoptr(GString) text = report_comparison_as_markdown(result);
+    return report_check_replaceable(path, error) && file_replace(path, text->str, text->len, error);
+}
+
 int command_compare(int argc, char **argv) {
-    options chosen = {.percent = DEFAULT_PERCENT};
+    options chosen = {.threshold = DEFAULT_THRESHOLD};
     parse_arguments(&compare_usage, argc, argv, &chosen);
     if (chosen.path_count < 2) return complain_that("name two files: seam compare OLD NEW");
 
@@ -55,9 +67,10 @@ int command_compare(int argc, char **argv) {
     if (old.runs->len)
         report_compare_runs(&result, old.runs->pdata[0], new.runs->pdata[0]);
     else if (!report_compare_benches(&result, old.benches->pdata[0], new.benches->pdata[0],
-                                     chosen.percent / 100, &error))
+                                     chosen.threshold, &error))
         return complain(error);
     fputs(result.warnings->str, stderr);
     fputs(result.text->str, stdout);
-    return result.regressed ? EXIT_FAILED : EXIT_ALL_WELL;
+    if (chosen.out && !write_markdown(chosen.out, &result, &error)) return complain(error);
+    return result.regressed ? EXIT_FAILED : result.is_unsettled ? EXIT_COULD_NOT : EXIT_ALL_WELL;
 }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "harness/core/file.h"
+#include "reports/advice.h"
 #include "reports/formats.h"
 #include "reports/inputs.h"
 #include "reports/text.h"
@@ -30,7 +31,8 @@ static bool take_option(void *data, int key, const char *text, G_GNUC_UNUSED GEr
 static const usage report_usage = {
     (const struct argp_option[]){
         {"out", OPTION_OUT, "FILE", 0, "What to write: FILE.html, FILE.md or FILE.xml (JUnit)", 0},
-        {"baseline", OPTION_BASELINE, "IMPL", 0, "Give speed-ups over this implementation", 0},
+        {"baseline", OPTION_BASELINE, "IMPL", 0, "Set the others beside this one, not the fastest",
+         0},
         {"exit-status", OPTION_EXIT_STATUS, NULL, 0,
          "Exit 1 if the verdict is Failed, and 2 if it is Incomplete", 0},
         {0}},
@@ -60,17 +62,6 @@ static bool check_options(const options *chosen, GError **error) {
             return set_error(error, "--out %s would overwrite an input", chosen->out);
     return renderer_for(chosen->out) ||
            set_error(error, "--out %s must end in .html, .md or .xml", chosen->out);
-}
-
-/* A README.md or an index.html has the right ending too. */
-static bool check_replaceable(const char *path, GError **error) {
-    g_autofree char *start = file_peek(path);
-    return *start == '\0' || g_str_has_prefix(start, "## seam: ") ||
-           strstr(start, "<title>seam: ") || strstr(start, "<testsuites name=\"seam\"") ||
-           set_error(
-               error,
-               "%s is not a report of seam's, and --out would overwrite it: choose another name",
-               path);
 }
 
 static bool check_baseline(const char *baseline, const GPtrArray *speeds, GError **error) {
@@ -103,7 +94,7 @@ int command_report(int argc, char **argv) {
     g_auto(report_summary) summary = report_summarise(inputs.runs, speeds);
     report_findings findings = {inputs.runs, speeds, summary, chosen.baseline};
     g_autoptr(GString) report = renderer_for(chosen.out)(&findings);
-    if (!check_replaceable(chosen.out, &error) ||
+    if (!report_check_replaceable(chosen.out, &error) ||
         !file_replace(chosen.out, report->str, report->len, &error))
         return complain(error);
 
@@ -111,6 +102,10 @@ int command_report(int argc, char **argv) {
     report_append_line(lines, "%s", summary.headline);
     for (guint i = 0; i < summary.notes->len; i++)
         report_append_line(lines, "  %s", (const char *)summary.notes->pdata[i]);
+    for (guint i = 0; i < speeds->len; i++) {
+        g_autoptr(GPtrArray) advice = report_advice(speeds->pdata[i], inputs.runs);
+        if (advice->len) report_append_line(lines, "  %s", (const char *)advice->pdata[0]);
+    }
     report_append_line(lines, "Wrote %s", chosen.out);
     fputs(lines->str, stdout);
     if (!chosen.exits_with_verdict) return EXIT_ALL_WELL;

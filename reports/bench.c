@@ -30,6 +30,7 @@ static void free_timing(void *data) {
 void report_bench_free(report_bench *bench) {
     g_hash_table_unref(bench->index);
     g_ptr_array_unref(bench->timings);
+    g_ptr_array_unref(bench->left_out);
     json_decref(bench->context);
     g_free(bench->path);
     g_free(bench);
@@ -95,15 +96,20 @@ static void describe_label(const report_bench *bench, report_timing *timing) {
                            g_str_equal(timing->label, "memcpy-threads"));
 }
 
-/* Finds or adds the timing that WORKLOAD/LABEL/N names. NULL if the name is not of that form. */
-static report_timing *timing_named(report_bench *bench, const char *name) {
+bool report_timing_parse_name(const char *name, report_timing *named) {
     g_auto(GStrv) parts = g_strsplit(name, "/", 4);
-    report_timing key = {0};
     if (g_strv_length(parts) < 3 ||
-        !g_ascii_string_to_unsigned(parts[2], 10, 1, G_MAXINT64, &key.n, NULL))
-        return NULL;
-    key.workload = g_intern_string(parts[0]);
-    key.label = g_intern_string(parts[1]);
+        !g_ascii_string_to_unsigned(parts[2], 10, 1, G_MAXINT64, &named->n, NULL))
+        return false;
+    named->workload = g_intern_string(parts[0]);
+    named->label = g_intern_string(parts[1]);
+    return true;
+}
+
+/* Finds or adds the timing of that name. NULL if it is no benchmark's name. */
+static report_timing *timing_named(report_bench *bench, const char *name) {
+    report_timing key = {0};
+    if (!report_timing_parse_name(name, &key)) return NULL;
     report_timing *timing = report_bench_find(bench, &key);
     if (timing) return timing;
 
@@ -139,6 +145,8 @@ static void add_repetition(report_timing *timing, const json_t *entry) {
         g_array_append_val(timing->samples, seconds);
         timing->bytes = number(entry, "bytes_per_second") * seconds;
         timing->items = number(entry, "items_per_second") * seconds;
+        timing->flops = number(entry, "flops_per_second") * seconds;
+        timing->is_noisy |= number(entry, "noisy") > 0;
         timing->upload += (number(entry, "upload_seconds") - timing->upload) / timing->samples->len;
         timing->download +=
             (number(entry, "download_seconds") - timing->download) / timing->samples->len;
@@ -217,6 +225,7 @@ report_bench *report_bench_read(const char *path, GError **error) {
     bench->path = g_strdup(path);
     bench->context = json_incref(json_object_get(root, "context"));
     bench->timings = g_ptr_array_new_with_free_func(free_timing);
+    bench->left_out = g_ptr_array_new_with_free_func(g_free);
     bench->index = g_hash_table_new(hash_timing, same_timing);
 
     size_t i;
@@ -232,5 +241,6 @@ report_bench *report_bench_read(const char *path, GError **error) {
         add_repetition(timing, entry);
     }
     summarise(bench);
+    report_bench_read_trust(bench);
     return g_steal_pointer(&bench);
 }

@@ -8,7 +8,9 @@
 typedef struct {
     GString *text;     /* lines for the user, the last of which is the conclusion */
     GString *warnings; /* lines about what may make the comparison unfair */
+    GString *tables;   /* the lines but for the last as Markdown, or empty if lists will do */
     bool regressed;
+    bool is_unsettled; /* something looks slower, and the files cannot show whether it is */
 } report_comparison;
 
 report_comparison report_comparison_new(void);
@@ -24,5 +26,10 @@ bool report_compare_benches(report_comparison *result, const report_bench *old,
 /* Warns if a fact about the machines differs. `label` is "" unless it is one implementation's. */
 void report_compare_fact(report_comparison *result, const char *label, const char *what,
                          const char *old, const char *new);
+
+/* Warns of each operation whose file changed. Both are arrays, as in a results file's header. */
+void report_compare_definitions(report_comparison *result, const json_t *old, const json_t *new);
+
+GString *report_comparison_as_markdown(const report_comparison *result);
 
 #endif

@@ -157,6 +157,8 @@ static void warn_of_differences(report_comparison *result, const report_run *old
             report_compare_fact(result, impl, *name, json_member_text(before, *name),
                                 json_member_text(after, *name));
     }
+    report_compare_definitions(result, report_run_header(old, "definitions"),
+                               report_run_header(new, "definitions"));
     for (const char *const *name = WORDS("suite", "seed", "match"); *name; name++) {
         const json_t *before = json_object_get(report_run_header(old, "plan"), *name);
         if (before && !json_equal(before, json_object_get(report_run_header(new, "plan"), *name)))

@@ -67,7 +67,8 @@ static char *data_of(const report_findings *findings) {
     for (guint i = 0; i < findings->runs->len; i++)
         json_array_append_new(runs, report_page_run(findings->runs->pdata[i], share));
     for (guint i = 0; i < findings->speeds->len; i++)
-        json_array_append_new(machines, report_page_machine(findings->speeds->pdata[i]));
+        json_array_append_new(machines,
+                              report_page_machine(findings->speeds->pdata[i], findings->runs));
     g_autoptr(json_t) data = json_pack(
         "{so so so so*}", "verdict", verdict_data(&findings->summary), "runs", runs, "machines",
         machines, "baseline", findings->baseline ? report_page_text(findings->baseline) : NULL);

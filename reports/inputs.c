@@ -72,3 +72,14 @@ void report_inputs_clear(report_inputs *inputs) {
     g_clear_pointer(&inputs->runs, g_ptr_array_unref);
     g_clear_pointer(&inputs->benches, g_ptr_array_unref);
 }
+
+/* A README.md or an index.html has the right ending too. */
+bool report_check_replaceable(const char *path, GError **error) {
+    g_autofree char *start = file_peek(path);
+    return *start == '\0' || g_str_has_prefix(start, "## seam: ") ||
+           strstr(start, "<title>seam: ") || strstr(start, "<testsuites name=\"seam\"") ||
+           set_error(
+               error,
+               "%s is not a report of seam's, and --out would overwrite it: choose another name",
+               path);
+}

@@ -15,4 +15,7 @@ bool report_inputs_load(report_inputs *inputs, const char *const *paths, GError 
 void report_inputs_clear(report_inputs *inputs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(report_inputs, report_inputs_clear)
 
+/* Whether --out may write here: over nothing, or over an earlier report. */
+bool report_check_replaceable(const char *path, GError **error);
+
 #endif

@@ -133,9 +133,10 @@ static void add_workload(test_list *suite, const report_workload *workload) {
             if (timing->label != label) break;
             if (!error) error = timing->error;
             seconds += timing->seconds;
-            report_append_line(body, "n = %s: %s", report_size(timing->n).text,
+            report_append_line(body, "n = %s: %s%s", report_size(timing->n).text,
                                timing->error ? timing->error
-                                             : report_duration(timing->seconds).text);
+                                             : report_duration(timing->seconds).text,
+                               timing->is_noisy ? " (noisy)" : "");
         }
         add_test(suite, label, workload->name, error ? TEST_FAILURE : TEST_PASSED, error, body->str,
                  seconds);
@@ -148,6 +149,9 @@ static void add_speed(test_list *all, const report_speed *speed) {
         const report_bench *bench = speed->benches->pdata[i];
         g_autofree char *gap = report_bench_gap(bench);
         if (gap) add_test(&suite, "seam", bench->path, TEST_ERROR, gap, gap, 0);
+        g_autofree char *noise = report_bench_noise(bench);
+        g_autofree char *name = g_strconcat(bench->path, " is steady", NULL);
+        if (noise) add_test(&suite, "seam", name, TEST_SKIPPED, noise, noise, 0);
     }
     for (guint i = 0; i < speed->workloads->len; i++)
         add_workload(&suite, speed->workloads->pdata[i]);

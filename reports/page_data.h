@@ -11,7 +11,7 @@ typedef struct {
 } report_budget;
 
 json_t *report_page_run(const report_run *run, report_budget budget);
-json_t *report_page_machine(const report_speed *speed);
+json_t *report_page_machine(const report_speed *speed, const GPtrArray *runs);
 
 /* A string of any bytes, made printable and cut to a length that a page can show. */
 json_t *report_page_text(const char *text);

@@ -1,12 +1,17 @@
 /* A machine's part of the page's data: timings, rankings and cliffs. */
 #include "reports/page_data.h"
 
+#include "reports/advice.h"
+#include "reports/standing.h"
 #include "reports/stats.h"
-#include "reports/text.h"
+
+enum { MOST_COMPARED = 40 };
 
 static json_t *timing_data(const report_timing *timing) {
     json_t *data =
         json_pack("{so sI}", "label", report_page_text(timing->label), "n", (json_int_t)timing->n);
+    if (timing->is_roof) json_object_set_new(data, "isRoof", json_true());
+    if (report_timing_is_doubtful(timing)) json_object_set_new(data, "noisy", json_true());
     if (timing->error) {
         json_object_set_new(data, "error", report_page_text(timing->error));
         return data;
@@ -31,16 +36,39 @@ static json_t *timing_data(const report_timing *timing) {
     return data;
 }
 
+/* For each of the ranking, against each: [kind, words], or null where one has no time. */
+static json_t *standings_data(const GPtrArray *ranking) {
+    static const char *const kinds[] = {"level", "faster", "slower", "unsettled", "noisy"};
+    const guint count = MIN(ranking->len, MOST_COMPARED);
+    json_t *rows = json_array();
+    for (guint i = 0; i < count; i++) {
+        json_t *row = json_array();
+        for (guint j = 0; j < count; j++) {
+            const report_timing *own = ranking->pdata[i], *other = ranking->pdata[j];
+            json_array_append_new(row,
+                                  own->error || other->error
+                                      ? json_null()
+                                      : json_pack("[ss]", kinds[report_standing_of(own, other)],
+                                                  report_standing_words(own, other).text));
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
 static json_t *workload_data(const report_workload *workload) {
-    json_t *timings = json_array(), *ranking = json_array();
+    json_t *timings = json_array(), *ranking = json_array(), *left_out = json_array();
     for (guint i = 0; i < workload->timings->len; i++)
         json_array_append_new(timings, timing_data(workload->timings->pdata[i]));
+    for (guint i = 0; i < workload->left_out->len; i++)
+        json_array_append_new(left_out, timing_data(workload->left_out->pdata[i]));
     for (guint i = 0; i < workload->ranking->len; i++)
         json_array_append_new(
             ranking, report_page_text(((const report_timing *)workload->ranking->pdata[i])->label));
-    return json_pack("{so sI sb so so}", "name", report_page_text(workload->name), "n",
-                     (json_int_t)workload->n, "tied", report_workload_is_tied(workload), "ranking",
-                     ranking, "timings", timings);
+    return json_pack("{so sI sb so so so so}", "name", report_page_text(workload->name), "n",
+                     (json_int_t)workload->n, "isRoof", workload->is_roof, "ranking", ranking,
+                     "standings", standings_data(workload->ranking), "timings", timings, "leftOut",
+                     left_out);
 }
 
 static json_t *cliff_data(const report_cliff *cliff) {
@@ -70,7 +98,7 @@ static void add_bench_facts(json_t *facts, const report_bench *bench) {
     }
 }
 
-json_t *report_page_machine(const report_speed *speed) {
+json_t *report_page_machine(const report_speed *speed, const GPtrArray *runs) {
     json_t *facts = json_array(), *labels = json_array();
     json_t *workloads = json_array(), *cliffs = json_array();
     for (guint i = 0; i < speed->benches->len; i++)
@@ -81,7 +109,11 @@ json_t *report_page_machine(const report_speed *speed) {
         json_array_append_new(workloads, workload_data(speed->workloads->pdata[i]));
     for (guint i = 0; i < speed->cliffs->len; i++)
         json_array_append_new(cliffs, cliff_data(&g_array_index(speed->cliffs, report_cliff, i)));
+    g_autoptr(GPtrArray) sentences = report_advice(speed, runs);
+    json_t *advice = json_array();
+    for (guint i = 0; i < sentences->len; i++)
+        json_array_append_new(advice, report_page_text(sentences->pdata[i]));
     g_autofree char *title = report_speed_title(speed);
-    return json_pack("{so so so so so}", "title", report_page_text(title), "facts", facts, "labels",
-                     labels, "workloads", workloads, "cliffs", cliffs);
+    return json_pack("{so so so so so so}", "advice", advice, "title", report_page_text(title),
+                     "facts", facts, "labels", labels, "workloads", workloads, "cliffs", cliffs);
 }

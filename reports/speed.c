@@ -1,16 +1,14 @@
 #include "reports/speed.h"
 
-#include "reports/stats.h"
 #include "reports/text.h"
 
 #include <string.h>
-
-static const double TIE_P_VALUE = 0.05;
 
 static void free_workload(void *data) {
     report_workload *workload = data;
     g_ptr_array_unref(workload->timings);
     g_ptr_array_unref(workload->ranking);
+    g_ptr_array_unref(workload->left_out);
     g_free(workload);
 }
 
@@ -46,15 +44,21 @@ static report_speed *speed_for(GPtrArray *speeds, const report_bench *bench) {
     return speed;
 }
 
-static report_workload *workload_for(report_speed *speed, const char *name) {
+static report_workload *find_workload(const report_speed *speed, const char *name) {
     for (guint i = 0; i < speed->workloads->len; i++) {
         report_workload *workload = speed->workloads->pdata[i];
         if (workload->name == name) return workload;
     }
+    return NULL;
+}
+
+static report_workload *workload_for(report_speed *speed, const char *name) {
+    if (find_workload(speed, name)) return find_workload(speed, name);
     report_workload *workload = g_new0(report_workload, 1);
     workload->name = name;
     workload->timings = g_ptr_array_new();
     workload->ranking = g_ptr_array_new();
+    workload->left_out = g_ptr_array_new();
     g_ptr_array_add(speed->workloads, workload);
     return workload;
 }
@@ -73,10 +77,21 @@ static GHashTable *clashing_labels(report_speed *speed, const report_bench *benc
     GHashTable *labels = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < bench->timings->len; i++) {
         const report_timing *timing = bench->timings->pdata[i];
-        if (report_workload_find(workload_for(speed, timing->workload), timing->label, timing->n))
+        if (!timing->is_roof &&
+            report_workload_find(workload_for(speed, timing->workload), timing->label, timing->n))
             g_hash_table_add(labels, (void *)timing->label);
     }
     return labels;
+}
+
+static void enter_label(report_speed *speed, const report_bench *bench, GHashTable *clashing,
+                        report_timing *timing) {
+    if (g_hash_table_contains(clashing, timing->label)) {
+        g_autofree char *label = g_strdup_printf("%s (%s)", timing->label, bench->path);
+        timing->label = g_intern_string(label);
+    }
+    if (!timing->is_roof && !g_ptr_array_find(speed->labels, timing->label, NULL))
+        g_ptr_array_add(speed->labels, (void *)timing->label);
 }
 
 static void add_bench(report_speed *speed, report_bench *bench) {
@@ -84,14 +99,16 @@ static void add_bench(report_speed *speed, report_bench *bench) {
     g_hash_table_remove_all(bench->index); /* its keys are about to change */
     for (guint i = 0; i < bench->timings->len; i++) {
         report_timing *timing = bench->timings->pdata[i];
-        if (g_hash_table_contains(clashing, timing->label)) {
-            g_autofree char *label = g_strdup_printf("%s (%s)", timing->label, bench->path);
-            timing->label = g_intern_string(label);
-        }
+        enter_label(speed, bench, clashing, timing);
         g_hash_table_add(bench->index, timing);
         g_ptr_array_add(workload_for(speed, timing->workload)->timings, timing);
-        if (!timing->is_platform && !g_ptr_array_find(speed->labels, timing->label, NULL))
-            g_ptr_array_add(speed->labels, (void *)timing->label);
+    }
+    for (guint i = 0; i < bench->left_out->len; i++) {
+        report_timing *absent = bench->left_out->pdata[i];
+        const report_workload *workload = find_workload(speed, absent->workload);
+        if (workload == NULL || absent->is_roof) continue;
+        enter_label(speed, bench, clashing, absent);
+        g_ptr_array_add(workload->left_out, absent);
     }
     g_ptr_array_add(speed->benches, bench);
 }
@@ -118,12 +135,11 @@ static int steepest_first(const void *a, const void *b) {
     return (x->factor < y->factor) - (x->factor > y->factor);
 }
 
-/* How well a size stands for the workload: contestants count before the platform's copies. */
-static double attendance(const report_workload *workload, uint64_t n) {
-    double total = 0;
+static guint attendance(const report_workload *workload, uint64_t n) {
+    guint total = 0;
     for (guint i = 0; i < workload->timings->len; i++) {
         const report_timing *timing = workload->timings->pdata[i];
-        if (timing->n == n) total += timing->is_platform ? 1.0 / 1024 : 1;
+        total += timing->n == n && !timing->is_roof;
     }
     return total;
 }
@@ -132,10 +148,10 @@ static double attendance(const report_workload *workload, uint64_t n) {
 static double prominence(uint64_t n) { return (double)n * ((n & (n - 1)) == 0 ? 1.1 : 1); }
 
 static void rank(report_workload *workload) {
-    double best = 0;
+    guint best = 0;
     for (guint i = 0; i < workload->timings->len; i++) {
         uint64_t n = ((const report_timing *)workload->timings->pdata[i])->n;
-        double present = attendance(workload, n);
+        guint present = attendance(workload, n);
         if (present < best || (present == best && prominence(n) <= prominence(workload->n)))
             continue;
         best = present;
@@ -143,15 +159,20 @@ static void rank(report_workload *workload) {
     }
     for (guint i = 0; i < workload->timings->len; i++) {
         report_timing *timing = workload->timings->pdata[i];
-        if (timing->n == workload->n) g_ptr_array_add(workload->ranking, timing);
+        if (timing->n == workload->n && !timing->is_roof)
+            g_ptr_array_add(workload->ranking, timing);
     }
     g_ptr_array_sort(workload->ranking, fastest_first);
+    workload->is_roof = workload->ranking->len == 0;
 }
 
-bool report_workload_is_tied(const report_workload *workload) {
-    if (workload->ranking->len < 2) return false;
-    const report_timing *first = workload->ranking->pdata[0], *second = workload->ranking->pdata[1];
-    return !second->error && report_p_slower(second->samples, first->samples, 1) > TIE_P_VALUE;
+const char *report_workload_absence(const report_workload *workload, const char *label) {
+    for (guint i = 0; i < workload->left_out->len; i++) {
+        const report_timing *absent = workload->left_out->pdata[i];
+        if (absent->label == label && absent->n == workload->n)
+            return report_timing_is_declined(absent) ? "declined" : "skipped";
+    }
+    return "not timed";
 }
 
 GPtrArray *report_speeds_new(GPtrArray *benches) {

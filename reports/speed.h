@@ -9,6 +9,8 @@ typedef struct {
     GPtrArray *timings; /* by label, then size */
     uint64_t n;         /* the size to quote: the largest of those that most labels were timed at */
     GPtrArray *ranking; /* the timings at that size, fastest first, then those with no time */
+    GPtrArray *left_out; /* what was declined or skipped */
+    bool is_roof;        /* the copy, unless it was asked for: it then has no ranking */
 } report_workload;
 
 /* Two sizes of one workload and label, between which speed changes more than noise explains. */
@@ -34,8 +36,8 @@ char *report_speed_title(const report_speed *speed);
 const report_timing *report_workload_find(const report_workload *workload, const char *label,
                                           uint64_t n);
 
-/* Whether the first two of the ranking have times that noise cannot tell apart. */
-bool report_workload_is_tied(const report_workload *workload);
+/* Why a label has no timing at the quoted size: "declined", "skipped" or "not timed". */
+const char *report_workload_absence(const report_workload *workload, const char *label);
 
 /* Appends the cliffs of one workload, in order of size. */
 void report_find_cliffs(const report_workload *workload, GArray *cliffs);

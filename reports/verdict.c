@@ -72,6 +72,8 @@ static void weigh_bench(evidence *found, const report_bench *bench) {
     g_autofree char *gap = report_bench_gap(bench);
     if (gap) sentence_add(found->summary.notes, "%s", gap);
     found->gaps += gap != NULL;
+    g_autofree char *noise = report_bench_noise(bench);
+    if (noise) sentence_add(found->summary.notes, "%s", noise);
     for (guint i = 0; i < bench->timings->len; i++) {
         const report_timing *timing = bench->timings->pdata[i];
         *(timing->error ? &found->summary.untimed : &found->summary.timed) += 1;

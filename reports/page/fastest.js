@@ -1,6 +1,7 @@
 // Who is fastest at what, and by how much over a baseline.
 
 const PODIUM_PLACES = 3;
+const MOST_UNFOLDED = 12;
 
 const timingAt = (workload, label, n) =>
   workload.timings.find((timing) => timing.label === label && timing.n === n);
@@ -22,13 +23,20 @@ function seriesColour(label) {
   return colours[seriesNames.indexOf(label) % colours.length];
 }
 
-function podiumPlace(timing, isFirst, fullRate) {
-  const bar = el("div");
+/** [kind, words] for one label against another at the workload's size, if both have a time. */
+const standing = (workload, label, other) =>
+  workload.standings[workload.ranking.indexOf(label)]?.[workload.ranking.indexOf(other)];
+
+const contests = (machine) => machine.workloads.filter((workload) => !workload.isRoof);
+
+function podiumPlace(timing, isAhead, fullRate) {
+  const [bar, roof] = [el("div"), el("i", { title: "the roof" })];
   bar.style.width = `${(100 * timing.rate) / fullRate}%`;
   bar.style.background = seriesColour(timing.label);
+  roof.style.left = `${(100 * timing.roof) / fullRate}%`;
   return [
     el(
-      isFirst ? "div.place.first" : "div.place",
+      isAhead ? "div.place.first" : "div.place",
       el("span", { title: timing.label }, timing.label),
       el(
         "span",
@@ -36,7 +44,7 @@ function podiumPlace(timing, isFirst, fullRate) {
         timing.roof && el("small", ` · ${percent(timing.rate / timing.roof)}`),
       ),
     ),
-    el("div.meter", bar),
+    el("div.meter", bar, timing.roof && roof),
   ];
 }
 
@@ -47,18 +55,16 @@ function podium(workload, anchor) {
   const shown = timed.slice(0, PODIUM_PLACES);
   const fullRate = Math.max(...shown.flatMap((timing) => [timing.rate, timing.roof]));
   const [first, second] = timed;
+  const [kind, words] = second ? standing(workload, second.label, first.label) : [];
+  const isOpen = first?.noisy || kind === "noisy" || kind === "unsettled";
+  const isAhead = ({ label }) => !isOpen && standing(workload, label, first.label)[0] === "level";
+  const outcome =
+    first?.noisy || kind === "noisy" ? "too noisy to rank" : second && `${second.label} is ${words}`;
   return el(
     "div.card",
     el("h4", el("a", { href: `#${anchor}` }, workload.name)),
-    shown.map((timing, i) => podiumPlace(timing, i === 0 || (i === 1 && workload.tied), fullRate)),
-    el(
-      "p.muted",
-      `n = ${size(workload.n)}`,
-      second &&
-        (workload.tied
-          ? ", level within noise"
-          : `, ahead by ${figure(second.seconds / first.seconds)}×`),
-    ),
+    shown.map((timing) => podiumPlace(timing, isAhead(timing), fullRate)),
+    el("p.muted", `n = ${size(workload.n)}`, outcome && `: ${outcome}`),
     untimedNotes(workload),
   );
 }
@@ -66,15 +72,20 @@ function podium(workload, anchor) {
 const workloadAnchor = (machine, workload) =>
   `workload-${report.machines.indexOf(machine)}-${machine.workloads.indexOf(workload)}`;
 
-/** Cards for the plain workloads, then a fold with those that only vary another's data. */
+const hasManySizes = (workload) => workload.timings.some(({ n }) => n !== workload.n);
+
+/** Cards for the main workloads, then a fold with those that vary one, or are only glanced at. */
 function workloadCards(machine, selector, makeCard) {
+  const all = contests(machine);
+  const foldsGlances = all.length > MOST_UNFOLDED && all.some(hasManySizes);
   const isVariant = (workload) =>
-    machine.workloads.some((base) => workload.name.startsWith(`${base.name}.`));
-  const variants = machine.workloads.filter(isVariant);
+    (foldsGlances && !hasManySizes(workload)) ||
+    all.some((base) => workload.name.startsWith(`${base.name}.`));
+  const variants = all.filter(isVariant);
   return [
-    el(selector, machine.workloads.filter((workload) => !isVariant(workload)).map(makeCard)),
+    el(selector, all.filter((workload) => !isVariant(workload)).map(makeCard)),
     variants.length &&
-      fold(`The same with other data: ${counted(variants.length, "workload")}`, () =>
+      fold(`Other types, shapes and data: ${counted(variants.length, "workload")}`, () =>
         el(selector, variants.map(makeCard)),
       ),
   ];
@@ -82,61 +93,17 @@ function workloadCards(machine, selector, makeCard) {
 
 function fastestSection() {
   return (
-    report.machines.length && [
+    report.machines.flatMap(contests).length && [
       el(
         "p.muted",
-        "Bytes read and written per second, and their share of the roof: the fastest " +
-          "copy on the same device in the same run.",
+        "Bytes read and written per second, and their share of the roof. The roof is the " +
+          "upright line: the fastest copy on the same device in the same run.",
       ),
       eachTitled(report.machines, (machine) =>
         workloadCards(machine, "div.grid.podiums", (workload) =>
           podium(workload, workloadAnchor(machine, workload)),
         ),
       ),
-    ]
-  );
-}
-
-function speedUpCell(timing, base) {
-  if (!timing) return el("td.muted", "–");
-  if (!isTimed(timing)) return el("td.state.failed.toned", errorWord(timing));
-  if (!isTimed(base)) return el("td.muted", "no baseline");
-  if (timing === base) return el("td.muted", duration(base.seconds));
-  const ratio = base.seconds / timing.seconds;
-  const level = Math.abs(Math.log(ratio)) <= (timing.spread + base.spread) / 2;
-  const [kind, sign] = level ? ["", "≈"] : ratio > 1 ? [".state.passed.toned", "▲"] : ["", "▽"];
-  return el(`td${kind}`, `${sign} ${figure(ratio)}×`);
-}
-
-function speedUps(machine) {
-  const holder = el("div");
-  const show = (baseline) =>
-    holder.replaceChildren(
-      !machine.labels.includes(baseline)
-        ? el("p.muted", `${baseline} was not timed on this machine.`)
-        : table(
-            ["workload", "n", ...machine.labels],
-            machine.workloads.map((workload) => {
-              const at = (label) => timingAt(workload, label, workload.n);
-              return [
-                workload.name,
-                size(workload.n),
-                ...machine.labels.map((label) => speedUpCell(at(label), at(baseline))),
-              ];
-            }),
-            "figures",
-          ),
-    );
-  const baseline = report.baseline ?? machine.labels[0];
-  show(baseline);
-  return [choice("Baseline", unique([baseline, ...machine.labels]), baseline, show), holder];
-}
-
-function speedUpSection() {
-  return (
-    (report.baseline || report.machines.some((machine) => machine.labels.length > 1)) && [
-      el("p.muted", "▲ faster than the baseline, ▽ slower, ≈ within their spread."),
-      eachTitled(report.machines, (machine) => machine.labels.length && speedUps(machine)),
     ]
   );
 }

@@ -40,11 +40,31 @@ function untimedInBrief() {
   );
 }
 
+/** Which implementation to use, then the sentences that qualify it. */
+function advice(machine) {
+  const [answer, ...details] = machine.advice.map((sentence) =>
+    sentence.replace(/(?<= at )2\^(\d+)/g, (_, power) => size(2 ** power)),
+  );
+  return (
+    answer &&
+    el(
+      "div.advice",
+      el("p", answer),
+      report.machines.length > 1 && el("small", `On ${machine.title}`),
+      el(
+        "ul",
+        details.map((detail) => el("li", detail)),
+      ),
+    )
+  );
+}
+
 function verdict() {
   const { state, headline, notes, totals } = report.verdict;
   return el(
     `header.${state}`,
     { id: "verdict" },
+    report.machines.map(advice),
     el("h1", el("span", SIGNS[state]), headline),
     el(
       "ul",
@@ -76,8 +96,9 @@ const SECTIONS = [
   ["fastest", "Fastest", "Who is fastest at what", fastestSection],
   ["matrix", "Matrix", "Conformance", matrixSection],
   ["failures", "Failures", "Failures", failuresSection],
+  ["speed-ups", "Side by side", "Side by side", speedUpSection],
+  ["support", "Support", "What each supports", supportSection],
   ["throughput", "Throughput", "Throughput over size", throughputSection],
-  ["speed-ups", "Speed-ups", "Speed-ups", speedUpSection],
   ["cliffs", "Cliffs", "Cliffs", cliffsSection],
   ["sources", "Machines", "Machines and files", sourcesSection],
 ];

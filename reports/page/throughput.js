@@ -2,6 +2,8 @@
 
 const MARKS = ["circle", "rect", "triangle", "rectRot", "star", "crossRot", "cross"];
 
+const MARGIN = 1.3; // beside the least size and the greatest
+
 const brief = (x) => String(Number(x.toPrecision(2)));
 
 /** What the vertical axis can show, for a timing if it had run at `rate` bytes per second. */
@@ -40,14 +42,16 @@ const whiskers = {
 
 function throughputDatasets(workload, metric) {
   const plottable = (y) => (Number.isFinite(y) && y > 0 ? y : null);
-  const lines = unique(workload.timings.map((timing) => timing.label)).map((label) => ({
+  const contested = workload.timings.filter((timing) => !timing.isRoof);
+  const lines = unique(contested.map((timing) => timing.label)).map((label) => ({
     label,
     borderColor: seriesColour(label),
     backgroundColor: seriesColour(label),
     borderWidth: 1.8,
     pointStyle: MARKS[seriesNames.indexOf(label) % MARKS.length],
     pointRadius: 3,
-    data: workload.timings
+    pointBackgroundColor: ({ raw }) => (raw?.timing.noisy ? theme("card") : seriesColour(label)),
+    data: contested
       .filter((timing) => timing.label === label)
       .map((timing) => ({
         x: timing.n,
@@ -58,7 +62,9 @@ function throughputDatasets(workload, metric) {
         ),
       })),
   }));
-  const roofed = workload.timings.filter((timing) => timing.roof).sort((a, b) => a.n - b.n);
+  // A line needs two points, and a workload may have one size.
+  const reach = hasManySizes({ ...workload, timings: contested }) ? [1] : [1 / MARGIN, MARGIN];
+  const roofed = contested.filter((timing) => timing.roof).sort((a, b) => a.n - b.n);
   const memories = unique(roofed.map((timing) => timing.memory));
   const roofs = memories.map((memory, i) => ({
     label: memories.length > 1 ? `roof: ${memory.slice(0, 24)}` : "roof",
@@ -70,7 +76,9 @@ function throughputDatasets(workload, metric) {
     pointHitRadius: 0,
     data: roofed
       .filter((timing) => timing.memory === memory)
-      .map((timing) => ({ x: timing.n, y: plottable(metric.at(timing, timing.roof)) })),
+      .flatMap((timing) =>
+        reach.map((far) => ({ x: far * timing.n, y: plottable(metric.at(timing, timing.roof)) })),
+      ),
   }));
   return [...lines, ...roofs];
 }
@@ -86,9 +94,11 @@ function decadeTicks(axis) {
 function throughputConfig(workload, metricName) {
   const metric = METRICS[metricName];
   const datasets = throughputDatasets(workload, metric);
-  const sizes = workload.timings.map((timing) => timing.n);
+  const sizes = workload.timings.filter((timing) => !timing.isRoof).map((timing) => timing.n);
   const [low, high] = [Math.min(...sizes), Math.max(...sizes)];
-  const heights = datasets.flatMap(({ data }) => data.map((point) => point.y)).filter(Boolean);
+  const heights = datasets
+    .flatMap(({ data }) => data.flatMap(({ y, quartiles }) => (y ? [y, ...(quartiles ?? [])] : [])))
+    .filter((height) => Number.isFinite(height) && height > 0);
   const label = ({ raw: { timing }, dataset }) =>
     !timing
       ? dataset.label
@@ -104,9 +114,9 @@ function throughputConfig(workload, metricName) {
       scales: {
         x: {
           type: "logarithmic",
-          min: low / 1.3,
-          max: high * 1.3,
-          title: axisTitle("elements"),
+          min: low / MARGIN,
+          max: high * MARGIN,
+          title: axisTitle(workload.name.includes("@") ? "the extent @" : "elements"),
           afterBuildTicks: ticksAt(powersOfTwo(low, high, 9)),
           ticks: { callback: size, maxRotation: 0, font: { size: 13 } },
         },
@@ -131,7 +141,7 @@ function throughputConfig(workload, metricName) {
 function timingFigures(timing) {
   return [
     duration(timing.seconds),
-    timing.repetitions > 1 ? `±${percent(timing.spread / 2)}` : "–",
+    timing.noisy ? "noisy" : timing.repetitions > 1 ? `±${percent(timing.spread / 2)}` : "–",
     `${perSecond(timing.items)}/s`,
     gigabytes(timing.rate),
     timing.roof ? percent(timing.rate / timing.roof) : "–",
@@ -205,21 +215,31 @@ function throughputSection() {
   };
   return (
     report.machines.length && [
-      el("p.muted", "Medians. A whisker spans the middle half of the repetitions."),
+      el(
+        "p.muted",
+        "Medians. A whisker spans the middle half of the repetitions, and a hollow point is noisy.",
+      ),
       choice("Show", Object.keys(METRICS), metric, choose),
-      eachTitled(report.machines, (machine) => workloadCards(machine, "div.grid", card(machine))),
+      eachTitled(report.machines, (machine) => [
+        workloadCards(machine, "div.grid", card(machine)),
+        machine.workloads
+          .filter((workload) => workload.isRoof)
+          .map((copies) => fold("The copies behind the roof", () => timingsTable(copies))),
+      ]),
     ]
   );
 }
 
 function cliffsSection() {
+  const isAllNoisy = ({ workloads }) =>
+    workloads.flatMap(({ timings }) => timings.filter(isTimed)).every(({ noisy }) => noisy);
   const end = ({ n, rate }) => `${gigabytes(rate)} at ${size(n)}`;
   return (
     report.machines.length && [
       el("p.muted", "Where a change of size costs more speed than noise or the roof explains."),
       eachTitled(report.machines, (machine) =>
         !machine.cliffs.length
-          ? el("p", "None found.")
+          ? el("p", isAllNoisy(machine) ? "The run is too noisy to show any." : "None found.")
           : table(
               ["workload", "implementation", "from", "to", "slower by"],
               machine.cliffs.map((cliff) => [
@@ -227,7 +247,7 @@ function cliffsSection() {
                 cliff.label,
                 end(cliff.fast),
                 end(cliff.slow),
-                `${figure(cliff.factor)}×`,
+                `${figure(cliff.factor)} times`,
               ]),
               "figures",
             ),

@@ -62,7 +62,7 @@ def write_run(path, records, **options):
     return write_records(path, [header(**options), *records, end()])
 
 
-def timing(workload, label, n, gigabytes, noise=0.01, repetitions=9, seed=0):
+def timing(workload, label, n, gigabytes, noise=0.01, repetitions=9, seed=0, **more):
     """The entries of a benchmark that moves 8 bytes an element at about this many GB/s."""
     draw = random.Random(f"{workload}{label}{n}{seed}")
     times = [8 * n / (gigabytes * 1e9) * draw.lognormvariate(0, noise) for _ in range(repetitions)]
@@ -70,6 +70,7 @@ def timing(workload, label, n, gigabytes, noise=0.01, repetitions=9, seed=0):
     entries = [
         {"name": name, "run_type": "iteration", "real_time": seconds * 1e6, "time_unit": "us"}
         | {"bytes_per_second": 8 * n / seconds, "items_per_second": n / seconds}
+        | more
         for seconds in times
     ]
     aggregate = {"name": f"{name}_cv", "run_type": "aggregate", "upload_seconds": float("nan")}
@@ -87,6 +88,11 @@ def write_bench(path, timings, **context):
     entries = [entry for each in timings for entry in each]
     path.write_text(json.dumps({"context": context, "benchmarks": entries}, indent=2))
     return path
+
+
+def left_out(reasons):
+    """The context that says why these benchmarks, by name, have no time."""
+    return {"seam_left_out": json.dumps(reasons)}
 
 
 def eventful_run(path):

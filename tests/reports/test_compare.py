@@ -1,12 +1,16 @@
 """seam compare."""
 
+import json
+
 import pytest
 
 from harness import seam
 from reports.samples import (
+    MARKUP,
     case,
     end,
     header,
+    left_out,
     sweep,
     timing,
     untimed,
@@ -108,7 +112,11 @@ def test_other_machines_get_a_warning(runs, benches):
         (1.07, {}, ["--threshold", "2%"], 1, "Slower: 1"),
         (0.7, {}, [], 0, "Faster: 1"),
         (1.0, {"noise": 0.5}, [], 0, "Too noisy to say: 1"),
-        (2.0, {"repetitions": 1}, [], 0, "Too noisy to say: 1"),
+        (1.0, {"repetitions": 1}, [], 0, "Too noisy to say: 1"),
+        (1.3, {"repetitions": 1}, [], 2, "Looks slower, but cannot be settled: 1"),
+        (10, {"repetitions": 2}, [], 2, "Looks slower, but cannot be settled: 1"),
+        (10, {"noisy": 1}, [], 2, "Looks slower, but cannot be settled: 1"),
+        (0.1, {"noisy": 1}, [], 0, "Too noisy to say: 1"),
     ],
 )
 def test_each_change_of_speed(benches, slowdown, options, args, status, words):
@@ -121,7 +129,7 @@ def test_each_change_of_speed(benches, slowdown, options, args, status, words):
 
 def test_many_noisy_benchmarks_raise_no_alarm_and_hide_no_slowdown(benches):
     old, new = ([timing("w", "a", n, 1, 0.3, seed=seed) for n in range(1, 400)] for seed in (1, 2))
-    benches(old, new, "--threshold", "0", expect=0)
+    assert "the median is past it in" in benches(old, new, "--threshold", "0", expect=0).stdout
     old.append(timing("x", "a", 8, 1.3, 0.03))
     new.append(timing("x", "a", 8, 1, 0.03, seed=1))
     assert benches(old, new, expect=1).stdout.startswith("Slower: 1 benchmark\n  x/a/8 ")
@@ -135,6 +143,55 @@ def test_wrong_and_missing_benchmarks(benches):
     assert "Went missing: 1" in benches([kept, other], [kept], expect=1).stdout
     assert "at this size only" in benches([kept, timing("w", "a", 9, 1)], [kept], expect=0).stdout
     assert "in common" in benches([kept], [other], expect=2).stderr
+
+
+def test_what_is_now_declined_is_a_regression(benches):
+    small, large = timing("w", "a", 8, 1), timing("w", "a", 9, 1)
+    declined = left_out({"w/a/9": "unsupported: too long", "w/a/10": "unsupported: never ran"})
+    assert benches([small, large], [small], expect=1, **declined).stdout.startswith(
+        "Now declined: 1 benchmark\n  w/a/9  unsupported: too long\n"
+    )
+    assert "Now declined" in benches([large], [small], expect=1, **declined).stdout
+    skipped = left_out({"w/a/9": "skipped: no memory"})
+    assert (
+        "w/a/9  skipped: no memory" in benches([small, large], [small], expect=0, **skipped).stdout
+    )
+
+
+@pytest.mark.parametrize(("digest", "warns"), [("a" * 40, False), ("b" * 40, True)])
+def test_another_definition_gets_a_warning(tmp_path, digest, warns):
+    signature = {"name": "twice", "signature": "x: f32[N] -> y: f32[N]", "file": "ops.py"}
+    results, times = [], []
+    for i, sha1 in enumerate(("a" * 40, digest)):
+        defined = [signature | {"sha1": sha1}]
+        lines = [header() | {"definitions": defined}, case(1), end()]
+        results.append(write_records(tmp_path / f"r{i}", lines))
+        context = {"seam_definitions": json.dumps(defined)}
+        times.append(write_bench(tmp_path / f"b{i}", [timing("w", "a", 8, 1)], **context))
+    for files in (results, times):
+        assert ("the definitions of twice differ" in seam("compare", *files).stderr) == warns
+
+
+def test_markdown(tmp_path, benches):
+    out = tmp_path / "changes.md"
+    old = [timing("w", "a", 8, 2, 0), timing("x", "a", 8, 1)]
+    new = [timing("w", "a", 8, 1, 0), untimed("x", "a", 8, f"wrong: {MARKUP}")]
+    benches(old, new, "--out", out, expect=1, seam_cpu="Other")
+    text = out.read_text()
+    assert text.startswith("## seam: Regression in 2 benchmarks, at a threshold of 10%.\n")
+    assert "**Warning:** the machines differ: cpu" in text
+    assert "| w | a | 8 | 32.0 ns | 64.0 ns | +100% | 0%, 0% |" in text
+    assert "| x | a | 8 | wrong: &lt;/script&gt;" in text
+
+    passing = write_run(tmp_path / "passing", [case(1)])
+    failing = write_run(tmp_path / "failing", [case(1, "fail", message=MARKUP)])
+    seam("compare", passing, failing, "--out", out, expect=1)
+    assert "**Newly fails: 1 case**\n\n- scan on mine: 1 case" in out.read_text()
+    assert "<" not in out.read_text()
+
+    out.write_text("# My notes")
+    assert "overwrite" in seam("compare", passing, passing, "--out", out, expect=2).stderr
+    assert out.read_text() == "# My notes"
 
 
 def test_interrupted_and_cold_benchmarks(benches):
@@ -152,6 +209,7 @@ def test_bad_commands(tmp_path):
     run, bench = write_run(tmp_path / "r", [case(1)]), write_bench(tmp_path / "b", [])
     for args, words in [
         ([run], "name two files"),
+        ([run, run, "--out", tmp_path / "x.html"], "must end in .md"),
         ([run, run, run], "takes two files"),
         ([bench, run], f"{run} is a results file and {bench} is a benchmark file"),
         *(([run, run, "--threshold", bad], "percentage") for bad in ("-1", "nan", "", "ten")),

@@ -29,7 +29,7 @@ def test_markdown(tmp_path):
         "- Pattern: passes up to 128 elements, fails from 129",
         "    seam check --impl ./mine.so --case reduce_by_key/i32+f32/129/combine=count,axis=0",
         "| scan.sum.i32 | 2^20 | fast | 839 us | ±0% | 1.25 | 10.0 | 50.0% |",
-        "| scan.sum.i32 | 2^20 | 4.00× | 1.00× | **✕** |",
+        "| scan.sum.i32 | 2^20 | 4 times faster | 3.36 ms | **✕** |",
         "- **2.50×** slower per element at 2^16+1 than at 2^16: scan.sum.i32 on slow",
     ):
         assert line in text.splitlines()
@@ -103,8 +103,11 @@ def test_noise_and_caches_make_no_cliff_and_no_winner(tmp_path):
         timings += [timing(workload, label, 1 << 10, 50), timing(workload, label, 1 << 24, 5)]
     timings += [timing("real", "a", 1 << 10, 50), timing("real", "a", 1 << 24, 1)]
     text = report("md", samples.write_bench(tmp_path / "b", timings))
-    assert [line.split(": ")[1] for line in text.splitlines() if "slower" in line] == ["real on a"]
-    assert "level with" in next(line for line in text.splitlines() if line.startswith("| noisy"))
+    assert [line.split(": ")[1] for line in text.splitlines() if "slower per" in line] == [
+        "real on a"
+    ]
+    row = next(line for line in text.splitlines() if line.startswith("| noisy"))
+    assert "level with" in row or "too noisy to say" in row
 
 
 def test_machines_stay_apart_and_files_of_one_machine_meet(tmp_path):
@@ -113,4 +116,4 @@ def test_machines_stay_apart_and_files_of_one_machine_meet(tmp_path):
     elsewhere = samples.write_bench(tmp_path / "3", [timing("w", "a", 8, 9, 0)], host_name="far")
     text = report("md", first, elsewhere, again, "--baseline", "a")
     assert text.count("### Speed: ") == 2
-    assert "| w | 8 | 1.00× | 3.00× |" in text
+    assert "| w | 8 | 64.0 ns | 3 times faster |" in text

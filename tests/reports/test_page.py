@@ -113,10 +113,10 @@ def test_figures_speed_ups_and_cliffs(page):
     open_folds(page)
     assert "fast 2²⁰ 839 µs ±0% 1.25 G/s 10.0 GB/s 50%" in text(page, "#throughput")
     assert "cheat 2²⁰ ✕ wrong: values[3] is 0" in text(page, "#throughput")
-    assert "scan.sum.i32 2²⁰ ▲ 4.00× 3.36 ms ✕ wrong" in text(page, "#speed-ups")
+    assert "scan.sum.i32 2²⁰ 4 times faster 839 µs 3.36 ms ✕ wrong" in text(page, "#speed-ups")
     page.select_option("#speed-ups select", "fast")
-    assert "839 µs ▽ 0.250×" in text(page, "#speed-ups")
-    assert "slow 2.50 GB/s at 2¹⁶ 1.00 GB/s at 2¹⁶+1 2.50×" in text(page, "#cliffs")
+    assert "839 µs 4 times slower" in text(page, "#speed-ups")
+    assert "slow 2.50 GB/s at 2¹⁶ 1.00 GB/s at 2¹⁶+1 2.50 times" in text(page, "#cliffs")
 
 
 @pytest.mark.parametrize(
@@ -132,6 +132,47 @@ def test_throughput_is_drawn_against_the_roof(page, metric, fast, roof):
     )
     assert [heights["fast"], heights["roof"]] == pytest.approx([fast, roof], rel=1e-3)
     assert heights["cheat"] is None
+
+
+def test_a_comparison_opens_with_its_answer(browser, tmp_path):
+    timings = [samples.timing("copy", label, 4096, 99) for label in ("mine-driver", "mine")]
+    timings += [samples.timing(w, "theirs", n, 11, 0) for w in ("scan", "sort") for n in (8, 4096)]
+    timings += [samples.timing(w, "mine", n, 1, 0) for w, n in [("scan", 8), ("scan", 4096)]]
+    timings += [samples.timing("hash", "theirs", 8, 1), samples.timing("hash", "mine", 9, 1)]
+    declined = {f"sort/mine/{n}": "unsupported: no sort" for n in (8, 4096)}
+    declined["hash/theirs/9"] = "unsupported: declined"
+    path = samples.write_bench(tmp_path / "b", timings, **samples.left_out(declined))
+    with report(browser, path) as page:
+        assert text(page, "main").startswith(
+            "Use theirs for what it supports: mine is 11 times slower on scan at 2¹²."
+        )
+        assert "n = 2¹²: mine is 11 times slower" in text(page, "#fastest")
+        assert "sort ✓ ran declined no sort hash 1 of 2 sizes declined at 9 ✓" in text(
+            page, "#support"
+        )
+        for section in ("#fastest", "#speed-ups", "#support"):
+            assert "copy" not in page.locator(f"{section} :is(h4, th)").all_inner_texts()
+        lines = page.evaluate(
+            f"(selector) => {CHARTS}[0].data.datasets.map((d) => d.label)", "canvas"
+        )
+        assert lines == ["mine", "theirs", "roof"]
+
+
+def test_noise_ranks_nothing_and_whiskers_stay_inside(browser, tmp_path):
+    timings = [samples.timing("w", "a", 8, 1, 2, noisy=1), samples.timing("w", "b", 8, 900, 2)]
+    with report(browser, samples.write_bench(tmp_path / "b", timings, seam_noisy="yes")) as page:
+        assert text(page, "main").startswith("There is no winner: the run is noisy.")
+        assert page.locator(".place.first").count() == 0
+        assert "times" not in text(page, "#fastest") + text(page, "#speed-ups")
+        assert "too noisy" in text(page, "#cliffs")
+        low, high, ends = page.evaluate(
+            f"""(selector) => {{ const [{{ scales, data }}] = {CHARTS};
+                const ends = data.datasets.flatMap((d) => d.data[0].quartiles);
+                return [scales.y.min, scales.y.max, ends];
+            }}""",
+            "canvas",
+        )
+        assert low < min(ends) < max(ends) < high
 
 
 def test_dark_and_narrow(page):
