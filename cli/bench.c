@@ -5,27 +5,32 @@
 #include "cli/progress.h"
 #include "harness/core/file.h"
 #include "harness/supervisor/definition_files.h"
+#include "perf/conclusion.h"
 #include "perf/run.h"
 #include "perf/table.h"
 
 enum { MOST_REPETITIONS = 1000 };
-enum { IMPL = FIRST_OPTION_KEY, WORKLOAD, SIZE, FULL, REPETITIONS, COLD, TIMEOUT, OUT };
+enum { IMPL = FIRST_OPTION_KEY, WORKLOAD, SIZE, FULL, REPETITIONS, COLD, TIMEOUT, GATE, OUT };
 
 static const struct argp_option option_table[] = {
-    {"impl", IMPL, "IMPL", 0,
+    {"impl", IMPL, "[LABEL=]IMPL", 0,
      "A name or the path of a plug-in, then optionally :name=value,... Repeatable. The default is "
      "every built-in back end that has a real device here",
      1},
     {"workload", WORKLOAD, "NAME", 0,
-     "One from below, an operation for all of its own, or a case id. Repeatable", 2},
+     "One from below, an operation for all of its own, or a case id, in which @ stands for "
+     "the extent that --size sets. Repeatable",
+     2},
     {"size", SIZE, "N", 0, "Elements, such as 16777216, 2^24, 2^24+1 or 10x2^24. Repeatable", 3},
     {"full", FULL, NULL, 0, "Every workload, at sizes from 2^10 to 2^28 as memory allows", 4},
     {"repetitions", REPETITIONS, "N", 0, "How often each benchmark is timed (9)", 5},
     {"cold", COLD, NULL, 0, "Empty the caches before each call", 6},
     {"timeout", TIMEOUT, "SECONDS", 0, "The limit on one repetition (30, and more for large sizes)",
      7},
+    {"fail-if-slower", GATE, "PERCENT", 0,
+     "Exit 1 if another implementation takes this much longer than the first", 8},
     {"out", OUT, "FILE", 0, "Write Google Benchmark's JSON, for `seam report` and `seam compare`",
-     8},
+     9},
     {0},
 };
 
@@ -40,12 +45,19 @@ static bool take_option(void *into, int key, const char *text, GError **error) {
     options *chosen = into;
     int64_t count = 0;
     switch (key) {
-    case IMPL: return add_named_impl(chosen->impls, text, error);
+    case IMPL:
+        return impl_list_add_labelled(chosen->impls, text, error) &&
+               build_at_first_use(chosen->impls->pdata[chosen->impls->len - 1], error);
     case WORKLOAD: return bench_plan_add_workloads(&chosen->plan, text, error);
     case SIZE: return bench_plan_add_size(&chosen->plan, text, error);
     case FULL: chosen->plan.is_full = true; return true;
     case COLD: chosen->plan.is_cold = true; return true;
     case OUT: chosen->out = file_output_path(text); return true;
+    case GATE:
+        if (!percent_parse("--fail-if-slower", text, &chosen->plan.gate_factor, error))
+            return false;
+        chosen->plan.gate_factor += 1;
+        return true;
     case REPETITIONS:
         if (!integer_parse("--repetitions", text, 1, MOST_REPETITIONS, &count, error)) return false;
         chosen->plan.repetitions = (int)count;
@@ -69,8 +81,9 @@ static char *describe_command(void) {
     }
     g_string_append(doc, "\nExamples:\n"
                          "  seam bench --impl openmp --impl ./mine.so --workload scan --size 2^24\n"
+                         "  seam bench --impl old=a.so --impl new=b.so --fail-if-slower 10\n"
                          "  seam bench --define ops.py --impl mine.py --workload "
-                         "norm/f16/M=64,N=8192");
+                         "norm/f16/M=@,N=8192 --size 64");
     return g_string_free(doc, false);
 }
 
@@ -151,14 +164,15 @@ static void print_warnings(const GPtrArray *impls) {
     }
 }
 
-static void print_results(const options *chosen, const timed_set *timed_impls,
-                          const GPtrArray *all) {
+static void print_results(const options *chosen, const timed_set *timed_impls, const GPtrArray *all,
+                          const char *conclusion) {
     /* Whoever gave no sizes and has a file gets the headline figures, not hundreds of rows. */
     const bool is_brief = chosen->out && chosen->plan.sizes->len == 0 && !case_workload_at(0);
     g_autoptr(GString) text = g_string_new(NULL);
     table_append(text, all, is_brief);
     table_append_summary(text, timed_impls, all);
     if (is_brief) g_string_append(text, "The file also has the smaller sizes.\n");
+    g_string_append(text, conclusion);
     fputs(text->str, chosen->out && file_is_standard_output(chosen->out) ? stderr : stdout);
 }
 
@@ -176,7 +190,8 @@ static int run(const options *chosen, timed_set *timed_impls) {
     g_autoptr(GError) error = NULL;
     g_autofree char *file = chosen->out ? bench_file(&chosen->plan, timed_impls, benchmarks) : NULL;
     if (file) write_file(chosen->out, file, &error);
-    print_results(chosen, timed_impls, benchmarks);
+    g_auto(bench_conclusion) reached = bench_conclude(&chosen->plan, timed_impls, benchmarks);
+    print_results(chosen, timed_impls, benchmarks, reached.text->str);
     if (error) return complain(error);
     if (interrupt_arrived()) return complain_that("interrupted: the finished benchmarks are kept");
     if (complain_of_reference(benchmarks)) return EXIT_COULD_NOT;
@@ -184,7 +199,8 @@ static int run(const options *chosen, timed_set *timed_impls) {
         complain(error);
         return EXIT_FAILED;
     }
-    return counts.failed ? EXIT_FAILED : EXIT_ALL_WELL;
+    if (counts.failed || reached.is_slower) return EXIT_FAILED;
+    return reached.gap ? complain_that("%s", reached.gap) : EXIT_ALL_WELL;
 }
 
 int command_bench(int argc, char **argv) {
@@ -197,6 +213,9 @@ int command_bench(int argc, char **argv) {
     interrupts_catch();
     const bool is_ready =
         bench_plan_check(&chosen.plan, &error) &&
+        (chosen.plan.gate_factor == 0 || chosen.impls->len > 1 ||
+         set_error(&error, "--fail-if-slower compares implementations: name two or more with "
+                           "--impl, or one twice under two labels")) &&
         (chosen.out == NULL || check_out(chosen.out, chosen.impls, &error)) &&
         timed_set_open(&timed_impls, g_steal_pointer(&chosen.impls),
                        bench_plan_named_ops(&chosen.plan), chosen.timeout, &error);

@@ -1,15 +1,18 @@
 find_package(benchmark REQUIRED)
 
 # What is timed, which the supervisor and the workers both know.
-add_library(seam_workloads STATIC case_workload.c copy.c dataset.c sized_workload.c workload.c)
+add_library(seam_workloads STATIC
+  case_workload.c copy.c dataset.c lap.c sized_workload.c variation.c workload.c)
 target_link_libraries(seam_workloads PUBLIC seam_supervisor PRIVATE seam_warnings)
 
 add_library(seam_perf_worker STATIC
-  worker/evict.c worker/offer.c worker/serve.c worker/slab.c worker/stopwatch.c worker/timed_call.c)
+  worker/evict.c worker/memo_trial.c worker/offer.c worker/resident.c worker/serve.c worker/slab.c
+  worker/stopwatch.c worker/timed_call.c worker/timed_judge.c worker/wait_meter.c)
 target_link_libraries(seam_perf_worker PUBLIC seam_workloads PRIVATE seam_warnings)
 
 add_library(seam_perf STATIC
-  benchmark.c driver.cpp timed_impl.c batch.c plan.c roof.c run.c run_file.c table.c)
+  batch.c benchmark.c conclusion.c driver.cpp gate.c plan.c repetitions.c roof.c run.c run_file.c table.c
+  timed_impl.c)
 target_link_libraries(seam_perf PUBLIC seam_workloads PRIVATE benchmark::benchmark seam_warnings)
 
 seam_builtin_plugin(memcpy memcpy_plugin.c)

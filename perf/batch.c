@@ -11,6 +11,11 @@ static const double GATHERED_SHARE =
 /* In units of a call's tensors: a library's own temporaries, and a download or a judge's copies. */
 static const double PASSING_COPIES = 3;
 
+/* Repetitions are made again until there are this many times as many, or for as long again as half
+ * of what the batch took, or a few seconds if that is more. A gate is given longer to settle. */
+enum { MOST_ATTEMPTS = 5, MOST_GATE_ROUNDS = 200 };
+static const double REDO_SECONDS = 2, REDO_SHARE = 0.5, GATE_SECONDS = 20, GATE_SHARE = 3;
+
 void batch_init(batch *made, const timed_set *timed_impls) {
     *made = (batch){
         .benchmarks = g_ptr_array_new(),
@@ -33,13 +38,13 @@ void batch_clear(batch *group) {
 }
 
 load load_of_dataset(const sized_workload *work) {
-    const double bytes = (double)dataset_size(work);
-    return (load){.host = bytes, .passing = bytes + workload_wide_bytes(work)};
+    return (load){.host = (double)dataset_size(work),
+                  .passing = (double)dataset_version_size(work) + workload_wide_bytes(work)};
 }
 
 load load_of_benchmark(const benchmark *entry, const sized_workload *work) {
     const double tensors = (double)workload_footprint(work),
-                 all = tensors + entry->latest.scratch_bytes;
+                 all = tensors + entry->figures.scratch_bytes;
     const double passing = PASSING_COPIES * tensors + workload_wide_bytes(work);
     return entry->timed_impl->is_on_host ? (load){all, 0, passing} : (load){0, all, passing};
 }
@@ -69,31 +74,78 @@ void batch_add_benchmark(batch *to, benchmark *added, load needed) {
     to->held = load_sum(to->held, needed);
 }
 
-typedef struct member {
-    const batch *batch;
+typedef struct turn {
     benchmark *benchmark;
-} member;
+    guint32 workload_key, own_key;
+} turn;
 
-static void repeat(void *subject, driver_sample *sample) {
-    const member *timed = subject;
-    timed->batch->on_repetition(timed->batch->listener, timed->benchmark);
-    benchmark_repeat(timed->benchmark);
-    *sample = timed->benchmark->latest;
+static int compare_turns(const void *left, const void *right) {
+    const turn *a = left, *b = right;
+    if (a->workload_key != b->workload_key) return a->workload_key < b->workload_key ? -1 : 1;
+    return (a->own_key > b->own_key) - (a->own_key < b->own_key);
+}
+
+/* In random order, but with the implementations of one workload and size next to each other. */
+static void run_round(const batch *group, const GPtrArray *members, int round) {
+    g_autoptr(GArray) turns = g_array_new(false, false, sizeof(turn));
+    const guint64 salt = g_random_int();
+    for (guint i = 0; i < members->len; i++) {
+        benchmark *each = members->pdata[i];
+        const uint64_t key = random_at(text_digest(salt, each->workload->name), (uint64_t)each->n);
+        g_array_append_vals(turns, &(turn){each, (guint32)key, g_random_int()}, 1);
+    }
+    g_array_sort(turns, compare_turns);
+    for (guint i = 0; i < turns->len; i++) {
+        benchmark *next = g_array_index(turns, turn, i).benchmark;
+        group->on_repetition(group->listener, next, round >= next->repetitions);
+        benchmark_repeat(next, round);
+    }
+}
+
+static void add_once(GPtrArray *members, const benchmark *added) {
+    if (!g_ptr_array_find(members, added, NULL)) g_ptr_array_add(members, (void *)added);
+}
+
+static GPtrArray *unsettled_members(const batch *group, bool may_redo, bool may_gate) {
+    GPtrArray *members = g_ptr_array_new();
+    for (guint i = 0; i < group->benchmarks->len; i++) {
+        const benchmark *each = group->benchmarks->pdata[i];
+        if (may_redo && benchmark_needs_more(each)) add_once(members, each);
+        if (may_gate && benchmark_is_gated(each) &&
+            g_ptr_array_find(group->benchmarks, each->rival, NULL) &&
+            benchmark_against_rival(each).state == GATE_UNSETTLED) {
+            add_once(members, each);
+            add_once(members, each->rival);
+        }
+    }
+    return members;
+}
+
+static void run_rounds(const batch *group, int repetitions) {
+    g_autoptr(GTimer) timer = g_timer_new();
+    int round = 0;
+    while (round < repetitions) run_round(group, group->benchmarks, round++);
+    const double planned = g_timer_elapsed(timer, NULL);
+    for (; !interrupt_arrived(); round++) {
+        const double extra = g_timer_elapsed(timer, NULL) - planned;
+        const bool may_redo =
+            round < MOST_ATTEMPTS * repetitions && extra < fmax(REDO_SECONDS, REDO_SHARE * planned);
+        const bool may_gate = round < repetitions + MOST_GATE_ROUNDS &&
+                              extra < fmax(GATE_SECONDS, GATE_SHARE * planned);
+        g_autoptr(GPtrArray) members = unsettled_members(group, may_redo, may_gate);
+        if (members->len == 0) break;
+        run_round(group, members, round);
+    }
 }
 
 void batch_run(batch *group) {
-    const guint count = group->benchmarks->len;
-    g_autofree member *members = g_new(member, count);
-    g_autofree driver_entry *entries = g_new(driver_entry, count);
-    for (guint i = 0; i < count; i++) {
-        members[i] = (member){group, group->benchmarks->pdata[i]};
-        entries[i] = (driver_entry){members[i].benchmark->name, repeat, &members[i]};
+    GPtrArray *members = group->benchmarks;
+    if (members->len > 0) run_rounds(group, ((benchmark *)members->pdata[0])->repetitions);
+    for (guint i = 0; i < members->len; i++) {
+        group->on_repetition(group->listener, members->pdata[i], true);
+        benchmark_finish(members->pdata[i]);
     }
-    driver_run(entries, count);
-    for (guint i = 0; i < count; i++) {
-        if (benchmark_is_timed(members[i].benchmark)) driver_keep(i);
-    }
-    g_ptr_array_set_size(group->benchmarks, 0);
+    g_ptr_array_set_size(members, 0);
     g_ptr_array_set_size(group->datasets, 0);
     group->held = (load){0};
 }

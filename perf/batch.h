@@ -16,7 +16,7 @@ typedef struct batch {
     GPtrArray *datasets;
     load held, capacity;
 
-    void (*on_repetition)(void *listener, const benchmark *next);
+    void (*on_repetition)(void *listener, const benchmark *next, bool is_extra);
     void *listener;
 } batch;
 
@@ -35,7 +35,8 @@ bool batch_has_room(const batch *group, load more);
 void batch_add_dataset(batch *to, dataset *data, load needed);
 void batch_add_benchmark(batch *to, benchmark *added, load needed);
 
-/* Times the benchmarks, hands those that were right to the file, and empties the batch. */
+/* Times the benchmarks in rounds, goes on with those that have not settled, and empties the batch.
+ */
 void batch_run(batch *group);
 
 #endif

@@ -20,7 +20,7 @@ static const json_t *ask(benchmark *entry, json_t *question, int64_t load) {
 }
 
 static int64_t load_of(const sized_workload *work) {
-    return workload_case(work->workload) ? case_load(&work->test) : work->n;
+    return workload_is_case(work->workload) ? case_load(&work->test) : work->n;
 }
 
 dataset *dataset_make(const sized_workload *work, const timed_impl *reference, verdict *outcome) {
@@ -35,7 +35,8 @@ dataset *dataset_make(const sized_workload *work, const timed_impl *reference, v
                                  work->workload->name, "n", (json_int_t)work->n, "dataset", path);
     const json_t *reply = timed_impl_ask(reference, question, load_of(work), outcome);
     if (reply) {
-        made->bytes_moved = (uint64_t)member_number(reply, "bytes_moved");
+        made->traffic = (traffic){(uint64_t)member_number(reply, "bytes_moved"),
+                                  (uint64_t)member_number(reply, "least_bytes")};
         return made;
     }
     outcome->blames_reference |= status_is_failure(outcome->status);
@@ -55,22 +56,23 @@ benchmark *benchmark_new(const sized_workload *work, const timed_impl *by, int r
         .timed_impl = by,
         .repetitions = repetitions,
         .is_cold = is_cold,
-        .latest = {.items = (double)workload_items(work),
-                   .input_bytes = (double)workload_input_bytes(work),
-                   .flops = *work->test.request.op->declared.work
-                                ? request_work(&work->test.request)
-                                : 0},
-        .seconds = g_array_new(false, false, sizeof(double)),
+        .figures = {.items = (double)workload_items(work),
+                    .input_bytes = (double)workload_input_bytes(work),
+                    .flops = *work->test.request.op->declared.work
+                                 ? request_work(&work->test.request)
+                                 : 0},
+        .made = g_array_new(false, false, sizeof(repetition)),
     };
     const json_t *reply = ask(made, question_for(made, "bench_survey"), 0);
-    made->latest.label = made->label = text_one_line(json_member_text(reply, "label"));
-    made->latest.scratch_bytes = member_number(reply, "scratch");
+    made->figures.label = made->label = text_one_line(json_member_text(reply, "label"));
+    made->figures.scratch_bytes = member_number(reply, "scratch");
     return made;
 }
 
 void benchmark_free(benchmark *entry) {
     verdict_clear(&entry->outcome);
-    g_array_unref(entry->seconds);
+    g_array_unref(entry->made);
+    g_clear_pointer(&entry->seconds, g_array_unref);
     g_free(entry->dataset_path);
     g_free(entry->label);
     g_free(entry->name);
@@ -79,28 +81,61 @@ void benchmark_free(benchmark *entry) {
 
 void benchmark_use(benchmark *entry, const dataset *data) {
     entry->dataset_path = dataset_path(data);
-    entry->latest.bytes = (double)data->bytes_moved;
+    entry->figures.bytes = (double)data->traffic.bytes_moved;
+    entry->least_bytes = (double)data->traffic.least_bytes;
 }
 
 /* Each request says everything, so a worker that another benchmark crashed can carry on. */
-void benchmark_repeat(benchmark *entry) {
-    if (entry->outcome.status != STATUS_PASS || interrupt_arrived()) return;
+static const json_t *ask_to_repeat(benchmark *entry, bool is_ending) {
+    if (entry->outcome.status != STATUS_PASS || interrupt_arrived()) return NULL;
     json_t *question = question_for(entry, "bench_repeat");
-    json_object_update_new(question, json_pack("{ss sb sb}", "dataset", entry->dataset_path, "cold",
-                                               entry->is_cold, "last",
-                                               (int)entry->seconds->len + 1 == entry->repetitions));
+    json_object_update_new(question, json_pack("{ss sb sb sb}", "dataset", entry->dataset_path,
+                                               "cold", entry->is_cold, "yardstick",
+                                               entry->timed_impl->is_platform, "end", is_ending));
     const json_t *reply = ask(entry, question, entry->load);
+    entry->figures.upload_seconds = member_number(reply, "upload");
+    entry->figures.download_seconds = member_number(reply, "download");
+    return reply;
+}
+
+void benchmark_repeat(benchmark *entry, int round) {
+    const json_t *reply = ask_to_repeat(entry, false);
     if (reply == NULL) return;
-    entry->latest.seconds = member_number(reply, "seconds");
-    entry->latest.calls = member_number(reply, "calls");
-    entry->latest.upload_seconds = member_number(reply, "upload");
-    entry->latest.download_seconds = member_number(reply, "download");
-    g_array_append_val(entry->seconds, entry->latest.seconds);
+    const repetition made = {member_number(reply, "seconds"), member_number(reply, "calls"), round,
+                             json_is_true(json_object_get(reply, "disturbed"))};
+    g_array_append_val(entry->made, made);
+}
+
+bool benchmark_needs_more(const benchmark *entry) {
+    return entry->outcome.status == STATUS_PASS &&
+           repetitions_need_more(entry->made, entry->repetitions);
+}
+
+void benchmark_finish(benchmark *entry) {
+    if (ask_to_repeat(entry, true) == NULL) return;
+    g_autoptr(GArray) chosen = repetitions_choose(entry->made, entry->repetitions);
+    entry->seconds = g_array_new(false, false, sizeof(double));
+    for (guint i = 0; i < chosen->len; i++)
+        g_array_append_val(entry->seconds, g_array_index(chosen, repetition, i).seconds);
     samples_sort(entry->seconds);
 }
 
 bool benchmark_is_timed(const benchmark *entry) {
-    return entry->outcome.status == STATUS_PASS && (int)entry->seconds->len == entry->repetitions;
+    return entry->outcome.status == STATUS_PASS && entry->seconds != NULL;
+}
+
+bool benchmark_is_noisy(const benchmark *entry) {
+    return benchmark_is_timed(entry) && repetitions_are_noisy(entry->made, entry->repetitions);
+}
+
+bool benchmark_is_gated(const benchmark *entry) {
+    return entry->rival && entry->outcome.status == STATUS_PASS &&
+           entry->rival->outcome.status == STATUS_PASS;
+}
+
+gate_finding benchmark_against_rival(const benchmark *entry) {
+    return gate_judge(entry->rival->made, entry->made, entry->gate_factor,
+                      benchmark_is_timed(entry));
 }
 
 char *benchmark_failure(const benchmark *entry) {

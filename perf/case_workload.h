@@ -1,5 +1,5 @@
-/* A case id as a workload, which has one size. Its name is the id with a colon for each slash,
- * since slashes part the name of a benchmark. */
+/* A case id as a workload. It has one size, unless `@` stands for an extent. Its name is the id
+ * with a colon for each slash, since slashes part the name of a benchmark. */
 #ifndef SEAM_PERF_CASE_WORKLOAD_H
 #define SEAM_PERF_CASE_WORKLOAD_H
 
@@ -14,7 +14,13 @@ const workload *case_workload_named(const char *name);
 /* Those that this process has met. NULL past the last. */
 const workload *case_workload_at(int index);
 
+bool workload_is_case(const workload *work);
+
 /* NULL for a workload whose size is open. */
 const test_case *workload_case(const workload *work);
+
+/* These two are for a workload that is a case. `n` is what `@` stands for. */
+const operation *case_workload_operation(const workload *work);
+bool case_workload_at_size(const workload *work, int64_t n, test_case *made, GError **error);
 
 #endif

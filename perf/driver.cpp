@@ -3,7 +3,6 @@
 #include <benchmark/benchmark.h>
 
 #include <cstring>
-#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -13,9 +12,8 @@ namespace {
 using Reporter = benchmark::BenchmarkReporter;
 using Runs = std::vector<Reporter::Run>;
 
-// Holds back the runs of each benchmark, by its name.
 struct Collector : Reporter {
-    std::map<std::string, Runs> runs;
+    Runs runs;
 
     bool ReportContext(const Context & /*context*/) override { return true; }
 
@@ -25,54 +23,50 @@ struct Collector : Reporter {
             if (run.aggregate_name == "cv") continue;
             // The supervisor's own CPU time says nothing, and tools would compare it.
             run.cpu_accumulated_time = run.real_accumulated_time;
-            runs[run.run_name.function_name].push_back(run);
+            runs.push_back(run);
         }
     }
 };
 
-std::vector<Runs> latest, kept;
+std::vector<Runs> kept;
 
 // One iteration stands for a batch of calls. A count that followed the speed would be part of the
 // name, and then two files would have no name in common.
 template <class Body>
-void enrol(const char *name, Body body) {
+void keep(const char *name, Body body) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
     benchmark::RegisterBenchmark(name, body)->Iterations(1)->UseManualTime();
-}
-
-Collector run_enrolled() {
     Collector collector;
     benchmark::RunSpecifiedBenchmarks(&collector, "all");
     benchmark::ClearRegisteredBenchmarks();
-    return collector;
+    kept.push_back(collector.runs);
 }
 
-void repeat(benchmark::State &state, const driver_entry &entry) {
-    driver_sample sample{};
-    while (state.KeepRunning()) {
-        entry.repeat(entry.subject, &sample);
-        state.SetIterationTime(sample.seconds);
-    }
-    state.SetItemsProcessed(static_cast<int64_t>(sample.items));
-    state.SetBytesProcessed(static_cast<int64_t>(sample.bytes));
-    state.counters["upload_seconds"] = sample.upload_seconds;
-    state.counters["download_seconds"] = sample.download_seconds;
-    state.counters["input_bytes"] = sample.input_bytes;
-    state.counters["scratch_bytes"] = sample.scratch_bytes;
-    state.counters["calls"] = sample.calls;
-    if (sample.flops > 0 && sample.seconds > 0)
-        state.counters["flops_per_second"] = sample.flops / sample.seconds;
-    if (sample.label != nullptr) state.SetLabel(sample.label);
+void record(benchmark::State &state, const driver_entry &entry, size_t repetition) {
+    const driver_figures &figures = entry.figures;
+    const double seconds = entry.seconds[repetition];
+    while (state.KeepRunning()) state.SetIterationTime(seconds);
+    state.SetItemsProcessed(static_cast<int64_t>(figures.items));
+    state.SetBytesProcessed(static_cast<int64_t>(figures.bytes));
+    state.counters["upload_seconds"] = figures.upload_seconds;
+    state.counters["download_seconds"] = figures.download_seconds;
+    state.counters["input_bytes"] = figures.input_bytes;
+    state.counters["scratch_bytes"] = figures.scratch_bytes;
+    state.counters["calls"] = entry.calls[repetition];
+    state.counters["redone"] = entry.redone;
+    state.counters["noisy"] = entry.noisy;
+    if (figures.flops > 0) state.counters["flops_per_second"] = figures.flops / seconds;
+    if (figures.label != nullptr) state.SetLabel(figures.label);
 }
 
 } // namespace
 
 void driver_start(int repetitions) {
-    // The library keeps a pointer to the first. All but the next two undo BENCHMARK_* variables.
+    // The library keeps a pointer to the first. All but the next one undo BENCHMARK_* variables.
     static std::vector<std::string> flags;
     flags = {"seam",
              "--benchmark_repetitions=" + std::to_string(repetitions),
-             "--benchmark_enable_random_interleaving=true",
+             "--benchmark_enable_random_interleaving=false",
              "--benchmark_time_unit=ns",
              "--benchmark_min_warmup_time=0",
              "--benchmark_list_tests=false",
@@ -86,21 +80,13 @@ void driver_start(int repetitions) {
     benchmark::Initialize(&argc, argv.data());
 }
 
-void driver_run(const driver_entry *entries, size_t count) {
-    latest.clear();
-    if (count == 0) return;
-    for (size_t i = 0; i < count; i++) {
-        enrol(entries[i].name, [=](benchmark::State &state) { repeat(state, entries[i]); });
-    }
-    Collector collector = run_enrolled();
-    for (size_t i = 0; i < count; i++) latest.push_back(collector.runs[entries[i].name]);
+void driver_add(const driver_entry *entry) {
+    size_t next = 0;
+    keep(entry->name, [&](benchmark::State &state) { record(state, *entry, next++); });
 }
 
-void driver_keep(size_t entry) { kept.push_back(latest.at(entry)); }
-
 void driver_add_failure(const char *name, const char *message) {
-    enrol(name, [=](benchmark::State &state) { state.SkipWithError(message); });
-    kept.push_back(run_enrolled().runs[name]);
+    keep(name, [=](benchmark::State &state) { state.SkipWithError(message); });
 }
 
 void driver_add_context(const char *name, const char *value) {

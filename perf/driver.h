@@ -1,36 +1,31 @@
-/* Google Benchmark, as C sees it. It orders the repetitions, does the statistics and writes the
- * file. Its state is global, so there is one run in a process. */
+/* Google Benchmark, as C sees it. It does the statistics and writes the file. Its state is global,
+ * so there is one file in a process. */
 #ifndef SEAM_PERF_DRIVER_H
 #define SEAM_PERF_DRIVER_H
-
-#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* What one repetition found, per call. */
-typedef struct driver_sample {
-    double seconds;
+/* What holds for every repetition of a benchmark, per call. */
+typedef struct driver_figures {
     double upload_seconds, download_seconds;
     double items, bytes, input_bytes, scratch_bytes;
     double flops;      /* the declared work, or 0 */
-    double calls;      /* how many were timed together */
     const char *label; /* what was run; may be NULL */
-} driver_sample;
+} driver_figures;
 
 typedef struct driver_entry {
     const char *name;
-    void (*repeat)(void *subject, driver_sample *sample);
-    void *subject;
+    driver_figures figures;
+    const double *seconds, *calls; /* of each repetition: one call's time, and how many it timed */
+    double redone;                 /* the repetitions that were made besides */
+    double noisy;                  /* 1 or 0 */
 } driver_entry;
 
 void driver_start(int repetitions);
 
-/* Runs every repetition of these, shuffled together. Only those that are then kept get to the file,
- * since a late repetition can show that the earlier ones timed a wrong result. */
-void driver_run(const driver_entry *entries, size_t count);
-void driver_keep(size_t entry);
+void driver_add(const driver_entry *entry);
 
 /* Adds a benchmark that has an error in place of a time. */
 void driver_add_failure(const char *name, const char *message);

@@ -60,15 +60,30 @@ bool bench_plan_add_workloads(bench_plan *to, const char *name, GError **error) 
     return set_error(error, "unknown workload '%s': `seam bench --help` lists them", name);
 }
 
+static bool check_open_case(const bench_plan *plan, const workload *work, GError **error) {
+    if (plan->sizes->len == 0) return set_error(error, "give --size for the @ in %.200s", work->id);
+    for (guint i = 0; i < plan->sizes->len; i++) {
+        test_case sized;
+        if (!case_workload_at_size(work, g_array_index(plan->sizes, int64_t, i), &sized, error))
+            return false;
+    }
+    return true;
+}
+
 bool bench_plan_check(const bench_plan *plan, GError **error) {
     for (int i = 0; i < operation_count() && plan->workloads->len == 0; i++) {
         if (operation_at(i)->origin.path) return ask_for_case(operation_at(i), error);
     }
     bool has_open_size = plan->workloads->len == 0;
-    for (guint i = 0; i < plan->workloads->len; i++)
-        has_open_size |= workload_case(plan->workloads->pdata[i]) == NULL;
+    for (guint i = 0; i < plan->workloads->len; i++) {
+        const workload *each = plan->workloads->pdata[i];
+        if (workload_case(each)) continue;
+        if (workload_is_case(each) && !check_open_case(plan, each, error)) return false;
+        has_open_size = true;
+    }
     return has_open_size || (plan->sizes->len == 0 && !plan->is_full) ||
-           set_error(error, "a case id has its own size: leave out --size and --full");
+           set_error(error, "a case id has its own size: leave out --size and --full, or write "
+                            "@ for the extent that --size sets");
 }
 
 uint64_t bench_plan_named_ops(const bench_plan *plan) {
@@ -78,6 +93,10 @@ uint64_t bench_plan_named_ops(const bench_plan *plan) {
         if (index >= 0) named |= UINT64_C(1) << index;
     }
     return named;
+}
+
+bool bench_plan_asks_for(const bench_plan *plan, const workload *work) {
+    return work != workload_copy() || g_ptr_array_find(plan->workloads, work, NULL);
 }
 
 bool bench_plan_add_size(bench_plan *to, const char *text, GError **error) {

@@ -10,6 +10,7 @@ typedef struct bench_plan {
     bool is_full;
     bool is_cold;
     int repetitions;
+    double gate_factor; /* of --fail-if-slower, such as 1.1; or 0 */
 } bench_plan;
 
 bench_plan bench_plan_new(void);
@@ -26,6 +27,9 @@ bool bench_plan_check(const bench_plan *plan, GError **error);
 
 /* A bit for the operation of each workload that was named. */
 uint64_t bench_plan_named_ops(const bench_plan *plan);
+
+/* False for the copy, unless it was named: it is then timed only as a roof. */
+bool bench_plan_asks_for(const bench_plan *plan, const workload *work);
 
 /* Every size at which something is timed, rising. */
 GArray *bench_plan_sizes(const bench_plan *plan);

@@ -17,9 +17,22 @@ typedef struct bench {
     int waiting_repetitions; /* likewise */
 } bench;
 
-static void note_repetition(void *listener, const benchmark *next) {
+static double cost_of(const workload *work, int64_t n) {
+    test_case sized;
+    const bool is_case = workload_is_case(work) && case_workload_at_size(work, n, &sized, NULL);
+    return FIXED_COST + (double)(is_case ? case_size(&sized) : n);
+}
+
+/* A case's size number `index`, or 0 past its last. */
+static int64_t case_size_at(const workload *work, const GArray *sizes, guint index) {
+    if (workload_case(work)) return index == 0 ? case_size(workload_case(work)) : 0;
+    return index < sizes->len ? g_array_index(sizes, int64_t, index) : 0;
+}
+
+static void note_repetition(void *listener, const benchmark *next, bool is_extra) {
     bench *run = listener;
     if (run->progress) run->progress(run->done_cost / run->total_cost, next->name);
+    if (is_extra) return;
     const double step = run->waiting_cost / run->waiting_repetitions--;
     run->waiting_cost -= step;
     run->done_cost += step;
@@ -31,6 +44,21 @@ static bool was_considered(const bench *run, const workload *work, int64_t n) {
         if (each->workload == work && each->n == n) return true;
     }
     return false;
+}
+
+/* The gate leaves out the copies that are only there as a roof. */
+static void set_rivals(const bench *run, const GPtrArray *takers) {
+    const benchmark *first = takers->len > 0 ? takers->pdata[0] : NULL;
+    if (run->plan->gate_factor == 0 || first == NULL ||
+        first->timed_impl != run->timed_set->timed_impls->pdata[0] ||
+        !bench_plan_asks_for(run->plan, first->workload)) {
+        return;
+    }
+    for (guint i = 1; i < takers->len; i++) {
+        benchmark *other = takers->pdata[i];
+        other->rival = other->timed_impl->is_platform ? NULL : first;
+        other->gate_factor = run->plan->gate_factor;
+    }
 }
 
 /* The benchmarks of the implementations that take the workload and have the memory for it. */
@@ -49,6 +77,7 @@ static GPtrArray *survey(bench *run, const sized_workload *work) {
             verdict_set(&made->outcome, STATUS_SKIPPED, "too large for the memory that is free");
         }
     }
+    set_rivals(run, takers);
     return takers;
 }
 
@@ -89,7 +118,7 @@ static uint64_t enter(bench *run, const sized_workload *work, const GPtrArray *t
         run->waiting_repetitions += run->plan->repetitions;
     }
     batch_add_dataset(&run->batch, data, shared);
-    return data->bytes_moved;
+    return data->traffic.bytes_moved;
 }
 
 static bool has_contestant(const GPtrArray *benchmarks) {
@@ -110,7 +139,7 @@ static uint64_t add_workload(bench *run, const workload *work, int64_t n, bool n
 /* Adds a workload and the copy that is its roof. False if it is not timed. */
 static bool add_with_roof(bench *run, const workload *work, int64_t n) {
     const uint64_t bytes_moved = add_workload(run, work, n, true);
-    run->waiting_cost += FIXED_COST + (double)n;
+    run->waiting_cost += cost_of(work, n);
     if (bytes_moved > 0) add_workload(run, workload_copy(), roof_size_for(bytes_moved), false);
     return bytes_moved > 0;
 }
@@ -136,8 +165,10 @@ static double total_cost(const bench_plan *plan, const GArray *sizes) {
             if (bench_plan_includes(plan, workload_at(i), n)) cost += FIXED_COST + (double)n;
         }
     }
-    for (int i = 0; case_workload_at(i); i++)
-        cost += FIXED_COST + (double)case_size(workload_case(case_workload_at(i)));
+    for (int i = 0; case_workload_at(i); i++) {
+        for (guint s = 0; case_size_at(case_workload_at(i), sizes, s); s++)
+            cost += cost_of(case_workload_at(i), case_size_at(case_workload_at(i), sizes, s));
+    }
     return cost;
 }
 
@@ -154,12 +185,13 @@ GPtrArray *bench_run(const bench_plan *plan, const timed_set *timed_impls,
     batch_init(&whole.batch, timed_impls);
     whole.batch.on_repetition = note_repetition;
     whole.batch.listener = &whole;
-    driver_start(plan->repetitions);
     for (guint i = 0; i < sizes->len; i++) run_size(&whole, g_array_index(sizes, int64_t, i));
     for (int i = 0; case_workload_at(i); i++) {
-        add_with_roof(&whole, case_workload_at(i), case_size(workload_case(case_workload_at(i))));
+        for (guint s = 0; case_size_at(case_workload_at(i), sizes, s); s++)
+            add_with_roof(&whole, case_workload_at(i), case_size_at(case_workload_at(i), sizes, s));
     }
     batch_run(&whole.batch);
     batch_clear(&whole.batch);
+    roof_refuse_impossible(whole.benchmarks);
     return whole.benchmarks;
 }

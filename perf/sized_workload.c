@@ -25,12 +25,17 @@ test_case case_at_size(const char *id, int64_t row_length, int64_t n) {
 sized_workload workload_at_size(const workload *work, int64_t n) {
     const workload_family *family = &workload_operation(work)->benchmarks;
     sized_workload made = {.workload = work, .family = *family, .n = n};
-    if (work->id) {
-        const test_case *given = workload_case(work);
-        made.test = given ? *given : case_at_size(work->id, work->row_length, n);
+    if (workload_is_case(work)) {
+        case_workload_at_size(work, n, &made.test, NULL); /* the plan has tried it */
         made.staging = case_staging(&made.test);
-        /* A family's own judge and its other conventions hold only for its own cases. */
-        if (given) made.family = (workload_family){.control = family->control};
+        /* A family's other conventions hold only for its own cases, as an exact one's judge does.
+         */
+        made.family =
+            (workload_family){.control = family->control,
+                              .judge = made.test.request.op->hooks ? NULL : family->judge};
+    } else if (work->id) {
+        made.test = case_at_size(work->id, work->row_length, n);
+        made.staging = case_staging(&made.test);
     } else {
         made.test.request = request_of(workload_operation(work));
         request_complete_for(&made.test.request,
@@ -41,8 +46,8 @@ sized_workload workload_at_size(const workload *work, int64_t n) {
 }
 
 int64_t workload_items(const sized_workload *work) {
-    const bool is_exact = work->workload->id == NULL || workload_case(work->workload);
-    return is_exact ? work->n : desc_count(request_main(&work->test.request));
+    if (workload_is_case(work->workload)) return case_size(&work->test);
+    return work->workload->id ? desc_count(request_main(&work->test.request)) : work->n;
 }
 
 uint64_t workload_input_bytes(const sized_workload *work) {

@@ -27,17 +27,18 @@ static void fill_times(char **cells, const benchmark *entry, const GPtrArray *be
                  roof = roof_over(entry, benchmarks);
     const double spread =
         (samples_quantile(entry->seconds, 0.75) - samples_quantile(entry->seconds, 0.25)) / 2;
-    const double transfers = entry->latest.upload_seconds + entry->latest.download_seconds;
+    const double transfers = entry->figures.upload_seconds + entry->figures.download_seconds;
     *cells++ = duration(median);
-    *cells++ = scaled(entry->latest.items / median, WORDS(" ", "k", "M", "G", "T"));
+    *cells++ = scaled(entry->figures.items / median, WORDS(" ", "k", "M", "G", "T"));
     *cells++ = g_strdup_printf("%.2f", benchmark_rate(entry) / 1e9);
     *cells++ = roof > 0 ? g_strdup_printf("%.2f", benchmark_rate(entry) / roof) : g_strdup("-");
-    *cells++ = entry->repetitions >= LEAST_FOR_SPREAD
+    *cells++ = benchmark_is_noisy(entry) ? g_strdup("noisy")
+               : entry->repetitions >= LEAST_FOR_SPREAD
                    ? g_strdup_printf("%.1f%%", 100 * spread / median)
                    : g_strdup("-");
     *cells++ = transfers > 0 ? duration(transfers) : g_strdup("-");
-    if (entry->latest.flops > 0)
-        *cells = scaled(entry->latest.flops / median, WORDS(" ", "k", "M", "G", "T", "P"));
+    if (entry->figures.flops > 0)
+        *cells = scaled(entry->figures.flops / median, WORDS(" ", "k", "M", "G", "T", "P"));
 }
 
 /* A failure has one cell in place of all the figures. */
@@ -48,7 +49,7 @@ static char **row_of_benchmark(const benchmark *entry, const benchmark *above,
     GString *size = g_string_new(NULL);
     if (is_new_workload || above->n != entry->n) size_append(size, entry->n);
     char **cells = g_new0(char *, COLUMNS + 1);
-    cells[0] = g_strdup(!is_new_workload ? "" : workload_case(work) ? work->id : work->name);
+    cells[0] = g_strdup(!is_new_workload ? "" : workload_is_case(work) ? work->id : work->name);
     cells[1] = g_string_free(size, false);
     cells[2] = g_strdup(entry->timed_impl->label);
     cells[NAME_COLUMNS] = benchmark_failure(entry);
@@ -155,7 +156,7 @@ void table_append_summary(GString *text, const timed_set *timed_impls,
     for (guint i = 0; i < benchmarks->len && !interrupt_arrived(); i++) {
         const benchmark *each = benchmarks->pdata[i];
         const bool is_declined_case =
-            each->outcome.status == STATUS_UNSUPPORTED && workload_case(each->workload);
+            each->outcome.status == STATUS_UNSUPPORTED && workload_is_case(each->workload);
         if (each->outcome.status != STATUS_SKIPPED && !is_declined_case) continue;
         g_autofree char *reason = text_one_line(each->outcome.message);
         g_string_append_printf(text, "%s %s: %s\n", is_declined_case ? "Unsupported" : "Skipped",

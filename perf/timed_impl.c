@@ -33,6 +33,39 @@ const json_t *timed_impl_ask(const timed_impl *timed, json_t *question, int64_t 
     return outcome->status == STATUS_PASS ? timed->worker->reply : NULL;
 }
 
+static bool check_label(const GPtrArray *impls, const char *label, GError **error) {
+    if (g_regex_match_simple("^memcpy(-threads)?$|-driver$", label, 0, 0))
+        return set_error(error, "the label '%s' is kept for the platform's own copies", label);
+    for (guint i = 0; i < impls->len; i++) {
+        if (g_strcmp0(((impl *)impls->pdata[i])->given_label, label) == 0)
+            return set_error(error, "two implementations have the label '%s'", label);
+    }
+    return true;
+}
+
+/* Options have an = too, and so may the name of a file. */
+static bool has_label(const char *text) {
+    g_autofree char *source = g_strndup(text, strcspn(text, ":"));
+    const size_t length = strcspn(source, "=/");
+    return source[length] == '=' && !g_file_test(source, G_FILE_TEST_EXISTS) &&
+           !g_file_test(text, G_FILE_TEST_EXISTS);
+}
+
+bool impl_list_add_labelled(GPtrArray *impls, const char *text, GError **error) {
+    if (!has_label(text)) return impl_list_add(impls, text, error);
+    g_autofree char *label = g_strndup(text, strcspn(text, "="));
+    if (!g_utf8_validate(label, -1, NULL) ||
+        !g_regex_match_simple("^\\w[\\w.+-]{0,63}\\z", label, 0, 0)) {
+        return set_error(error, "in --impl LABEL=IMPL the label is one word, not '%.80s'", label);
+    }
+    impl *added =
+        check_label(impls, label, error) ? impl_parse(text + strlen(label) + 1, error) : NULL;
+    if (added == NULL) return false;
+    added->given_label = g_steal_pointer(&label);
+    g_ptr_array_add(impls, added);
+    return true;
+}
+
 static void timed_impl_free(timed_impl *timed) {
     g_free(timed->label);
     g_free(timed->roof);

@@ -20,6 +20,9 @@ typedef struct timed_set {
     GPtrArray *timed_impls;
 } timed_set;
 
+/* As impl_list_add, for IMPL or LABEL=IMPL. */
+bool impl_list_add_labelled(GPtrArray *impls, const char *text, GError **error);
+
 /* Takes `impls`, as impl_set_open does. A simulator is an error if it was named, and otherwise gets
  * an `absence`. The set must not move afterwards, and must be cleared even after a failure. */
 bool timed_set_open(timed_set *made, GPtrArray *impls, uint64_t named_ops, double timeout,

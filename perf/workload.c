@@ -21,7 +21,7 @@ const workload *workload_named(const char *name) {
 }
 
 const operation *workload_operation(const workload *work) {
-    if (workload_case(work)) return workload_case(work)->request.op;
+    if (workload_is_case(work)) return case_workload_operation(work);
     for (int i = 0; i <= operation_count(); i++) {
         for (const workload *each = timed_operation(i)->benchmarks.workloads; each && each->name;
              each++) {

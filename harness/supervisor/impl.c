@@ -31,6 +31,7 @@ void impl_free(impl *tested) {
     g_free(tested->source);
     g_free(tested->options);
     g_free(tested->path);
+    g_free(tested->given_label);
     g_free(tested->label);
     g_free(tested->absence);
     g_free(tested->edited);
@@ -111,7 +112,8 @@ GPtrArray *impl_list_new(void) { return g_ptr_array_new_with_free_func((GDestroy
 
 bool impl_list_add(GPtrArray *impls, const char *spec, GError **error) {
     for (guint i = 0; i < impls->len; i++) {
-        if (strcmp(((impl *)impls->pdata[i])->spec, spec) == 0) return true;
+        const impl *each = impls->pdata[i];
+        if (strcmp(each->spec, spec) == 0 && each->given_label == NULL) return true;
     }
     impl *added = impl_parse(spec, error);
     if (added) g_ptr_array_add(impls, added);
@@ -132,8 +134,9 @@ static const char *own_name(const impl *tested) {
 }
 
 static bool is_label_taken(const GPtrArray *impls, guint before, const char *label) {
-    for (guint i = 0; i < before; i++) {
-        if (strcmp(((impl *)impls->pdata[i])->label, label) == 0) return true;
+    for (guint i = 0; i < impls->len; i++) {
+        const impl *each = impls->pdata[i];
+        if (g_strcmp0(i < before ? each->label : each->given_label, label) == 0) return true;
     }
     return false;
 }
@@ -141,6 +144,11 @@ static bool is_label_taken(const GPtrArray *impls, guint before, const char *lab
 void impl_list_label(GPtrArray *impls) {
     for (guint i = 0; i < impls->len; i++) {
         impl *each = impls->pdata[i];
+        if (each->given_label) {
+            g_free(each->label);
+            each->label = g_strdup(each->given_label);
+            continue;
+        }
         int namesakes = 0;
         for (guint j = 0; j < impls->len; j++) {
             namesakes += strcmp(own_name(impls->pdata[j]), own_name(each)) == 0;

@@ -23,6 +23,8 @@ typedef struct impl {
     bool is_python;
     bool is_named; /* by the user, who is then owed an error if it cannot run */
 
+    char *given_label; /* by the user, or NULL */
+
     json_t *facts; /* from device_facts(), once it has been opened */
     char *label;   /* its name in results: unique in a run, and free of slashes */
     char *absence; /* why it has no device here */

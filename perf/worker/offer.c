@@ -1,7 +1,26 @@
 #include "perf/worker/offer.h"
 
+size_t offer_input_skip(const offer *offered, int input) {
+    return (size_t)offered->work.staging.inputs[input].offset *
+           seam_type_size(offered->request.inputs[input].type);
+}
+
+static void add_offsets(offer *offered) {
+    bound_call *bound = &offered->bound;
+    for (int i = 0; i < bound->call.input_count; i++)
+        bound->inputs[i].byte_offset += offer_input_skip(offered, i);
+    output_spec specs[MAX_OUTPUTS];
+    for (int i = request_outputs(&offered->request, specs) - 1; i >= 0; i--) {
+        bound->outputs[i].byte_offset =
+            specs[i].is_in_place
+                ? offer_input_skip(offered, specs[i].over_input)
+                : (size_t)offered->work.staging.out_offsets[i] * seam_type_size(specs[i].desc.type);
+    }
+}
+
 static bool is_taken(offer *offered, const launcher *by, verdict *outcome) {
     staging_bind(&offered->work.staging, &offered->request, &by->device, &offered->bound);
+    add_offsets(offered);
     return device_supports(&by->device, &offered->bound.call, outcome);
 }
 
@@ -34,7 +53,7 @@ static bool find_config(offer *offered, const launcher *to, verdict *outcome) {
 
 /* A user's case may be one that `where` rules out, or that needs a trait. */
 static bool can_be_judged(const sized_workload *work, const launcher *to, verdict *outcome) {
-    if (workload_case(work->workload) == NULL) return true;
+    if (!workload_is_case(work->workload)) return true;
     experiment staged;
     experiment_stage(&work->test, &staged);
     return experiment_is_supported(&staged, to, outcome);

@@ -17,6 +17,9 @@ typedef struct offer {
 bool offer_make(offer *made, const sized_workload *work, const launcher *to, bool is_driver,
                 verdict *outcome);
 
+/* The bytes by which an input lies past an aligned address. */
+size_t offer_input_skip(const offer *offered, int input);
+
 /* The case's id, and the parameters that were changed. */
 char *offer_describe(const offer *offered);
 

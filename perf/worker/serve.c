@@ -4,7 +4,7 @@
 #include "perf/worker/evict.h"
 #include "perf/worker/timed_call.h"
 
-static GSList *timed_calls; /* those between their first repetition and their last */
+static GSList *timed_calls; /* those that have begun, and not yet ended */
 
 static bool member_flag(const json_t *question, const char *name) {
     return json_is_true(json_object_get(question, name));
@@ -30,10 +30,12 @@ json_t *serve_bench_survey(launcher *on, const json_t *question) {
 json_t *serve_bench_dataset(G_GNUC_UNUSED launcher *on, const json_t *question) {
     const sized_workload work = workload_asked(question);
     g_auto(verdict) outcome = {0};
-    uint64_t bytes_moved = 0;
-    dataset_fill(&work, json_member_text(question, "dataset"), &bytes_moved, &outcome);
+    traffic measured = {0};
+    dataset_fill(&work, json_member_text(question, "dataset"), &measured, &outcome);
     json_t *reply = verdict_to_json(&outcome);
-    json_object_set_new(reply, "bytes_moved", json_integer((json_int_t)bytes_moved));
+    json_object_update_new(reply,
+                           json_pack("{sI sI}", "bytes_moved", (json_int_t)measured.bytes_moved,
+                                     "least_bytes", (json_int_t)measured.least_bytes));
     return reply;
 }
 
@@ -54,28 +56,38 @@ static void end_timed_call(timed_call *ended) {
     timed_call_free(ended);
 }
 
+static bool begin_timed_call(timed_call *begun, const sized_workload *work, const json_t *question,
+                             verdict *outcome) {
+    timed_calls = g_slist_prepend(timed_calls, begun);
+    begun->is_yardstick = member_flag(question, "yardstick");
+    begun->stopwatch.is_driver = member_flag(question, "driver");
+    begun->stopwatch.is_cold = member_flag(question, "cold");
+    return offer_make(&begun->offer, work, begun->launcher, begun->stopwatch.is_driver, outcome) &&
+           timed_call_prepare(begun, json_member_text(question, "dataset"), outcome);
+}
+
 json_t *serve_bench_repeat(launcher *on, const json_t *question) {
     const sized_workload work = workload_asked(question);
-    const bool is_driver = member_flag(question, "driver"), is_last = member_flag(question, "last");
+    const bool is_ending = member_flag(question, "end");
     g_auto(verdict) outcome = {0};
-    timed_call *current = find_timed_call(&work, is_driver);
-    bool is_right = true;
-    if (current == NULL) {
+    timed_call *current = find_timed_call(&work, member_flag(question, "driver"));
+    const bool is_new = current == NULL;
+    if (is_new) {
         current = g_new0(timed_call, 1);
         current->launcher = on;
-        timed_calls = g_slist_prepend(timed_calls, current);
-        is_right = offer_make(&current->offer, &work, on, is_driver, &outcome) &&
-                   timed_call_prepare(current, json_member_text(question, "dataset"), is_driver,
-                                      member_flag(question, "cold"), &outcome);
     }
-    lap timed = {0};
-    is_right = is_right && timed_call_repeat(current, is_last, &timed, &outcome);
+    reading timed = {0};
+    const bool is_right =
+        (!is_new || begin_timed_call(current, &work, question, &outcome)) &&
+        ((is_ending && !is_new) || timed_call_repeat(current, &timed, &outcome)) &&
+        (!is_ending || timed_call_finish(current, &outcome));
     json_t *reply = verdict_to_json(&outcome);
     json_object_update_new(reply,
-                           json_pack("{sf sI sf sf}", "seconds", timed.seconds, "calls",
-                                     (json_int_t)timed.calls, "upload", current->upload_seconds,
-                                     "download", current->download_seconds));
+                           json_pack("{sf sI sb sf sf}", "seconds", timed.seconds, "calls",
+                                     (json_int_t)timed.calls, "disturbed", timed.is_disturbed,
+                                     "upload", current->tensors.upload_seconds, "download",
+                                     current->tensors.download_seconds));
     /* A spoilt worker is about to be ended, and its device may not answer. */
-    if ((is_last || !is_right) && !outcome.spoils_worker) end_timed_call(current);
+    if ((is_ending || !is_right) && !outcome.spoils_worker) end_timed_call(current);
     return reply;
 }

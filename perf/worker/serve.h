@@ -8,7 +8,8 @@
 /* Whether the plug-in takes the workload, and with how much scratch memory. */
 json_t *serve_bench_survey(launcher *on, const json_t *question);
 
-/* Times one repetition. The first sets the benchmark up; the last, or a failure, ends it. */
+/* Times one repetition, and sets the benchmark up if it is the first. With "end" it makes the last
+ * checks instead, and frees the benchmark, as a failure does too. */
 json_t *serve_bench_repeat(launcher *on, const json_t *question);
 
 /* Makes a workload's inputs and answer. Only the reference's worker is asked. */

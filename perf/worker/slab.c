@@ -29,7 +29,7 @@ static bool map_pages(slab *made, size_t size, verdict *outcome) {
     }
     /* Which small pages a process happens to get changes its speed from one run to the next. */
     madvise(pages + FENCE, usable, MADV_HUGEPAGE);
-    *made = (slab){pages + FENCE + offset, size, pages, mapped};
+    *made = (slab){.data = pages + FENCE + offset, .size = size, .pages = pages, .mapped = mapped};
     return true;
 }
 
@@ -38,6 +38,15 @@ bool slab_allocate(slab *made, const device *on, size_t size, verdict *outcome) 
     *made = (slab){.size = size};
     return device_allocate(on, MAX(size, 1), &made->data, outcome);
 }
+
+bool slab_allocate_past(slab *made, const device *on, size_t skip, size_t size, verdict *outcome) {
+    if (!slab_allocate(made, on, skip + size, outcome)) return false;
+    made->skip = skip;
+    made->size = size;
+    return true;
+}
+
+static char *first_byte(const slab *on_host) { return (char *)on_host->data + on_host->skip; }
 
 void slab_clear(slab *memory, const device *on) {
     if (memory->pages) {
@@ -51,36 +60,38 @@ void slab_clear(slab *memory, const device *on) {
 bool slab_write(const slab *to, const device *on, const void *bytes, double *seconds,
                 verdict *outcome) {
     if (to->pages) {
-        memcpy(to->data, bytes, to->size);
+        memcpy(first_byte(to), bytes, to->size);
         return true;
     }
     const double start = host_seconds();
-    const bool is_written = device_upload(on, to->data, 0, bytes, to->size, outcome);
+    const bool is_written = device_upload(on, to->data, to->skip, bytes, to->size, outcome);
     *seconds += host_seconds() - start;
     return is_written;
 }
 
 char *slab_read(const slab *from, const device *on, slab *landing, double *seconds,
                 verdict *outcome) {
-    if (from->pages) return from->data;
+    if (from->pages) return first_byte(from);
     if (!map_pages(landing, from->size, outcome)) return NULL;
     guard_fill(landing->data, landing->size, GUARD_GARBAGE, 0); /* page faults are no transfer */
     const double start = host_seconds();
-    const bool is_read = device_download(on, landing->data, from->data, 0, from->size, outcome);
+    const bool is_read =
+        device_download(on, landing->data, from->data, from->skip, from->size, outcome);
     *seconds += host_seconds() - start;
     return is_read ? landing->data : NULL;
 }
 
 bool slab_spoil(const slab *memory, const device *on, verdict *outcome) {
     if (memory->pages) {
-        guard_fill(memory->data, memory->size, GUARD_GARBAGE, 0);
+        guard_fill(first_byte(memory), memory->size, GUARD_GARBAGE, 0);
         return true;
     }
     g_autofree char *garbage = g_malloc(MIN(memory->size, GARBAGE_SIZE));
     guard_fill(garbage, MIN(memory->size, GARBAGE_SIZE), GUARD_GARBAGE, 0);
     for (size_t done = 0; done < memory->size; done += GARBAGE_SIZE) {
         const size_t size = MIN(memory->size - done, GARBAGE_SIZE);
-        if (!device_upload(on, memory->data, done, garbage, size, outcome)) return false;
+        if (!device_upload(on, memory->data, memory->skip + done, garbage, size, outcome))
+            return false;
     }
     return true;
 }

@@ -8,12 +8,14 @@
 typedef struct slab {
     void *data; /* for the DLTensor */
     size_t size;
+    size_t skip; /* unused bytes in front, which `size` leaves out */
     char *pages; /* the host's mapping, or NULL if `data` is the plug-in's */
     size_t mapped;
 } slab;
 
 /* With `on` NULL the slab is on the host, whatever the plug-in has. */
 bool slab_allocate(slab *made, const device *on, size_t size, verdict *outcome);
+bool slab_allocate_past(slab *made, const device *on, size_t skip, size_t size, verdict *outcome);
 void slab_clear(slab *memory, const device *on);
 
 /* Each of these adds the time of a transfer to `seconds`. On the host there is none. */

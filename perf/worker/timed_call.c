@@ -1,132 +1,61 @@
 #include "perf/worker/timed_call.h"
 
-#include "perf/dataset.h"
+#include "perf/worker/memo_trial.h"
 
-enum { SMALL_RESULT_BYTES = 1 << 20, MOST_CONTROL_SIZE = 1 << 18 };
+enum { SMALL_INPUT_BYTES = 1 << 20, MOST_CONTROL_SIZE = 1 << 18 };
 
-static const device *device_of(const timed_call *timing) { return &timing->launcher->device; }
-
-static size_t result_bytes(const timed_call *timing) {
-    size_t bytes = 0;
-    for (int i = 0; i < MAX_OUTPUTS; i++) bytes += timing->outputs[i].size;
-    return bytes;
+static const tensor *inputs_of(const timed_call *timing, int version) {
+    return timing->data.versions[version].inputs;
 }
 
-/* An input's bytes as the plug-in gets them. Those with gaps are laid out in `spare`. */
-static const char *input_image(const timed_call *timing, int index, slab *spare, verdict *outcome) {
-    const tensor *elements = &timing->mapped.inputs[index];
-    if (seam_is_dense(&timing->offer.bound.inputs[index])) return elements->data;
-    const size_t size = timing->inputs[index].size;
-    if (!slab_allocate(spare, NULL, size, outcome)) return NULL;
-    const buffer target = {.offsets = {.end = size, .size = size}, .sent = spare->data};
-    guard_embed(&target, elements, &timing->mapped.staging.inputs[index], GUARD_GARBAGE, 0);
-    return spare->data;
+static bool outputs_are_right(timed_call *timing, int version, verdict *outcome) {
+    g_auto(fetched_outputs) seen = {0};
+    return resident_fetch_outputs(&timing->tensors, &seen, outcome) &&
+           timed_judge_accepts(&timing->judge, version, &seen.result, outcome);
 }
 
-static bool place_input(timed_call *timing, int index, verdict *outcome) {
-    const device *on = device_of(timing);
-    slab *input = &timing->inputs[index], spare = {0};
-    const size_t span = placement_span(&timing->mapped.inputs[index].desc,
-                                       &timing->mapped.staging.inputs[index], &(size_t){0});
-    if (!slab_allocate(input, on, span, outcome)) return false;
-    timing->offer.bound.inputs[index].data = input->data;
-    const char *image = input_image(timing, index, &spare, outcome);
-    /* The first upload also pays for mapping the pages at both ends. */
-    const bool is_placed =
-        image && slab_write(input, on, image, &(double){0}, outcome) &&
-        (!device_has_memory(on) || slab_write(input, on, image, &timing->upload_seconds, outcome));
-    slab_clear(&spare, NULL);
-    return is_placed;
+static bool timed_outputs_are_right(timed_call *timing, verdict *outcome) {
+    return outputs_are_right(timing, 0, outcome) || verdict_prefix(outcome, "after a timed call: ");
 }
 
-static bool spoil_outputs(const timed_call *timing, verdict *outcome) {
-    for (int i = 0; i < timing->offer.bound.call.output_count; i++) {
-        if (!slab_spoil(&timing->outputs[i], device_of(timing), outcome)) return false;
+/* A plug-in that had sorted its input would have been timed on easier work. */
+static bool inputs_are_intact(const timed_call *timing, verdict *outcome) {
+    return resident_inputs_are_intact(&timing->tensors, inputs_of(timing, 0), outcome);
+}
+
+static bool name_variation(const timed_call *timing, int version, verdict *outcome) {
+    const sized_workload *work = &timing->offer.work;
+    test_case varied;
+    const bool has_id =
+        work->workload->id && case_vary(&work->test, timing->data.kinds[version], &varied);
+    g_autofree char *id = has_id ? case_id(&varied) : NULL;
+    g_autofree char *prefix = g_strdup_printf(
+        "after its inputs changed in place%s%s: ", id ? ", to those of " : "", id ? id : "");
+    return verdict_prefix(outcome, prefix);
+}
+
+/* The outputs keep the last answer, since that may be where a plug-in remembers it. */
+static bool answers_follow_inputs(timed_call *timing, verdict *outcome) {
+    for (int version = 1; version < timing->data.count; version++) {
+        if (!resident_write_inputs(&timing->tensors, inputs_of(timing, version), outcome) ||
+            !stopwatch_call_once(&timing->stopwatch, &(lap){0}, outcome) ||
+            !outputs_are_right(timing, version, outcome)) {
+            return name_variation(timing, version, outcome);
+        }
     }
     return true;
 }
 
-static bool place_tensors(timed_call *timing, verdict *outcome) {
-    const device *on = device_of(timing);
-    bound_call *bound = &timing->offer.bound;
-    for (int i = 0; i < bound->call.input_count; i++) {
-        if (!place_input(timing, i, outcome)) return false;
-    }
-    output_spec specs[MAX_OUTPUTS];
-    for (int i = request_outputs(&timing->offer.request, specs) - 1; i >= 0; i--) {
-        if (!slab_allocate(&timing->outputs[i], on, desc_bytes(&specs[i].desc), outcome))
-            return false;
-        bound->outputs[i].data = timing->outputs[i].data;
-    }
-    if (!slab_allocate(&timing->scratch, on, timing->offer.scratch_size, outcome)) return false;
-    bound->call.scratch.data = timing->scratch.data;
-    bound->call.scratch.shape[0] = (int64_t)timing->scratch.size;
-    return slab_spoil(&timing->scratch, on, outcome) && spoil_outputs(timing, outcome);
-}
-
-/* A plug-in that had sorted its input would have been timed on easier work. */
-static bool input_is_intact(const timed_call *timing, int index, verdict *outcome) {
-    slab spare = {0}, landing = {0};
-    const char *sent = input_image(timing, index, &spare, outcome);
-    const char *seen =
-        sent ? slab_read(&timing->inputs[index], device_of(timing), &landing, &(double){0}, outcome)
-             : NULL;
-    const bool is_intact =
-        seen && (memcmp(sent, seen, timing->inputs[index].size) == 0 ||
-                 verdict_set(outcome, STATUS_FAIL, "wrote to the read-only input %s",
-                             operation_input(timing->offer.request.op, index)->name));
-    slab_clear(&spare, NULL);
-    slab_clear(&landing, NULL);
-    return is_intact;
-}
-
-static GBytes *join_if_small(const timed_call *timing, const launched *result) {
-    if (result_bytes(timing) > SMALL_RESULT_BYTES) return NULL;
-    GByteArray *joined = g_byte_array_new();
-    for (int i = 0; i < timing->offer.bound.call.output_count; i++) {
-        g_byte_array_append(joined, (guint8 *)result->outputs[i].data,
-                            (guint)timing->outputs[i].size);
-    }
-    return g_byte_array_free_to_bytes(joined);
-}
-
-/* A small result can be slow to judge, since the judge may go through the whole input. */
-static bool judge(timed_call *timing, const launched *result, verdict *outcome) {
-    g_autoptr(GBytes) seen = join_if_small(timing, result);
-    if (seen && timing->accepted && g_bytes_equal(seen, timing->accepted)) return true;
-    const workload_family *family = &timing->offer.work.family;
-    const experiment *answer = timing->offer.is_changed ? &timing->changed : &timing->mapped;
-    const bool is_right = family->judge && !timing->offer.is_changed
-                              ? family->judge(answer, result->outputs, outcome)
-                              : experiment_judge(answer, timing->launcher, result, outcome);
-    launcher_release(timing->launcher);
-    g_bytes_unref(timing->accepted);
-    timing->accepted = is_right ? g_steal_pointer(&seen) : NULL;
-    return is_right;
-}
-
-static bool outputs_are_right(timed_call *timing, verdict *outcome) {
-    output_spec specs[MAX_OUTPUTS];
-    slab landings[MAX_OUTPUTS] = {0};
-    launched result = {0};
-    bool is_right = true;
-    timing->download_seconds = 0;
-    for (int i = request_outputs(&timing->offer.request, specs) - 1; i >= 0 && is_right; i--) {
-        char *seen = slab_read(&timing->outputs[i], device_of(timing), &landings[i],
-                               &timing->download_seconds, outcome);
-        result.outputs[i] = (tensor){specs[i].desc, seen};
-        is_right = seen != NULL;
-    }
-    is_right = is_right && judge(timing, &result, outcome);
-    for (int i = 0; i < MAX_OUTPUTS; i++) slab_clear(&landings[i], NULL);
-    return is_right;
+static bool restore_inputs(void *owner, verdict *outcome) {
+    const timed_call *timing = owner;
+    return resident_write_inputs(&timing->tensors, inputs_of(timing, 0), outcome);
 }
 
 static bool passes_control(const timed_call *timing, verdict *outcome) {
     const sized_workload *work = &timing->offer.work;
     if (work->family.control == NULL) return true;
     const test_case control =
-        case_at_size(work->family.control, ONE_LINE, MIN(work->n, MOST_CONTROL_SIZE));
+        case_at_size(work->family.control, ONE_LINE, MIN(workload_items(work), MOST_CONTROL_SIZE));
     g_auto(experiment) made = {0};
     if (!experiment_generate(&control, &made) || !experiment_expect(&made, outcome)) {
         return verdict_set(outcome, STATUS_SKIPPED, "no host memory for its control case");
@@ -139,45 +68,62 @@ static bool passes_control(const timed_call *timing, verdict *outcome) {
     return outcome->status == STATUS_PASS || verdict_prefix(outcome, prefix);
 }
 
-static bool expect_own_config(timed_call *timing, verdict *outcome) {
-    if (!timing->offer.is_changed) return true;
-    timing->changed =
-        (experiment){.request = timing->offer.request, .staging = timing->mapped.staging};
-    memcpy(timing->changed.inputs, timing->mapped.inputs, sizeof timing->changed.inputs);
-    return experiment_expect(&timing->changed, outcome);
-}
-
-bool timed_call_prepare(timed_call *timing, const char *dataset_path, bool is_driver, bool is_cold,
-                        verdict *outcome) {
-    timing->stopwatch =
-        (stopwatch){device_of(timing), &timing->offer.bound.call, is_driver, is_cold, 0};
-    return passes_control(timing, outcome) &&
-           dataset_map(&timing->offer.work, dataset_path, &timing->mapped, outcome) &&
-           expect_own_config(timing, outcome) && place_tensors(timing, outcome) &&
-           stopwatch_warm_up(&timing->stopwatch, outcome) && outputs_are_right(timing, outcome) &&
-           spoil_outputs(timing, outcome);
-}
-
-bool timed_call_repeat(timed_call *timing, bool is_last, lap *result, verdict *outcome) {
-    if (!stopwatch_repeat(&timing->stopwatch, result, outcome)) return false;
-    if (!is_last && result_bytes(timing) > SMALL_RESULT_BYTES) return true;
-    if (!outputs_are_right(timing, outcome)) return verdict_prefix(outcome, "after a timed call: ");
-    if (!is_last) return spoil_outputs(timing, outcome);
-    for (int i = 0; i < timing->offer.request.input_count; i++) {
-        if (!input_is_intact(timing, i, outcome)) return false;
+static bool is_in_place(const request *call) {
+    for (int i = 0; i < call->input_count; i++) {
+        if (request_overwrites(call, i)) return true;
     }
-    return true;
+    return false;
+}
+
+bool timed_call_prepare(timed_call *timing, const char *dataset_path, verdict *outcome) {
+    offer *offered = &timing->offer;
+    stopwatch *watch = &timing->stopwatch;
+    watch->device = &timing->launcher->device;
+    watch->call = &offered->bound.call;
+    watch->restore = is_in_place(&offered->request) ? restore_inputs : NULL;
+    watch->owner = timing;
+    timing->judge =
+        (timed_judge){.launcher = timing->launcher, .offer = offered, .data = &timing->data};
+    return passes_control(timing, outcome) &&
+           dataset_map(&offered->work, dataset_path, &timing->data, outcome) &&
+           resident_place(&timing->tensors, watch->device, offered, inputs_of(timing, 0),
+                          outcome) &&
+           stopwatch_warm_up(watch, outcome) && outputs_are_right(timing, 0, outcome) &&
+           resident_spoil_outputs(&timing->tensors, outcome);
+}
+
+static bool changes_after_each_repetition(const timed_call *timing) {
+    return !timing->is_yardstick && offer_has_small_result(&timing->offer) &&
+           workload_input_bytes(&timing->offer.work) <= SMALL_INPUT_BYTES;
+}
+
+bool timed_call_repeat(timed_call *timing, reading *result, verdict *outcome) {
+    const bool is_small = offer_has_small_result(&timing->offer);
+    if (is_small && !resident_spoil_outputs(&timing->tensors, outcome)) return false;
+    if (!stopwatch_repeat(&timing->stopwatch, result, outcome)) return false;
+    if (is_small && !timed_outputs_are_right(timing, outcome)) return false;
+    return !changes_after_each_repetition(timing) ||
+           (inputs_are_intact(timing, outcome) && answers_follow_inputs(timing, outcome) &&
+            restore_inputs(timing, outcome));
+}
+
+bool timed_call_finish(timed_call *timing, verdict *outcome) {
+    if (!offer_has_small_result(&timing->offer) && !timed_outputs_are_right(timing, outcome))
+        return false;
+    if (!inputs_are_intact(timing, outcome)) return false;
+    if (timing->is_yardstick) return true;
+    const int last = timing->data.count - 1;
+    const bool is_ready =
+        changes_after_each_repetition(timing)
+            ? resident_write_inputs(&timing->tensors, inputs_of(timing, last), outcome)
+            : answers_follow_inputs(timing, outcome);
+    return is_ready && memo_trial_passes(&timing->tensors, &timing->stopwatch,
+                                         inputs_of(timing, last), outcome);
 }
 
 void timed_call_free(timed_call *timing) {
-    const device *on = device_of(timing);
-    for (int i = 0; i < MAX_INPUTS; i++) slab_clear(&timing->inputs[i], on);
-    for (int i = 0; i < MAX_OUTPUTS; i++) {
-        slab_clear(&timing->outputs[i], on);
-        tensor_clear(&timing->changed.expected[i]);
-    }
-    slab_clear(&timing->scratch, on);
-    dataset_unmap(&timing->offer.work, &timing->mapped);
-    g_bytes_unref(timing->accepted);
+    resident_clear(&timing->tensors);
+    timed_judge_clear(&timing->judge);
+    dataset_unmap(&timing->data);
     g_free(timing);
 }

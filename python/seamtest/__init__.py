@@ -11,11 +11,12 @@ def test_mine():
 from seamtest.benchmarking import Timing, bench
 from seamtest.checking import check, replay
 from seamtest.definition import Definition, op
-from seamtest.verdict import CoverageWarning, NotChecked, Passed
+from seamtest.verdict import CoverageWarning, NoiseWarning, NotChecked, Passed
 
 __all__ = [
     "CoverageWarning",
     "Definition",
+    "NoiseWarning",
     "NotChecked",
     "Passed",
     "Timing",

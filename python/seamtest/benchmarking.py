@@ -16,7 +16,7 @@ from seamtest import session
 from seamtest.definition import Definition
 from seamtest.kernel import Kernel
 from seamtest.pickling import pack
-from seamtest.verdict import CoverageWarning, NotChecked
+from seamtest.verdict import CoverageWarning, NoiseWarning, NotChecked
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,10 @@ class Timing:
     bytes_per_second: float
     flops_per_second: float | None  # if the operation declares its work
     repetitions: tuple[float, ...]  # the seconds of a call in each
+    noisy: bool = False  # it or its run never settled, so it ranks nothing
 
     @staticmethod
-    def from_entries(entries: list[dict[str, Any]]) -> Timing:
+    def from_entries(entries: list[dict[str, Any]], in_noisy_run: bool = False) -> Timing:
         def median(member: str) -> float:
             return float(statistics.median(entry.get(member, 0) for entry in entries))
 
@@ -39,6 +40,7 @@ class Timing:
             median("bytes_per_second"),
             median("flops_per_second") or None,
             tuple(entry["real_time"] * unit for entry in entries),
+            in_noisy_run or bool(median("noisy")),
         )
 
 
@@ -53,7 +55,8 @@ def bench(
 ) -> dict[str, dict[str, Timing]]:
     """Times kernels side by side, prints the table, and returns `figures[workload][label]`.
 
-    Each result is checked first: a wrong one raises an AssertionError.
+    Each result is checked: a wrong one raises an AssertionError, as a remembered one does. A kernel
+    that cannot be timed on any workload raises NotChecked. Noisy times draw a NoiseWarning.
 
     kernels: the functions by their labels, called as `check` calls them.
     workloads: case ids, such as `"rms_norm/f32/M=4096,N=8192"`. The operation may be left out.
@@ -87,6 +90,9 @@ def bench(
             is_whole = workload.lower().startswith(operation.lower() + "/")
             case = workload if is_whole else f"{operation}/{workload}"
             figures[workload] = time_case(run, case, repetitions, labels, environment)
+    for label in kernels:
+        if not any(label in timed for timed in figures.values()):
+            raise NotChecked(f"{label} was timed on no workload")
     return figures
 
 
@@ -100,11 +106,14 @@ def time_case(
     __tracebackhide__ = True
     path = run.folder / "bench.json"
     command = ["bench", f"--workload={case}", f"--repetitions={repetitions}", f"--out={path}"]
+    path.unlink(missing_ok=True)
     status, output, errors = run.run(command, environment)
-    if status not in (0, 1):
+    # A kernel may decline one workload of several.
+    if status not in (0, 1) and "nothing was timed on " not in errors:
         raise NotChecked(f"{case} was not timed: {errors.strip() or output.strip()}")
     entries: dict[str, list[dict[str, Any]]] = {}
-    for entry in json.loads(path.read_text(encoding="utf-8"))["benchmarks"]:
+    file = json.loads(path.read_text(encoding="utf-8"))
+    for entry in file["benchmarks"]:
         workload, stem = entry["name"].split("/")[:2]
         if entry["run_type"] == "iteration" and stem in labels and workload != "copy":
             entries.setdefault(labels[stem], []).append(entry)
@@ -125,6 +134,13 @@ def time_case(
     for label in labels.values():
         if label not in entries:
             warnings.warn(f"{label} was not timed on {case}", CoverageWarning, stacklevel=3)
-    return {
-        label: Timing.from_entries(entries[label]) for label in labels.values() if label in entries
+    is_noisy = file["context"]["seam_noisy"] == "yes"
+    timings = {
+        label: Timing.from_entries(entries[label], is_noisy)
+        for label in labels.values()
+        if label in entries
     }
+    if noisy := [str(label) for label, timing in timings.items() if timing.noisy]:
+        message = f"the times of {', '.join(noisy)} on {case} are noisy, and rank nothing"
+        warnings.warn(message, NoiseWarning, stacklevel=3)
+    return timings

@@ -16,6 +16,10 @@ class NotChecked(RuntimeError):
     """There is no verdict: an option is wrong, no case ran, or the reference failed."""
 
 
+class NoiseWarning(UserWarning):
+    """Times did not settle, though their repetitions were made again."""
+
+
 class CoverageWarning(UserWarning):
     """The kernel passed, but less was checked than was asked for."""
 

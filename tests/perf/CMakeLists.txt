@@ -1,4 +1,7 @@
 seam_unit_test(perf-workloads SOURCES workloads.c LIBRARIES seam_perf seam_warnings)
+seam_unit_test(perf-rules SOURCES rules.c LIBRARIES seam_perf seam_warnings)
 seam_pytest(bench test_bench.py)
 seam_pytest(bench-cases test_bench_cases.py)
 seam_pytest(bench-faults test_bench_faults.py)
+seam_pytest(bench-trust test_bench_trust.py)
+seam_pytest(bench-gate test_bench_gate.py)

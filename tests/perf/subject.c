@@ -4,7 +4,11 @@
  *   fault=NAME   see the calls of strikes(); with at=N, only in calls of N elements
  *   slower=30    each scan takes this many percent longer
  *   steady=1     scans wait on a chain of multiplications, which a busy neighbour hardly slows
- *   device=1     has device memory, and a clock on which every call takes CALL_SECONDS
+ *   device=1     has device memory and a clock
+ *   tick=500     on that clock, and in truth, every call takes this many microseconds
+ *   stalls=0110  and five times as long in the repetitions marked 1
+ *   clock=50     the clock shows this percentage of the time
+ *   latency=900  waiting for the device takes this many microseconds, which its clock leaves out
  *   memory=N     says that the device holds this many bytes
  *   simulator=1  says that it is one
  *   log=FILE     notes the time of each scan, and of each tick of a thread that never rests
@@ -21,13 +25,14 @@
 #ifndef NAME
 #define NAME "subject"
 #endif
-#define CALL_SECONDS 1e-8
 
 enum { SCRATCH_BYTES = 4096, LATE_CALL = 3 };
 
-static const char *fault = "";
+static const char *fault = "", *stalls = "";
 static long at, slower, is_steady, is_device, is_simulator, memory_bytes;
-static long calls, clock_calls;
+static long tick, latency, clock_percent = 100;
+static long calls, lap_calls, repetitions;
+static double lap_ticks, lap_start;
 static FILE *log_file;
 
 static double now(void) {
@@ -44,9 +49,9 @@ static bool supports(void *state, const seam_call *call) {
     (void)state;
     const DLTensor *in = &call->inputs[0];
     if (strikes("finds-all-equal", 0)) return strcmp(call->op, "equal") == 0;
-    if (strikes("declines", 0) || in->ndim != 1 || call->input_count != 1) return false;
+    if (strikes("declines", in->shape[0]) || in->ndim != 1 || call->input_count != 1) return false;
     const seam_type type = seam_type_of(in);
-    return (strcmp(call->op, "copy") == 0 && !strikes("has-no-copy", 0)) ||
+    return (strcmp(call->op, "copy") == 0 && !strikes("has-no-copy", 0) && !tick) ||
            (strcmp(call->op, "scan") == 0 && type == SEAM_I32 && seam_is(call, "combine", "sum") &&
             !seam_int(call, "exclusive") && seam_is_dense(in)) ||
            (strcmp(call->op, "sort") == 0 && type == SEAM_U32) ||
@@ -106,7 +111,8 @@ static seam_status run(void *state, const seam_call *call) {
     (void)state;
     void *in = seam_data(&call->inputs[0]), *out = seam_data(&call->outputs[0]);
     const int64_t n = call->inputs[0].shape[0];
-    clock_calls++;
+    lap_ticks++;
+    if (lap_calls++ > 0 && strikes("works-once-a-lap", n)) return SEAM_OK;
     if (call->scratch.shape[0] != SCRATCH_BYTES) return SEAM_ERROR;
     ((char *)seam_data(&call->scratch))[SCRATCH_BYTES - 1] = 0;
     if (strcmp(call->op, "scan") == 0) return scan(in, out, n);
@@ -147,29 +153,52 @@ static seam_status upload(void *state, void *memory, size_t offset, const void *
                           size_t bytes) {
     (void)state;
     memcpy((char *)memory + offset, host, bytes);
+    repetitions += lap_calls > 1; /* only a repetition of `run` ends in a lap of several calls */
+    lap_calls = 0;
     return SEAM_OK;
 }
 
 static seam_status download(void *state, void *host, void *memory, size_t offset, size_t bytes) {
-    return upload(state, host, 0, (char *)memory + offset, bytes);
+    (void)state;
+    memcpy(host, (char *)memory + offset, bytes);
+    return SEAM_OK;
 }
 
-/* On the pretend clock, twice as fast as any call. */
+/* It takes half a tick. */
 static seam_status copy(void *state, void *to, void *from, size_t bytes) {
-    clock_calls--;
-    return upload(state, to, 0, from, bytes);
+    (void)state;
+    lap_ticks += 0.5;
+    memcpy(to, from, bytes);
+    return SEAM_OK;
 }
 
 static seam_status timer_start(void *state) {
     (void)state;
-    clock_calls = 0;
+    lap_ticks = 0;
+    lap_calls = 0;
+    lap_start = now();
     return SEAM_OK;
+}
+
+static double slowness(void) {
+    if (lap_calls == 0) return 1;
+    if (strikes("slows-down", 0)) return (double)(1 + repetitions * repetitions);
+    return repetitions < (long)strlen(stalls) && stalls[repetitions] == '1' ? 5 : 1;
 }
 
 static seam_status timer_stop(void *state, double *seconds) {
     (void)state;
-    *seconds = (double)clock_calls * CALL_SECONDS * (clock_calls < 0 ? -0.5 : 1);
+    const double scripted = lap_ticks * (double)tick * 1e-6 * slowness();
+    while (now() < lap_start + scripted) continue;
+    *seconds = (tick ? scripted : now() - lap_start) * (double)clock_percent / 100;
     if (strikes("has-a-wild-clock", 0)) *seconds = 1000;
+    return SEAM_OK;
+}
+
+static seam_status synchronize(void *state) {
+    (void)state;
+    if (latency) usleep((useconds_t)latency);
+    lap_calls = 0;
     return SEAM_OK;
 }
 
@@ -189,6 +218,10 @@ static seam_status open_plugin(const seam_option *options, size_t count, void **
         if (strcmp(option->name, "slower") == 0) slower = number;
         if (strcmp(option->name, "steady") == 0) is_steady = number;
         if (strcmp(option->name, "device") == 0) is_device = number;
+        if (strcmp(option->name, "tick") == 0) tick = number;
+        if (strcmp(option->name, "stalls") == 0) stalls = option->value;
+        if (strcmp(option->name, "clock") == 0) clock_percent = number;
+        if (strcmp(option->name, "latency") == 0) latency = number;
         if (strcmp(option->name, "memory") == 0) memory_bytes = number;
         if (strcmp(option->name, "simulator") == 0) is_simulator = number;
         if (strcmp(option->name, "log") == 0) log_file = fopen(option->value, "w");
@@ -196,6 +229,7 @@ static seam_status open_plugin(const seam_option *options, size_t count, void **
     pthread_t thread;
     if (log_file) setvbuf(log_file, NULL, _IOLBF, 0);
     if (log_file) pthread_create(&thread, NULL, never_rest, NULL);
+    if (latency || strikes("works-once-a-lap", 0)) plugin.synchronize = synchronize;
     if (!is_device) return SEAM_OK;
     plugin.allocate = allocate;
     plugin.release = release;

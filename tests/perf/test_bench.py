@@ -66,18 +66,19 @@ def test_python_module_is_timed(tmp_path):
 
 
 def test_device_clock_gives_every_figure(tmp_path, subject):
-    run = bench(tmp_path, "--impl", f"{subject}:device=1", *SCAN, "--size=1000", "--repetitions=3")
+    impl = f"{subject}:device=1,tick=100"
+    run = bench(tmp_path, "--impl", impl, *SCAN, "--size=1000", "--repetitions=3")
     entries = run.entries["scan.sum.i32", "subject", 1000]
     assert len(entries) == 3
     for entry in entries:
         assert entry["name"] == "scan.sum.i32/subject/1000/iterations:1/manual_time"
-        assert (entry["real_time"], entry["time_unit"]) == (pytest.approx(10), "ns")
-        assert entry["items_per_second"] == pytest.approx(1000 / 1e-8)
-        assert entry["bytes_per_second"] == pytest.approx(8000 / 1e-8)
+        assert (entry["real_time"], entry["time_unit"]) == (pytest.approx(1e5), "ns")
+        assert entry["items_per_second"] == pytest.approx(1000 / 1e-4)
+        assert entry["bytes_per_second"] == pytest.approx(8000 / 1e-4)
         assert (entry["input_bytes"], entry["scratch_bytes"]) == (4000, 4096)
         assert min(entry["upload_seconds"], entry["download_seconds"]) > 0
-    # The roof is the driver's copy of 1000 elements, which takes 5 ns, and not the host's.
-    row = r"^scan.sum.i32 +1000 +subject +10.0 ns +100 G +800.00 +0.50 +0.0% "
+    # The roof is the driver's copy of 1000 elements, which takes 50 us, and not the host's.
+    row = r"^scan.sum.i32 +1000 +subject +100 us +10.0 M +0.08 +0.50 +(0.0%|noisy) "
     assert re.search(row, run.done.stdout, re.MULTILINE)
     assert {label for _, label, _ in run.timed} == {"subject", "subject-driver"}
     about = [run.context[f"seam_{fact}:subject"] for fact in ("roof", "driver", "version")]
@@ -127,7 +128,8 @@ def test_tiny_calls_are_batched(tmp_path, subject):
 def test_repetitions_interleave_and_idle_workers_are_stopped(tmp_path, subject):
     logs = [tmp_path / "a", tmp_path / "b"]
     impls = [f"--impl={subject}:log={log}" for log in logs]
-    bench(tmp_path, *impls, *SCAN, "--size", "2^17", "--repetitions", 15)
+    run = bench(tmp_path, *impls, *SCAN, "--size", "2^17", "--repetitions", 15)
+    made = 15 + max(entries[0]["redone"] for entries in run.entries.values())
     events = sorted(
         (float(time), what, log.name)
         for log in logs
@@ -139,7 +141,7 @@ def test_repetitions_interleave_and_idle_workers_are_stopped(tmp_path, subject):
     # Each worker has a thread that ticks whenever it may: never both between two calls of a batch.
     order = "".join(who.upper() if what == "run" else who for _, what, who in events)
     disturbed = len(re.findall("(?<=A)a*b[ab]*A|(?<=B)b*a[ab]*B", order))
-    assert disturbed <= 2 * 15
+    assert disturbed <= 2 * made
 
 
 def test_spellings_of_a_size_are_one_benchmark(tmp_path, subject):
@@ -182,8 +184,8 @@ def test_progress_is_for_terminals(tmp_path, subject):
 
 def test_files_are_read_by_compare_py_and_by_seam(tmp_path, subject):
     arguments = (*SCAN, "--size", 64, "--size", 128, "--repetitions", 9)
-    old = bench(tmp_path, "--impl", f"{subject}:device=1", *arguments, name="old.json")
-    broken = f"{subject}:device=1,fault=is-wrong,at=128"
+    old = bench(tmp_path, "--impl", f"{subject}:device=1,tick=100", *arguments, name="old.json")
+    broken = f"{subject}:device=1,tick=100,fault=is-wrong,at=128"
     new = bench(tmp_path, "--impl", broken, *arguments, name="new.json", expect=1)
     assert "Newly wrong" in seam("compare", old.path, new.path, expect=1).stdout
     seam("report", new.path, "--out", tmp_path / "report.md", expect=None)

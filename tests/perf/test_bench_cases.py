@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import re
 
 import pytest
 
-from harness import ROOT, compile_plugin, seam
+from harness import ROOT, compile_plugin, require_impl, seam
 from perf.benching import bench
 
 SEARCH = ROOT / "examples" / "sorted_search"
@@ -135,6 +136,20 @@ def test_a_built_in_case_has_random_data_unless_it_names_a_fill(case, timed, tmp
     assert "FLOP/s" not in run.done.stdout
 
 
+@pytest.mark.parametrize(
+    ("case", "fills"),
+    [
+        ("transpose/f32/30x40", ["values.fill=wide"]),
+        ("transpose/f32/30x40/fill=ones", []),
+        ("top_k/f32/400x3/k=5", ["values.fill=wide"]),
+        ("softmax/f32/3x400", []),
+    ],
+)
+def test_a_newer_operation_has_random_data_too(case, fills, tmp_path):
+    ((first, _),) = cases_of(bench(tmp_path, "--impl=reference", "--workload", case)).values()
+    assert re.findall(r"\w+\.fill=\w+", first["label"]) == fills
+
+
 def test_cases_and_named_workloads_share_a_run(tmp_path):
     args = ("--workload", "scan.sum.i32", "--size", 64, "--workload", "scan:i32:100:combine=max")
     run = bench(tmp_path, "--impl", "reference", *args)
@@ -145,11 +160,44 @@ def test_cases_and_named_workloads_share_a_run(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "case",
+    [
+        "scan/i32/3x500/combine=sum,axis=1,in_place=values/offset=3",
+        "sort/u32+u32/900/in_place=both",
+        "select/i32+u8/500/offset=1,other_offset=5,out_offset=2,layout=reversed",
+        "reduce/f32/77/combine=min/guard=page,state=twice",
+    ],
+)
+@pytest.mark.parametrize("impl", ["reference", "opencl"])
+def test_any_case_of_a_check_is_a_workload(case, impl, tmp_path):
+    require_impl(impl)
+    run = bench(tmp_path, "--impl", impl, "--workload", case)
+    ((first, _),) = cases_of(run).values()
+    assert first["real_time"] > 0
+    assert first["calls"] == 1 or "in_place" not in case
+    assert all(part in first["label"] for part in re.findall(r"\w*offset=\d|in_place", case))
+
+
+def test_size_sets_the_extent_marked_with_an_at_sign(tmp_path):
+    args = ("--workload", "rms_norm/f32/M=@, N=300", "--workload", "scan/i32/@x@", "--size=4")
+    run = bench(tmp_path, *python_files(tmp_path), "--impl=reference", *args, "--size=2^3")
+    cases = {key: entries[0] for key, entries in cases_of(run).items()}
+    assert {(name, n) for name, _, n in cases} == {
+        (name, n) for name in ("rms_norm:f32:M=@,N=300", "scan:i32:@x@") for n in (4, 8)
+    }
+    assert cases["scan:i32:@x@", "reference", 8]["label"] == "scan/i32/8x8/combine=sum/fill=small"
+    mine = cases["rms_norm:f32:M=@,N=300", "mine", 8]
+    assert mine["label"].startswith(NORM)
+    assert mine["items_per_second"] * mine["real_time"] * 1e-9 == pytest.approx(2400)
+
+
+@pytest.mark.parametrize(
     ("args", "cause"),
     [
         (["scan/i32/0"], "no elements"),
-        (["scan/i32/9/in_place=values"], "in place"),
-        (["scan/i32/9/offset=1"], "only for `seam check`"),
+        (["scan/i32/@"], "give --size for the @"),
+        (["scam/i32/@", "--size", "9"], "scam"),
+        (["scan/i32/@x@", "--size", "9", "--size", "2^30"], "scan/i32/1073741824x1073741824"),
         (["scan/i32/9/layout=far"], "only for `seam check`"),
         (["scan/u8/9/fill=landmarks"], "huge suite"),
         (["scan/i33/9"], "i33"),

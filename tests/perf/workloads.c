@@ -28,7 +28,7 @@ static void every_workload_is_legal_at_every_size(void **state) {
 static dataset *filled_dataset(const sized_workload *work) {
     dataset *data = dataset_new(work, NULL);
     g_autofree char *path = dataset_path(data);
-    assert_true(dataset_fill(work, path, &data->bytes_moved, &(verdict){0}));
+    assert_true(dataset_fill(work, path, &data->traffic, &(verdict){0}));
     return data;
 }
 
@@ -58,7 +58,7 @@ static void bytes_moved_are_those_read_and_written(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         const sized_workload made = workload_at_size(workload_named(rows[i].name), N);
         dataset *data = filled_dataset(&made);
-        assert_float_equal((double)data->bytes_moved / N, rows[i].per_element, 0.02);
+        assert_float_equal((double)data->traffic.bytes_moved / N, rows[i].per_element, 0.02);
         dataset_free(data);
     }
 }
@@ -68,11 +68,47 @@ static void equal_compares_equal_tensors(void **state) {
     const sized_workload made = workload_at_size(workload_named("equal.f32"), N);
     dataset *data = filled_dataset(&made);
     g_autofree char *path = dataset_path(data);
-    experiment mapped;
+    mapped_dataset mapped;
     assert_true(dataset_map(&made, path, &mapped, &(verdict){0}));
-    assert_int_equal(mapped.expected[0].data[0], 1);
-    dataset_unmap(&made, &mapped);
+    assert_int_equal(mapped.versions[0].expected[0].data[0], 1);
+    assert_int_equal(mapped.versions[1].expected[0].data[0], 0);
+    dataset_unmap(&mapped);
     dataset_free(data);
+}
+
+/* Otherwise a plug-in that remembered its first answer would never be wrong. */
+static void every_workload_has_a_variation(void **state) {
+    (void)state;
+    for (int i = 0; workload_at(i); i++) {
+        const sized_workload made = workload_at_size(workload_at(i), 1 << 12);
+        dataset *data = filled_dataset(&made);
+        g_autofree char *path = dataset_path(data);
+        mapped_dataset mapped;
+        assert_true(dataset_map(&made, path, &mapped, &(verdict){0}));
+        if (mapped.count < 2) fail_msg("%s has no variation", made.workload->name);
+        dataset_unmap(&mapped);
+        dataset_free(data);
+    }
+}
+
+static void only_what_decides_the_answer_must_be_read(void **state) {
+    (void)state;
+    static const struct {
+        const char *id;
+        uint64_t least_bytes;
+    } rows[] = {
+        {"reduce/f32/9000/combine=sum", 36004},
+        {"equal/f32+f32/9000", 36001},
+        {"equal/f32+f32/9000/pair=differ,at=3", 1},
+        {"reduce/u8/9000/combine=max/fill=wide", 1},
+        {"reduce/f32/9000/combine=sum/layout=broadcast,fill=ones", 4},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const sized_workload made = workload_at_size(case_workload_parse(rows[i].id, NULL), 9000);
+        dataset *data = filled_dataset(&made);
+        assert_in_range(data->traffic.least_bytes, rows[i].least_bytes, rows[i].least_bytes + 7);
+        dataset_free(data);
+    }
 }
 
 /* Swaps two elements of one output of the reference's answer, which the quick judge must refuse. */
@@ -152,7 +188,11 @@ int main(void) {
         cmocka_unit_test(every_workload_is_legal_at_every_size),
         cmocka_unit_test(bytes_moved_are_those_read_and_written),
         cmocka_unit_test(equal_compares_equal_tensors),
+        cmocka_unit_test(every_workload_has_a_variation),
+        cmocka_unit_test(only_what_decides_the_answer_must_be_read),
         cmocka_unit_test(sort_judge_agrees_with_the_reference),
+        cmocka_unit_test(every_workload_has_a_variation),
+        cmocka_unit_test(only_what_decides_the_answer_must_be_read),
         cmocka_unit_test(sort_judge_keeps_rows_apart),
         cmocka_unit_test(block_judge_finds_one_wrong_element),
         cmocka_unit_test(roof_is_the_nearest_power_of_two),

@@ -226,5 +226,15 @@ def test_bench_returns_the_figures_of_each_kernel():
         seamtest.bench({"short": drops_the_tail}, **options)
 
 
+def test_bench_refuses_a_remembered_answer():
+    kept = {}
+
+    def remembers(x):
+        return kept.setdefault((x.ctypes.data, x.shape), x.sum(-1))
+
+    with pytest.raises(AssertionError, match="after its inputs changed in place"):
+        seamtest.bench({"memo": remembers}, against=row_sum, workloads="f32/M=8,N=64")
+
+
 def test_an_optional_input_never_lands_in_a_parameter():
     assert check(np.sort, against="sort", types="i32").cases > 0
