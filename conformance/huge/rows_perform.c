@@ -61,6 +61,22 @@ static bool is_repeated(const tensor *whole, const tensor *block) {
     return true;
 }
 
+/* Before it is rounded, if the reference works in f64. */
+static const tensor *answer_of(const experiment *data, int output) {
+    return data->request.op->hooks ? &data->expected[output] : &data->wide.outputs[output];
+}
+
+/* An exact operation works line by line, unless it moves the rows to another axis. */
+static bool has_independent_rows(const request *call, int dimension) {
+    if (call->op->hooks == NULL) return independent_dimensions(call) & DIMENSION_BIT(dimension);
+    request longer = *call;
+    output_spec before[MAX_OUTPUTS], after[MAX_OUTPUTS];
+    longer.batch[dimension]++;
+    request_outputs(call, before);
+    request_outputs(&longer, after);
+    return after[0].desc.shape[0] > before[0].desc.shape[0];
+}
+
 /* A row may be independent of the others, and still depend on its own number, or on theirs. */
 static bool reference_repeats(repetition *rows, verdict *outcome) {
     const request *call = &rows->block.request;
@@ -73,7 +89,7 @@ static bool reference_repeats(repetition *rows, verdict *outcome) {
     if (!experiment_expect(&rows->twice, outcome)) return false;
     bool repeats = true;
     for (int i = 0; i < call->op->signature.output_count; i++)
-        repeats &= is_repeated(&rows->twice.wide.outputs[i], &rows->block.wide.outputs[i]);
+        repeats &= is_repeated(answer_of(&rows->twice, i), answer_of(&rows->block, i));
     experiment_clear(&rows->twice);
     return repeats || cannot_repeat("a row's answer depends on where it lies", outcome);
 }
@@ -81,7 +97,7 @@ static bool reference_repeats(repetition *rows, verdict *outcome) {
 static bool make_block(repetition *rows, const test_case *test, verdict *outcome) {
     const request *call = &test->request;
     rows->dimension = row_dimension(call);
-    if (rows->dimension < 0 || !(independent_dimensions(call) & DIMENSION_BIT(rows->dimension)))
+    if (rows->dimension < 0 || !has_independent_rows(call, rows->dimension))
         return cannot_repeat("the operation has no independent rows", outcome);
     if (case_has_any(test, is_about_placement))
         return cannot_repeat("that needs dense, aligned tensors and a fresh state", outcome);

@@ -14,7 +14,7 @@ static int leading_dimension(const request *call, const tensor_pattern *pattern)
 }
 
 bool input_has_rows(const request *call, int input, int dimension) {
-    return leading_dimension(call, operation_input(call->op, input)) == dimension;
+    return leading_dimension(call, request_input(call, input)) == dimension;
 }
 
 /* Whether only the number of its rows depends on the dimension, if anything does. */
@@ -24,6 +24,7 @@ static bool can_repeat(const request *call, const tensor_pattern *pattern, int d
     for (int axis = has_rows && batch_rank == 0; axis < pattern->axis_count; axis++) {
         if (hangs_on(pattern->axes[axis], dimension)) return false;
     }
+    if (request_axis(call) >= 0) return dimension != request_axis(call);
     const value_spec *values = &pattern->values;
     const bool is_ordered = values->is_sorted || values->kind > VALUES_FLAGS;
     return !(has_rows && is_ordered && batch_rank + pattern->axis_count == 1) &&
@@ -35,7 +36,7 @@ int row_dimension(const request *call) {
     const int dimension = leading_dimension(call, &known->outputs[0]);
     bool can = dimension >= 0 && dimension < FIRST_PARAM_DIMENSION && !known->has_count;
     for (int i = 0; can && i < call->input_count; i++)
-        can = can_repeat(call, &known->inputs[i], dimension) && !request_overwrites(call, i);
+        can = can_repeat(call, request_input(call, i), dimension) && !request_overwrites(call, i);
     for (int i = 0; can && i < known->output_count; i++) {
         can = leading_dimension(call, &known->outputs[i]) == dimension &&
               can_repeat(call, &known->outputs[i], dimension);
@@ -74,7 +75,6 @@ static bool make_case(const operation *op, int64_t size, int64_t elements, test_
     if (known->has_batch) call->batch_rank = MAX(op->least_batch_rank, known->extent_count ? 1 : 2);
     for (int axis = 0; axis < call->batch_rank; axis++) call->batch[axis] = size;
     for (int i = 0; i < known->extent_count; i++) call->extents[i] = size;
-    if (op->axis_param) request_set(call, op->axis_param, call->batch_rank - 1);
     choose_narrowest_type(call);
     if (!request_complete(call, NULL)) return false;
     const int dimension = row_dimension(call);
@@ -86,8 +86,45 @@ static bool make_case(const operation *op, int64_t size, int64_t elements, test_
     return request_complete(call, NULL);
 }
 
+/* Past 2^31 elements with odd extents, and past 2^32 with round ones. */
+static const char *const builtin_ids[] = {
+    "transpose/u8/124769x67x257/first=1,second=2/values.fill=wide",
+    "transpose/u8/262208x64x256/first=1,second=2/values.fill=wide",
+    "gather/u8+i32/524097x4099,J=4101/axis=1/values.fill=wide",
+    "gather/u8+i64/1048896x4096,J=4096/axis=1/values.fill=wide",
+    "scatter/u8+i32/524097x4099,J=4099/combine=sum,axis=1/values.fill=wide,updates.fill=wide",
+    "scatter/u8+i64/1048896x4096,J=64/combine=set,axis=1/values.fill=wide,updates.fill=wide",
+    "top_k/f16/524097x4099/axis=1,k=20/values.fill=wide",
+    "top_k/u8/1048896x4096/axis=1,ties=any,k=16/values.fill=wide",
+    "segmented_reduce/f16+i32/524097x4099,S=67/combine=max,axis=1/values.fill=wide",
+    "segmented_reduce/u8+i64/1048896x4096,S=64/combine=sum,axis=1/values.fill=wide",
+    "softmax/f16/524097x4099/axis=1",
+    "softmax/f16/1048896x4096/axis=1",
+    "normalize/f16/524097,N=4099/kind=layer,eps=1e-5",
+    "normalize/f16/1048896,N=4096/kind=rms,eps=1e-5,bias=none",
+    "matmul/f16/478529,M=67,K=3,N=67",
+    "matmul/f16/1048896,M=64,K=8,N=64",
+    "attention/f16/B=1603010,G=2,R=2,L=5,D=3,S=3,E=67/causal=top_left",
+    "attention/f16/B=2097664,G=2,R=2,L=8,D=8,S=4,E=64",
+};
+
+static void plan_builtin(const operation *op, GArray *cases) {
+    for (size_t i = 0; i < G_N_ELEMENTS(builtin_ids); i++) {
+        const char *id = builtin_ids[i];
+        if (!g_str_has_prefix(id, op->name) || id[strlen(op->name)] != '/') continue;
+        test_case planned;
+        g_autoptr(GError) error = NULL;
+        if (!case_parse(id, &planned, &error)) g_error("%s: %s", id, error->message);
+        g_array_append_val(cases, planned);
+    }
+}
+
 /* The larger case has round extents, which a kernel with preconditions takes too. */
 void rows_plan(const operation *op, GArray *cases) {
+    if (op->is_builtin) {
+        plan_builtin(op, cases);
+        return;
+    }
     static const int64_t sizes[][4] = {{4099, 67, 17, 5}, {4096, 64, 16, 4}};
     for (size_t kind = 0; kind < G_N_ELEMENTS(sizes); kind++) {
         for (size_t i = 0; i < G_N_ELEMENTS(*sizes); i++) {

@@ -139,6 +139,7 @@ static void follow_axis(test_case *test, const case_draft *draft, rng *random) {
 
 static bool settle_sizes(test_case *test, const case_draft *draft, rng *random) {
     static const int64_t small_sizes[] = {1, 1, 2, 2, 2, 3, 3, 5};
+    static const int64_t smaller_sizes[] = {1, 1, 1, 2, 2, 3}; /* where many are multiplied */
     request *call = &test->request;
     call->batch_rank = draft->batch_rank;
     if (call->op->axis_index >= 0) call->params[call->op->axis_index] = draft->axis;
@@ -149,6 +150,8 @@ static bool settle_sizes(test_case *test, const case_draft *draft, rng *random) 
             dimension_set(test, each, draft->sizes[each]);
         } else if (call->op->classic) {
             if (!is_param) dimension_set(test, each, 1);
+        } else if (call->op->signature.tiled && !(call->op->signature.tiled >> each & 1)) {
+            dimension_set(test, each, RNG_PICK(random, smaller_sizes));
         } else {
             dimension_set(test, each,
                           is_param ? draw_param_size(test, each, random)

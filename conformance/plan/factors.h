@@ -27,6 +27,7 @@ factor_function strided;    /* PERCENT of the cases */
 
 /* One long dimension, the line, and its length. */
 factor_function each_line;       /* each named extent; without any, the one flat axis */
+factor_function each_empty_line; /* each named size is 0, in a shape that is already drawn */
 factor_function each_length;     /* LEAST, MOST */
 factor_function lengths;         /* LENGTH... */
 factor_function just_past;       /* LENGTH, IS_ODD: any length a little past it */
@@ -57,6 +58,7 @@ factor_function long_lines;
 factor_function two_long_lines;
 factor_function each_pair_of_lines; /* MOST, MOST_OF_THE_OTHER: both at seams */
 factor_function each_pair_alike;    /* LEAST, MOST: one at a seam, and the other near it */
+factor_function each_tiled_pair;    /* MOST, MOST_OF_THE_OTHER: both at seams */
 factor_function two_axes_at_seams;  /* MOST, MOST_OF_THE_OTHER: any two, at any rank */
 factor_function all_lines;          /* MOST: every extent at a seam */
 
@@ -79,6 +81,11 @@ static inline int expense_of(const operation *op) { return op->hooks ? op->hooks
 
 /* On, just before or just after a multiple of a likely tile, or of the product of two. */
 int64_t draw_seam(rng *random, int64_t least, int64_t most);
+
+/* The same from 7 up, for an extent. */
+int64_t draw_named_seam(planner *plan, int64_t most);
+
+void draw_every_extent(planner *plan, case_draft *draft, int64_t least, int64_t most);
 
 /* The dimensions that each_line visits, which number at most DIMENSION_COUNT. */
 int list_lines(const operation *op, int *lines);

@@ -153,3 +153,13 @@ void bin_count_at_seam(planner *plan, case_draft draft, const factor *self) {
     draft.goal.swept = draw_seam(&plan->random, self->arguments[0], self->arguments[1]);
     next_with_length(plan, draft, self, draft.goal.swept + 1);
 }
+
+void each_empty_line(planner *plan, case_draft draft, const factor *self) {
+    int lines[DIMENSION_COUNT];
+    for (int i = list_lines(plan->op, lines) - 1; i >= 0 && lines[i] >= FIRST_EXTENT_DIMENSION;
+         i--) {
+        case_draft emptied = draft;
+        emptied.sizes[emptied.line = lines[i]] = 0;
+        factor_next(plan, &emptied, self);
+    }
+}

@@ -70,7 +70,7 @@ void shape_at_seam(planner *plan, case_draft draft, const factor *self) {
     factor_next(plan, &draft, self);
 }
 
-static void draw_every_extent(planner *plan, case_draft *draft, int64_t least, int64_t most) {
+void draw_every_extent(planner *plan, case_draft *draft, int64_t least, int64_t most) {
     int extents[DIMENSION_COUNT];
     for (int i = list_extents(plan, draft, extents) - 1; i >= 0; i--)
         draft->sizes[extents[i]] = rng_between(&plan->random, least, most);
@@ -117,7 +117,7 @@ void long_on_each_axis(planner *plan, case_draft draft, const factor *self) {
         next_with_long_extent(plan, draft, self, extents[i]);
 }
 
-static int64_t draw_named_seam(planner *plan, int64_t most) {
+int64_t draw_named_seam(planner *plan, int64_t most) {
     return MAX(draw_seam(&plan->random, MIN(7, most), most), 1);
 }
 
@@ -131,39 +131,6 @@ void each_pair_of_lines(planner *plan, case_draft draft, const factor *self) {
         pair.line = lines[i / count];
         pair.sizes[pair.line] = draw_named_seam(plan, self->arguments[0]);
         pair.sizes[lines[i % count]] = draw_named_seam(plan, self->arguments[1]);
-        factor_next(plan, &pair, self);
-    }
-}
-
-/* Tiles of two axes, which need not be the last two. */
-void two_axes_at_seams(planner *plan, case_draft draft, const factor *self) {
-    rng *random = &plan->random;
-    draft.batch_rank = (int)rng_between(random, 2, plan->op->most_batch_rank);
-    draw_every_extent(plan, &draft, 1, 3);
-    draft.line = (int)rng_below(random, draft.batch_rank);
-    const int other =
-        (draft.line + (int)rng_between(random, 1, draft.batch_rank - 1)) % draft.batch_rank;
-    draft.sizes[draft.line] = draw_named_seam(plan, self->arguments[0]);
-    draft.sizes[other] = draw_named_seam(plan, self->arguments[1]);
-    draft.axis = rng_chance(random, 70) ? draft.line : other;
-    factor_next(plan, &draft, self);
-}
-
-/* Neither is much the longer, as in a square matrix, or where each query has its key. */
-void each_pair_alike(planner *plan, case_draft draft, const factor *self) {
-    int lines[DIMENSION_COUNT];
-    const int count = list_lines(plan->op, lines);
-    draft.batch_rank = MAX(plan->op->least_batch_rank, MIN(plan->op->most_batch_rank, 1));
-    for (int i = 0; i < count * count; i++) {
-        if (i / count >= i % count) continue;
-        case_draft pair = draft;
-        for (int each = 0; each < count; each++)
-            pair.sizes[lines[each]] = 1 + rng_chance(&plan->random, 25);
-        const int64_t size = draw_seam(&plan->random, self->arguments[0], self->arguments[1]);
-        const int64_t shift =
-            rng_chance(&plan->random, 50) ? 0 : rng_between(&plan->random, -size / 3, size / 3);
-        pair.sizes[pair.line = lines[i / count]] = size;
-        pair.sizes[lines[i % count]] = size + shift;
         factor_next(plan, &pair, self);
     }
 }

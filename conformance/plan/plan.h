@@ -41,6 +41,7 @@ typedef struct planned_case {
     int64_t seed;
     uint32_t launch;
     uint16_t rule;      /* its row in the table */
+    bool is_on_tiles;   /* its longest dimension is one that the operation says is tiled */
     bool is_for_plugin; /* it is there because of what one plug-in says of itself */
     bool is_declined;   /* as far as the survey tells */
 } planned_case;

@@ -10,6 +10,8 @@ static const double case_costs[] = {
 /* A dearer case waits for its turn, so that it cannot use up a short budget. */
 #define COST_OF_A_GLANCE 0x1p20
 
+enum { INTEREST_OF_TILES = 16 };
+
 /* Tiles are mostly multiples of a power of two, and bugs lie on them and just past them. */
 static double interest_of(int64_t length) {
     const int zeros = MAX(__builtin_ctzll(MAX(length, 1)), __builtin_ctzll(MAX(length - 1, 1)) + 1);
@@ -20,7 +22,8 @@ static double interest_of(int64_t length) {
 static double rank_within_rule(const planned_case *each) {
     if (coverage_rules[each->rule].keeps_order) return (double)each->seed;
     const double chance = 0.02 + random_unit(random_at((uint64_t)each->seed, 0));
-    return sqrt(each->cost) * chance / interest_of(each->longest);
+    return sqrt(each->cost) * chance / interest_of(each->longest) /
+           (each->is_on_tiles ? INTEREST_OF_TILES : 1);
 }
 
 static int compare_ranks(const void *left, const void *right) {

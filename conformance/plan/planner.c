@@ -14,8 +14,11 @@ planned_case planned_case_of(const test_case *test, int rule) {
                          .seed = test->settings[SET_SEED],
                          .launch = (uint32_t)test->settings[SET_LAUNCH],
                          .rule = (uint16_t)rule};
-    for (int each = 0; each < DIMENSION_COUNT; each++)
-        made.longest = MAX(made.longest, dimension_get(test, each));
+    for (int each = 0; each < DIMENSION_COUNT; each++) {
+        if (dimension_get(test, each) <= made.longest) continue;
+        made.longest = dimension_get(test, each);
+        made.is_on_tiles = test->request.op->signature.tiled >> each & 1;
+    }
     return made;
 }
 

@@ -24,6 +24,7 @@ static bool has_planes(const operation *op) { return !op->classic && has_columns
 static bool has_builtin_names(const operation *op) {
     return op->is_builtin && !op->classic && (has_names(op) || operation_size_param(op) >= 0);
 }
+static bool has_tiled_names(const operation *op) { return op->signature.tiled != 0; }
 static bool is_not_fold(const operation *op) {
     return !op->axis_param || op->params[0].level_count <= 2;
 }
@@ -208,9 +209,19 @@ const coverage_rule coverage_rules[] = {
     {"tiles", "Two axes at seams together, up to 1100 by 300, at each rank.",
      STANDARD | DEEP, 12, AIM_DEPTH, has_planes, .factors = {F(times, 3000), F(two_axes_at_seams, 1100, 300), F(strided, 25)}},
     {"tiles", "Each pair of sizes about equal, up to 300.",
-     QUICK, 12, AIM_DEPTH, has_builtin_names, .factors = {F(times, 20), F(each_pair_alike, 16, 300)}},
-    {"tiles", "Each pair of sizes about equal, up to 2200.",
-     STANDARD | DEEP, 14, AIM_DEPTH, has_builtin_names, .factors = {F(times, 100), F(each_pair_alike, 64, 2200)}},
+     QUICK, 12, AIM_DEPTH, has_builtin_names, .factors = {F(times, 30), F(each_pair_alike, 16, 300)}},
+    {"tiles", "Each pair of sizes about equal, up to 1100.",
+     STANDARD | DEEP, 14, AIM_DEPTH, has_builtin_names, .factors = {F(times, 100), F(each_pair_alike, 64, 1100)}},
+    {"tiles", "A few pairs past 1024, and past 2048.",
+     STANDARD, 24, AIM_DEPTH, has_builtin_names, .factors = {F(times, 16), F(each_pair_alike, 1024, 2200)}},
+    {"tiles", "The extents that kernels tile, at seams together up to 200.",
+     QUICK, 30, AIM_DEPTH, has_tiled_names, .factors = {F(times, 200), F(each_tiled_pair, 200, 140), F(strided, 20)}},
+    {"tiles", "The extents that kernels tile, at seams together up to 1100 by 300.",
+     STANDARD | DEEP, 30, AIM_DEPTH, has_tiled_names, .factors = {F(times, 1000), F(each_tiled_pair, 1100, 300), F(strided, 20)}},
+    {"empties", "Each named size at 0 beside others that are not, in 40 configs.",
+     QUICK, 2, AIM_DEPTH, has_builtin_names, .factors = {F(each_config, 40), F(any_shape, 1, 300), F(each_empty_line, 0)}},
+    {"empties", "Each named size at 0 beside others that are not, in 400 configs.",
+     STANDARD, 1, AIM_DEPTH, has_builtin_names, .factors = {F(each_config, 400), F(any_shape, 1, 4200), F(each_empty_line, 0)}},
     {0},
 };
 /* clang-format on */

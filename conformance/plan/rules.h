@@ -5,7 +5,7 @@
 
 #include "conformance/plan/planner.h"
 
-enum { MOST_RULES = 80, MOST_FACTORS = 8, MOST_FACTOR_ARGUMENTS = 10 };
+enum { MOST_RULES = 96, MOST_FACTORS = 8, MOST_FACTOR_ARGUMENTS = 10 };
 
 typedef struct factor factor;
 

@@ -85,13 +85,29 @@ static bool append_own_value(GString *text, const request *call, const char *nam
     return text->len > 0;
 }
 
-/* A name such as `layout` stands for the first tensor's that is not at its default. */
-static int find_setting_in(const test_case *test, const char *name) {
-    const int kind = setting_find_kind(test->request.op, name);
-    for (int which = 0; kind >= 0 && which < SET_GUARD; which++) {
-        if ((int)setting_kind(which) == kind && test->settings[which]) return which;
+static bool is_chosen(const term *condition, const char *value) {
+    for (char **choice = condition->choices; *choice; choice++) {
+        if (g_ascii_strcasecmp(*choice, value) == 0) return true;
+        if (strchr(*choice, '*') && g_pattern_match_simple(*choice, value)) return true;
     }
-    return kind >= 0 ? kind : setting_find(test->request.op, name);
+    return false;
+}
+
+/* A name such as `layout` stands for that of a tensor which is not at its default: one that has a
+ * value of the term's, if any has. */
+static int find_setting_in(const test_case *test, const term *condition) {
+    const operation *op = test->request.op;
+    const int kind = setting_find_kind(op, condition->name);
+    if (kind < 0) return setting_find(op, condition->name);
+    int found = -1;
+    for (int which = 0; which < SET_GUARD; which++) {
+        if ((int)setting_kind(which) != kind || test->settings[which] == 0) continue;
+        g_autoptr(GString) value = g_string_new(NULL);
+        setting_append(value, op, which, test->settings[which]);
+        if (is_chosen(condition, value->str)) return which;
+        if (found < 0) found = which;
+    }
+    return found < 0 ? kind : found;
 }
 
 static bool append_value(GString *text, const subject *about, const term *condition) {
@@ -101,18 +117,10 @@ static bool append_value(GString *text, const subject *about, const term *condit
         return true;
     const int derived = word_find(derived_names, lower);
     if (derived >= 0) return append_derived(text, about, derived);
-    const int which = find_setting_in(about->test, condition->name);
+    const int which = find_setting_in(about->test, condition);
     if (which < 0) return append_variant_part(text, about->variant, lower);
     setting_append(text, call->op, which, about->test->settings[which]);
     return true;
-}
-
-static bool is_chosen(const term *condition, const char *value) {
-    for (char **choice = condition->choices; *choice; choice++) {
-        if (g_ascii_strcasecmp(*choice, value) == 0) return true;
-        if (strchr(*choice, '*') && g_pattern_match_simple(*choice, value)) return true;
-    }
-    return false;
 }
 
 /* A bare word is an operation, a type, a shape, an extent, or the word of a parameter. */

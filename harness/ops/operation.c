@@ -37,8 +37,9 @@ static bool copy_texts(operation *op, GError **error) {
            set_error(error, "a name has 1 to %d letters, digits and underscores", LONGEST_NAME);
 }
 
-static bool parse_empty(operation *op, GError **error) {
-    scanner in = scanner_new("list of empty extents", op->declared.empty, error);
+static bool parse_extents(operation *op, const char *name, const char *text, uint64_t *listed,
+                          GError **error) {
+    scanner in = scanner_new(name, text, error);
     while (!scan_is_at_end(&in)) {
         uint64_t named = DIMENSION_BIT(MAX_RANK) - 1;
         if (!scan_symbol(&in, "...")) {
@@ -46,7 +47,7 @@ static bool parse_empty(operation *op, GError **error) {
             if (extent == NULL) return false;
             named = expression_dimensions(extent);
         }
-        op->signature.may_be_empty |= named;
+        *listed |= named;
         scan_symbol(&in, ",");
     }
     return true;
@@ -66,7 +67,7 @@ static bool parse_judging(operation *op, GError **error) {
 
 static bool parse_amount(operation *op, const char *name, const char *text,
                          const expression **amount, GError **error) {
-    scanner in = scanner_new(name, text ? text : "", error);
+    scanner in = scanner_new(name, text, error);
     if (scan_is_at_end(&in)) return true;
     *amount = expression_parse(&in, op, false);
     return *amount && (scan_is_at_end(&in) || scan_expected(&in, "the end"));
@@ -159,7 +160,11 @@ operation *operation_compile(const operation *descriptor, GError **error) {
     while (op->param_count < MAX_PARAMS && op->params[op->param_count].name) op->param_count++;
     if (!copy_texts(op, error) || !parse_types(op, error) || !parse_param_lists(op, error) ||
         !parse_signature(op, error) || !parse_param_ranges(op, error) || !parse_values(op, error) ||
-        !parse_variant(op, error) || !parse_empty(op, error) || !parse_judging(op, error) ||
+        !parse_variant(op, error) ||
+        !parse_extents(op, "list of empty extents", op->declared.empty, &op->signature.may_be_empty,
+                       error) ||
+        !parse_extents(op, "list of tiled extents", op->tiled, &op->signature.tiled, error) ||
+        !parse_judging(op, error) ||
         !parse_amount(op, "work", op->declared.work, &op->signature.work, error) ||
         !parse_amount(op, "overhead", op->overhead, &op->signature.overhead, error) ||
         !parse_amount(op, "terms", op->terms, &op->signature.terms, error) ||

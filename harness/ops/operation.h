@@ -135,6 +135,7 @@ typedef struct operation {
     request_rule shapes_rule;   /* what else the shapes must meet */
     int (*adjust_outputs)(const request *call, output_spec *outputs, int count);
     signature_variant variant;
+    const char *tiled;    /* the extents that kernels cut into tiles, if there are many others */
     const char *overhead; /* counts like `work` in a case's cost, and is no part of the FLOP/s */
     workload_family benchmarks;
     const exact_hooks *hooks;
@@ -143,6 +144,10 @@ typedef struct operation {
     const char *terms; /* how many an output draws on, which is otherwise probed */
     bool frees_nan;    /* anything goes where the reference gives NaN, and nowhere else */
     int (*operand_digits)(const request *call); /* fewer than the type has, or 0 */
+
+    /* The magnitude of what a right kernel may form and cancel again, where no change of the inputs
+     * shows it. `largest` has that of each input. */
+    double (*cancelled)(const request *call, const double *largest);
 
     /* One of the eleven of the first release: plug-ins need not claim it, its ids name no tensors,
      * and its plan has no bound on its cost. */

@@ -103,7 +103,7 @@ typedef struct signature {
     const char *extents[MAX_EXTENTS + 1], *variables[MAX_TYPE_VARIABLES + 1]; /* end in NULL */
     unsigned variable_types[MAX_TYPE_VARIABLES];
     type_group groups[MAX_TYPE_VARIABLES];
-    uint64_t may_be_empty; /* a bit for each dimension */
+    uint64_t may_be_empty, tiled; /* a bit for each dimension */
     exactness exact;
     const expression *work, *overhead, *terms; /* or NULL */
     tensor_pattern variant;                    /* of the input with its name, if it has one */

@@ -227,12 +227,14 @@ static void set_allowances(judging *state, const launched *result) {
     /* Operands may be cut short and not rounded, which doubles their roundoff. */
     const int digits = call->op->operand_digits ? call->op->operand_digits(call) : 0;
     const double operand_roundoff = digits ? ldexp(2, -digits) : 0;
+    double largest[MAX_INPUTS] = {0};
     for (int i = 0; i < call->input_count; i++) {
         if (state->has_float_input && seam_is_integer(call->inputs[i].type)) continue;
-        scale =
-            MAX(scale, largest_magnitude(&truth->inputs[i], &operation_input(call->op, i)->values,
-                                         call->inputs[i].type));
+        largest[i] = largest_magnitude(&truth->inputs[i], &operation_input(call->op, i)->values,
+                                       call->inputs[i].type);
+        scale = MAX(scale, largest[i]);
     }
+    const double cancelled = call->op->cancelled ? call->op->cancelled(call, largest) : 0;
     const double terms = terms_per_output(call), growth = MIN(terms, 64 * sqrt(terms));
     state->has_few_terms = terms > 1 && terms <= MOST_FLAT_TERMS;
     const double least_roundoff = MIN(input_roundoff, unit_roundoff(SEAM_F32));
@@ -252,7 +254,8 @@ static void set_allowances(judging *state, const launched *result) {
             .got = tensor_parts(&result->outputs[i]),
             .truth = tensor_parts(&truth->outputs[i]),
             .relative = factor * (u + operand_roundoff + growth * v),
-            .absolute = factor * (v * MIN(scale, MOST_SCALE * MAX(reach, 1)) + least_subnormal),
+            .absolute = factor * (v * MIN(scale, MOST_SCALE * MAX(reach, 1)) + v * cancelled +
+                                  least_subnormal),
             .per_steepness = factor * v,
             .judges_infinities = call->op->frees_nan,
             .suspects = g_array_new(false, false, sizeof(suspect)),

@@ -28,6 +28,7 @@ const operation operation_attention = {
     .params = {{"causal", PARAM_WORD, .words = WORDS("none", "top_left", "bottom_right")},
                {"scale", PARAM_REAL, WORDS("0", "0.3", "1"), .rule = scale_rule,
                 .takes_unlisted = true}},
+    .tiled = "L S",
     .terms = "S+D",
     .frees_nan = true,
     .overhead = "24*B*G*R*L*S",

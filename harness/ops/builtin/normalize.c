@@ -6,6 +6,12 @@ static const char *eps_rule(const request *call) {
     return eps >= 0 && isfinite(eps) ? NULL : "eps must be a number that is not negative";
 }
 
+/* A row of one element is its own mean whatever it holds, but x * r - mean * r need not be 0. */
+static double cancelled(const request *call, const double *largest) {
+    const bool is_flat = call->extents[0] == 1 && request_is(call, "kind", "layer");
+    return is_flat ? largest[0] * largest[1] / sqrt(request_number(call, "eps")) : 0;
+}
+
 static const workload workloads[] = {
     {"normalize.layer.f32", "rows of 1024, with a bias",
      "normalize/f32/{rows},N={columns}/eps=1e-5,kind=layer", 1024, true},
@@ -33,6 +39,7 @@ const operation operation_normalize = {
                 .required = true, .takes_unlisted = true}},
     .most_batch_rank = SEAM_MAX_RANK - 1,
     .terms = "N",
+    .cancelled = cancelled,
     .overhead = "16*N",
     .benchmarks = {.workloads = workloads, .judge = judge_in_blocks},
 };

@@ -110,5 +110,6 @@ const operation operation_segmented_reduce = {
     FOLD_FEATURES,
     .adjust_outputs = fold_adjust_outputs,
     .hooks = &hooks,
+    .overhead = "6",
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan")},
 };

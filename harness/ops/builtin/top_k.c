@@ -24,13 +24,13 @@ static void choose(test_case *test, const case_goal *wanted, rng *random) {
 
 static const workload workloads[] = {
     {"top_k.f32", "16 of each row of 4096",
-     "top_k/f32/{shape}/axis=1,nan=none,k=16/values.fill=rounded", 4096, true},
+     "top_k/f32/{shape}/axis=1,ties=any,nan=none,k=16/values.fill=rounded", 4096, true},
     {"top_k.f32.rows", "2 of each row of 16",
-     "top_k/f32/{shape}/axis=1,nan=none,k=2/values.fill=rounded", 16, false},
+     "top_k/f32/{shape}/axis=1,ties=any,nan=none,k=2/values.fill=rounded", 16, false},
     {"top_k.f32.k512", "512 of each row of 4096",
-     "top_k/f32/{shape}/axis=1,nan=none,k=512/values.fill=rounded", 4096, false},
+     "top_k/f32/{shape}/axis=1,ties=any,nan=none,k=512/values.fill=rounded", 4096, false},
     {"top_k.f32.line", "one in 65536 of one line",
-     "top_k/f32/{shape}/nan=none,k={n/65536}/values.fill=rounded", ONE_LINE, false},
+     "top_k/f32/{shape}/ties=any,nan=none,k={n/65536}/values.fill=rounded", ONE_LINE, false},
     {0},
 };
 
@@ -58,6 +58,6 @@ const operation operation_top_k = {
                {"nan", PARAM_WORD, WORDS("greatest", "none"), .rule = nan_rule}},
     FOLD_FEATURES,
     .hooks = &hooks,
-    .overhead = "24",
+    .overhead = "32",
     .benchmarks = {.workloads = workloads, .free_params = WORDS("nan", "ties")},
 };
