@@ -119,7 +119,7 @@ static char *describe_deficit(const field *entered, const contestant *subject,
         g_string_append_printf(words, " on %s at %s", found.last->name,
                                report_size(found.last->n).text);
     else if (slower == found.common)
-        g_string_append_printf(words, " in all %u workloads that both ran", slower);
+        g_string_append_printf(words, " in each of the %u workloads that both ran", slower);
     else
         g_string_append_printf(words, " in %u of the %u workloads that both ran", slower,
                                found.common);
@@ -176,7 +176,8 @@ static char *describe_faults(const field *entered) {
         const contestant *each = &entered->all[i];
         if (each->fault == NULL && each->timed > 0) continue;
         g_string_append_printf(words, "%s%s %s", words->len ? "; " : "", each->label,
-                               each->fault ? each->fault : "ran nothing to compare");
+                               each->fault ? each->fault
+                                           : "ran none of the sizes that are compared");
     }
     return g_string_free(words, false);
 }

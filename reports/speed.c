@@ -148,14 +148,16 @@ static guint attendance(const report_workload *workload, uint64_t n) {
 static double prominence(uint64_t n) { return (double)n * ((n & (n - 1)) == 0 ? 1.1 : 1); }
 
 static void rank(report_workload *workload) {
-    guint best = 0;
+    guint most = 0;
     for (guint i = 0; i < workload->timings->len; i++) {
-        uint64_t n = ((const report_timing *)workload->timings->pdata[i])->n;
-        guint present = attendance(workload, n);
-        if (present < best || (present == best && prominence(n) <= prominence(workload->n)))
-            continue;
-        best = present;
-        workload->n = n;
+        const guint present =
+            attendance(workload, ((const report_timing *)workload->timings->pdata[i])->n);
+        most = MAX(most, present);
+    }
+    for (guint i = 0; i < workload->timings->len; i++) {
+        const uint64_t n = ((const report_timing *)workload->timings->pdata[i])->n;
+        if (prominence(n) > prominence(workload->n) && 2 * attendance(workload, n) > most)
+            workload->n = n;
     }
     for (guint i = 0; i < workload->timings->len; i++) {
         report_timing *timing = workload->timings->pdata[i];

@@ -24,13 +24,13 @@ function standingsTable(machine, baseline) {
   return table(
     ["workload", "n", ...machine.labels],
     contests(machine).map((workload) => [
-      workload.name,
+      breakable(workload.name),
       size(workload.n),
       ...machine.labels.map((label) =>
         standingCell(workload, label, baseline === FASTEST ? workload.ranking[0] : baseline),
       ),
     ]),
-    "figures",
+    "figures.beside",
   );
 }
 
@@ -83,7 +83,7 @@ function supportTable(machine) {
   return table(
     ["workload", ...machine.labels],
     (full.length > MOST_UNFOLDED ? [...partial, joined] : rows).map(({ name, cells }) => [
-      name,
+      breakable(name),
       ...cells.map(({ kind, word, detail }) => el(`td.${kind}`, word, detail && el("small", detail))),
     ]),
     "support",

@@ -81,6 +81,9 @@ function eachTitled(groups, render) {
   });
 }
 
+/** A long name that breaks after its punctuation, and not within a word. */
+const breakable = (name) => name.split(/(?<=[.:,])/).map((part) => [part, el("wbr")]);
+
 const unique = (values) => [...new Set(values)];
 const count = (n) => n.toLocaleString("en-US");
 const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;

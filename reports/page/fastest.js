@@ -62,7 +62,7 @@ function podium(workload, anchor) {
     first?.noisy || kind === "noisy" ? "too noisy to rank" : second && `${second.label} is ${words}`;
   return el(
     "div.card",
-    el("h4", el("a", { href: `#${anchor}` }, workload.name)),
+    el("h4", el("a", { href: `#${anchor}` }, breakable(workload.name))),
     shown.map((timing) => podiumPlace(timing, isAhead(timing), fullRate)),
     el("p.muted", `n = ${size(workload.n)}`, outcome && `: ${outcome}`),
     untimedNotes(workload),

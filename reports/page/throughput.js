@@ -76,6 +76,7 @@ function throughputDatasets(workload, metric) {
     pointHitRadius: 0,
     data: roofed
       .filter((timing) => timing.memory === memory)
+      .filter((timing, at, all) => timing.n !== all[at - 1]?.n)
       .flatMap((timing) =>
         reach.map((far) => ({ x: far * timing.n, y: plottable(metric.at(timing, timing.roof)) })),
       ),
@@ -200,7 +201,7 @@ function throughputSection() {
     el(
       "div.card",
       { id: workloadAnchor(machine, workload) },
-      el("h4", workload.name),
+      el("h4", breakable(workload.name)),
       workload.timings.some(isTimed) &&
         chart(`${workload.name} over size`, () => throughputConfig(workload, metric)),
       untimedNotes(workload),

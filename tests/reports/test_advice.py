@@ -37,7 +37,7 @@ def answer(text):
         ({"a": [1], "b": [11]}, "Use b: a is 11 times slower on w at 2^10."),
         (
             {"a": [4, 9], "b": [2, 2]},
-            "Use a: b is 2 to 4.5 times slower in all 2 workloads that both ran.",
+            "Use a: b is 2 to 4.5 times slower in each of the 2 workloads that both ran.",
         ),
         (
             {"a": [4, 2], "b": [2, 2]},
@@ -76,6 +76,13 @@ def test_another_size_may_turn_it_round(markdown):
     small = [timing("w", "a", 8, 1, 0), timing("w", "b", 8, 3, 0)]
     text = markdown(race({"a": [2], "b": [1]}) + small)
     assert "- At other sizes b can be ahead of a: it is 3 times faster on w at 8." in text
+
+
+def test_one_that_declines_large_sizes_does_not_choose_the_size(markdown):
+    small = [timing("w", label, 8, 1, 0) for label in "abc"]
+    text = markdown(race({"a": [2], "b": [1]}) + small)
+    assert answer(text) == "Use a: b is 2 times slower on w at 2^10."
+    assert "Left out: c ran none of the sizes that are compared." in text
 
 
 def test_one_repetition_proves_nothing(markdown):
