@@ -23,6 +23,11 @@ const builtin builtins[] = {
     {"boost-compute", false, "OpenCL and Boost", "Boost.Compute"},
     {"numpy", false, "Python", "NumPy"},
     {"torch", false, "Python", "PyTorch"},
+    {"jax", false, "Python", "JAX"},
+    {"onnxruntime", false, "Python", "ONNX Runtime"},
+    {"pyopencl", false, "Python", "the algorithms of PyOpenCL"},
+    {"liger", false, "Python", "the Triton kernels of Liger-Kernel"},
+    {"flaggems", false, "Python", "the Triton kernels of FlagGems"},
     {NULL, false, NULL, NULL},
 };
 

@@ -1,11 +1,77 @@
-"""Confirms the findings on NumPy and, where it is installed, PyTorch. It does not use seam."""
+"""Confirms the findings on each Python library that is installed. It does not use seam."""
 
 import importlib.util
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 
 SKIPPED = 77
+INF, NAN = np.inf, np.nan
+
+Finding = tuple[str, object, object]  # its code, what is observed, and what is right
+
+
+def numpy() -> Iterator[Finding]:
+    yield "N1, negative zeros", int(np.signbit(np.sort([0.0, 0.0, 0.0, 0.0, -0.0])).sum()), 1
+    yield "D3, negative NaNs", int(np.signbit(np.sort([-NAN, 1.0])).sum()), 1
+    yield "D4", int(np.nanargmin([NAN, INF])), 1
+
+
+def torch() -> Iterator[Finding]:
+    import torch
+
+    source, first = torch.tensor([complex(INF, 4)]), torch.tensor([0])
+    yield "Y1", torch.zeros_like(source).index_add_(0, first, source).item(), complex(INF, 4)
+    nan = torch.tensor([0x7C01], dtype=torch.int16).view(torch.float16)
+    yield "E1, bits", nan.scatter(0, first, nan).view(torch.int16).item(), 0x7C01
+    logits = torch.tensor([0, -8], dtype=torch.bfloat16)
+    yield "Z1", logits.log_softmax(0)[0].item(), logits.float().log_softmax(0)[0].bfloat16().item()
+    yield "Z2", torch.layer_norm(torch.tensor([100.0]).half(), [1], eps=1e-6).item(), 0
+
+
+def jax() -> Iterator[Finding]:
+    import jax
+
+    yield "J1", int(jax.lax.top_k(np.array([-0.0, 0.0]), 1)[1][0]), 0
+    yield "J2", int(jax.numpy.nanargmin(np.array([NAN, INF]))), 1
+
+
+def run_onnx(text: str, into: np.ndarray, **inputs: np.ndarray) -> object:
+    import onnx
+    import onnxruntime
+
+    model = onnx.parser.parse_model('<ir_version: 10, opset_import: ["": 20]> model ' + text)
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    binding = session.io_binding()
+    for name, array in inputs.items():
+        binding.bind_cpu_input(name, array)
+    binding.bind_output("y", "cpu", 0, into.dtype, into.shape, into.ctypes.data)
+    session.run_with_iobinding(binding)
+    return into.item()
+
+
+def onnxruntime() -> Iterator[Finding]:
+    model = "(int8[1,K] a, int8[K,1] b) => (int32[1,1] y) { y = MatMulInteger(a, b) }"
+    a = np.zeros((1, 0), np.int8)
+    yield "X1", run_onnx(model, np.full((1, 1), 7, np.int32), a=a, b=a.T), 0
+    model = "(int64[1] x) => (int64[1] y) { y = ReduceSum(x) }"
+    yield "Z3", run_onnx(model, np.array([0]), x=np.array([2**53 + 1])), 2**53 + 1
+
+
+def pyopencl() -> Iterator[Finding]:
+    import pyopencl as cl
+    from pyopencl import algorithm, array, tools
+
+    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    pool = tools.MemoryPool(tools.ImmediateAllocator(queue))
+    array.to_device(queue, np.array([7], np.uint32), pool)  # the count reuses this memory
+    empty = array.empty(queue, 0, np.int32, allocator=pool)
+    yield "Q1", algorithm.copy_if(empty, "ary[i] > 0")[1].get().item(), 0
+    byte = array.to_device(queue, np.array([1], np.uint8))
+    yield "Q2", array.sum(byte, np.uint32, initial=np.uint32(256)).get().item(), 257
+    infinite = array.to_device(queue, np.array([complex(INF, 4)], np.complex64))
+    yield "Q3", (infinite + np.complex64(1)).get().item(), complex(INF, 4)
 
 
 def confirm(finding: str, observed: object, right: object) -> bool:
@@ -15,35 +81,13 @@ def confirm(finding: str, observed: object, right: object) -> bool:
     return holds
 
 
-def sort_changes_the_sign_of_zeros() -> bool:
-    keys = np.sort([0.0, 0.0, 0.0, 0.0, -0.0])
-    return confirm("N1, negative zeros", int(np.signbit(keys).sum()), 1)
-
-
-def sort_writes_its_own_nan() -> bool:
-    keys = np.sort([-np.nan, 1.0])
-    return confirm("D3, negative NaNs", int(np.signbit(keys).sum()), 1)
-
-
-def nanargmin_picks_a_nan() -> bool:
-    return confirm("D4", int(np.nanargmin([np.nan, np.inf])), 1)
-
-
-def index_add_spoils_complex_infinities() -> bool:
-    import torch
-
-    source = torch.tensor([complex("inf+4j")])
-    total = torch.zeros_like(source).index_add_(0, torch.tensor([0]), source)
-    return confirm("Y1", total.item(), complex("inf+4j"))
-
-
 def main() -> int:
-    findings = [sort_changes_the_sign_of_zeros, sort_writes_its_own_nan, nanargmin_picks_a_nan]
-    if importlib.util.find_spec("torch"):
-        findings.append(index_add_spoils_complex_infinities)
-    else:
-        print("skipped Y1: PyTorch is not installed")
-    held = [finding() for finding in findings]
+    held = []
+    for library in (numpy, torch, jax, onnxruntime, pyopencl):
+        if importlib.util.find_spec(library.__name__):
+            held += [confirm(*finding) for finding in library()]
+        else:
+            print(f"skipped: {library.__name__} is not installed")
     # NumPy picks its sort by the processor, so even the recorded version may be right here.
     return 0 if all(held) else SKIPPED
 

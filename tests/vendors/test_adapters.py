@@ -98,11 +98,13 @@ def test_a_bad_option_is_named(impl, cause):
     assert cause in seam("check", "--impl", impl, "--suite=quick", expect=2).stderr
 
 
-@pytest.mark.parametrize("impl", ["cub", "torch"])
+@pytest.mark.parametrize(
+    "impl", ["cub", "torch", "jax", "onnxruntime", "pyopencl", "liger", "flaggems"]
+)
 def test_a_missing_device_or_package_is_an_absence_and_not_a_fault(impl):
     require_impl(impl)
     state = seam("list", "impls", "--impl", impl).stdout
-    assert "ready on" in state or "no module named 'torch'" in state or "NVIDIA driver" in state
+    assert "ready on" in state or "has no module named" in state or "NVIDIA driver" in state
 
 
 def test_every_expectation_names_an_entry_of_the_findings():
