@@ -99,7 +99,7 @@ static void print_op(const operation *op) {
         putchar('\n');
     }
     for (int i = 0; i < op->param_count; i++) print_param(op, &op->params[i]);
-    print_text("values", op->declared.values);
+    if (!op->is_builtin) print_text("values", op->declared.values);
 }
 
 static int list_rules(const selection *chosen) {

@@ -95,9 +95,9 @@ json_t *serve_survey(launcher *on, const json_t *asked) {
     return json_pack("{so}", "survey", survey_take(op, on));
 }
 
-json_t *ask_fit(json_t *ids, bool asks_plugin, int most_steps) {
-    return json_pack("{ss so sb si}", "do", "fit", "ids", ids, "plugin", asks_plugin, "steps",
-                     most_steps);
+json_t *ask_fit(json_t *ids, bool asks_plugin, int most_steps, int64_t end) {
+    return json_pack("{ss so sb si sI}", "do", "fit", "ids", ids, "plugin", asks_plugin, "steps",
+                     most_steps, "end", (json_int_t)end);
 }
 
 json_t *serve_fit(launcher *on, const json_t *asked) {
@@ -105,8 +105,9 @@ json_t *serve_fit(launcher *on, const json_t *asked) {
     const int most_steps = (int)json_integer_value(json_object_get(asked, "steps"));
     if (!json_is_true(json_object_get(asked, "plugin"))) on = NULL;
     g_autoptr(fitter) state = fitter_new(on, most_steps);
+    const int64_t end = json_integer_value(json_object_get(asked, "end"));
     json_t *fitted = json_array();
-    for (size_t i = 0; i < json_array_size(ids); i++) {
+    for (size_t i = 0; i < json_array_size(ids) && !(end && g_get_monotonic_time() > end); i++) {
         test_case test;
         const bool is_known = case_parse(json_string_value(json_array_get(ids, i)), &test, NULL);
         const bool is_accepted = is_known && case_is_accepted(on, &test);

@@ -16,8 +16,9 @@ json_t *ask_survey(const operation *op);
 json_t *serve_survey(launcher *on, const json_t *asked);
 
 /* Takes the ids. The reply's "fitted" has for each: true if it is accepted, else the id of a
- * similar case that is, else false. With no `most_steps`, it only says which are accepted. */
-json_t *ask_fit(json_t *ids, bool asks_plugin, int most_steps);
+ * similar case that is, else false. With no `most_steps`, it only says which are accepted.
+ * It stops short at `end`, a time on the monotonic clock, unless that is 0. */
+json_t *ask_fit(json_t *ids, bool asks_plugin, int most_steps, int64_t end);
 json_t *serve_fit(launcher *on, const json_t *asked);
 
 /* Saves a case as a vector. The reply has an "error" if that failed. */

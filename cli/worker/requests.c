@@ -54,7 +54,7 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
     for (int i = 0; i < operation_count() && !is_reference; i++) {
         const operation *op = operation_at(i);
         const bool is_named = op->origin.path || named >> i & 1;
-        opened->why_not_offered[i] = why_not_offered(op, is_named);
+        opened->why_not_offered[i] = why_not_offered(op, is_named, named == 0);
         if (opened->why_not_offered[i] && !is_named && !op->classic) unclaimed |= UINT64_C(1) << i;
     }
     json_t *facts = device_facts(&opened->device);

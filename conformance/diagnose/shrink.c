@@ -1,6 +1,8 @@
 /* Making a failing case plainer: its memory, its request and its values. */
 #include "conformance/diagnose/shrink.h"
 
+#include "harness/cases/generate/generate.h"
+
 bool shrinker_adopt(shrinker *state, test_case candidate) {
     if (!case_repair(&candidate)) return false;
     g_autofree char *before = case_id(&state->best), *after = case_id(&candidate);
@@ -30,6 +32,19 @@ static void shrink_trait(shrinker *state, int trait) {
 
 static bool is_staging(setting which) { return !setting_is_value(which) && which < SET_LAUNCH; }
 
+/* A stride of 0 also makes elements equal, which may be all that counts. Offsets start at 0 under
+ * some seeds, whatever their fill. */
+static void shrink_broadcast(shrinker *state, int input) {
+    enum { SEEDS = 8 };
+    const operation *op = state->best.request.op;
+    if (operation_input_is_exact(op, input) || broadcast_axis(&state->best, input) < 0) return;
+    test_case candidate = state->best;
+    candidate.settings[input_setting(op, input, SET_LAYOUT)] = LAYOUT_DENSE;
+    candidate.settings[input_setting(op, input, SET_FILL)] = DECLARED_ONES;
+    for (int seed = 0; seed < SEEDS && !shrinker_adopt(state, candidate); seed++)
+        candidate.settings[SET_SEED] = seed;
+}
+
 static void shrink_staging(shrinker *state) {
     const int64_t *settings = state->best.settings;
     const operation *op = state->best.request.op;
@@ -52,6 +67,7 @@ static void shrink_staging(shrinker *state) {
         shrink_trait(state, TRAIT_SETTING + which);
         if (settings[which] > 1 && op->settings[which].words == NULL) try_setting(state, which, 1);
     }
+    for (int i = 0; i < state->best.request.input_count; i++) shrink_broadcast(state, i);
 }
 
 static void shrink_type(shrinker *state, int trait) {

@@ -59,8 +59,10 @@ factor_function two_long_lines;
 factor_function each_pair_of_lines; /* MOST, MOST_OF_THE_OTHER: both at seams */
 factor_function each_pair_alike;    /* LEAST, MOST: one at a seam, and the other near it */
 factor_function each_tiled_pair;    /* MOST, MOST_OF_THE_OTHER: both at seams */
-factor_function two_axes_at_seams;  /* MOST, MOST_OF_THE_OTHER: any two, at any rank */
-factor_function all_lines;          /* MOST: every extent at a seam */
+factor_function beside_short_tiles; /* MOST: of the tiled extents but for the line */
+factor_function all_aligned; /* MOST: their product, with each a multiple of one power of two */
+factor_function two_axes_at_seams; /* MOST, MOST_OF_THE_OTHER: any two, at any rank */
+factor_function all_lines;         /* MOST: every extent at a seam */
 
 /* Values and memory. */
 factor_function each_input;

@@ -3,6 +3,7 @@
 #include "conformance/serve.h"
 
 enum { IDS_PER_QUESTION = 4000, SAMPLE_SIZE = 300, NOTABLE_DECLINES = 6, FITS_PER_SECOND = 300 };
+enum { LEAST_SECONDS = 5 };
 
 /* A coarse precondition sends many cases of a rule to the same sizes. */
 static const int most_alike[] = {[SUITE_QUICK] = 24, [SUITE_STANDARD] = 60, [SUITE_DEEP] = 60};
@@ -13,6 +14,7 @@ typedef struct fitting {
     bool asks_plugin;
     GArray *asked;     /* positions in the plan */
     GHashTable *alike; /* how many cases each rule has moved to each set of sizes */
+    int64_t end;       /* on the monotonic clock, when a budget leaves no more time for it; or 0 */
 } fitting;
 
 static planned_case *asked_case(const fitting *state, guint i) {
@@ -25,7 +27,8 @@ static const json_t *ask_about(const fitting *state, guint from, guint step, gui
     json_t *ids = json_array();
     for (guint i = from; i < state->asked->len && json_array_size(ids) < count; i += step)
         json_array_append_new(ids, json_string_nocheck(asked_case(state, i)->id));
-    json_t *question = ask_fit(ids, state->asks_plugin, step > 1 ? 0 : most_steps[spec->suite]);
+    json_t *question = ask_fit(ids, state->asks_plugin, step > 1 ? 0 : most_steps[spec->suite],
+                               step > 1 ? 0 : state->end);
     return json_object_get(spec->ask(spec->worker, question), "fitted");
 }
 
@@ -82,7 +85,11 @@ static void keep_most_urgent(const fitting *state, double budget) {
 static bool fit_cases(planner *plan, bool asks_plugin) {
     g_autoptr(GArray) asked = g_array_new(false, false, sizeof(guint));
     g_autoptr(GHashTable) alike = g_hash_table_new(NULL, NULL);
-    const fitting state = {plan, asks_plugin, asked, alike};
+    const double seconds =
+        asks_plugin && plan->spec->budget > 0 ? MAX(plan->spec->budget / 4, LEAST_SECONDS) : 0;
+    const fitting state = {plan, asks_plugin, asked, alike,
+                           seconds ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC)
+                                   : 0};
     for (guint i = 0; i < plan->cases->len; i++) {
         if (!asks_plugin || !g_array_index(plan->cases, planned_case, i).is_declined)
             g_array_append_val(asked, i);

@@ -21,10 +21,12 @@ static bool has_positions(const operation *op) { return has_lines(op) && !has_bi
 static bool is_cheap(const operation *op) { return op->classic && expense_of(op) == 1; }
 static bool is_classic(const operation *op) { return op->classic; }
 static bool has_planes(const operation *op) { return !op->classic && has_columns(op); }
+static bool is_newer(const operation *op) { return op->is_builtin && !op->classic; }
 static bool has_builtin_names(const operation *op) {
-    return op->is_builtin && !op->classic && (has_names(op) || operation_size_param(op) >= 0);
+    return is_newer(op) && (has_names(op) || operation_size_param(op) >= 0);
 }
 static bool has_tiled_names(const operation *op) { return op->signature.tiled != 0; }
+static bool is_not_classic(const operation *op) { return !op->classic; }
 static bool is_not_fold(const operation *op) {
     return !op->axis_param || op->params[0].level_count <= 2;
 }
@@ -218,6 +220,16 @@ const coverage_rule coverage_rules[] = {
      QUICK, 30, AIM_DEPTH, has_tiled_names, .factors = {F(times, 200), F(each_tiled_pair, 200, 140), F(strided, 20)}},
     {"tiles", "The extents that kernels tile, at seams together up to 1100 by 300.",
      STANDARD | DEEP, 30, AIM_DEPTH, has_tiled_names, .factors = {F(times, 1000), F(each_tiled_pair, 1100, 300), F(strided, 20)}},
+    {"tiles", "Each of those up to 4400, beside a few rows of the other.",
+     STANDARD, 20, AIM_DEPTH, has_tiled_names, .factors = {LINES, F(times, 3), F(ladder, 70, 4400), F(beside_short_tiles, 40)}},
+    {"aligned", "Every extent a multiple of one power of two, as a fast path wants it: plain,",
+     QUICK, 6, AIM_DEPTH, is_not_classic, .factors = {F(each_kind, BY_TYPE), PLAIN, F(times, 12), F(all_aligned, 1 << 18)}},
+    {"aligned", "Every extent a multiple of one power of two, as a fast path wants it: plain,",
+     STANDARD, 8, AIM_DEPTH, is_not_classic, .factors = {KERNELS, PLAIN, F(times, 40), F(all_aligned, 1 << 24)}},
+    {"aligned", "and in other configs, with any values and layouts.",
+     QUICK | STANDARD | DEEP, 6, AIM_FREE, is_not_classic, .factors = {F(each_config, 1000), F(all_aligned, 1 << 21)}},
+    {"orders", "Each type in every order of the strides, such as channels last, and in each other layout.",
+     STANDARD, 10, AIM_DEPTH, is_newer, .factors = {F(each_kind, BY_TYPE), F(each_rank_and_axis, 2), INPUTS, F(each_layout, LAYOUT_STEPPED, LAYOUT_REPEATED), F(each_stride_order, 1)}},
     {"empties", "Each named size at 0 beside others that are not, in 40 configs.",
      QUICK, 2, AIM_DEPTH, has_builtin_names, .factors = {F(each_config, 40), F(any_shape, 1, 300), F(each_empty_line, 0)}},
     {"empties", "Each named size at 0 beside others that are not, in 400 configs.",

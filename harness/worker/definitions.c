@@ -136,7 +136,7 @@ void claims_read(void *library) {
     library_claims = list ? list() : NULL;
 }
 
-char *why_not_offered(const operation *op, bool is_named) {
+char *why_not_offered(const operation *op, bool is_named, bool warns) {
     if (host_python.claim == NULL) {
         if (op->classic || (library_claims && g_strv_contains(library_claims, op->name)))
             return NULL;
@@ -148,6 +148,6 @@ char *why_not_offered(const operation *op, bool is_named) {
     if (made == CLAIM_MADE || op->classic || is_named) return NULL;
     char *why = g_strdup_printf(
         "the function %s is passed over: OPERATIONS = [\"%s\"] would claim it", op->name, op->name);
-    remarks_warn(why);
+    if (warns) remarks_warn(why);
     return why;
 }

@@ -38,7 +38,8 @@ const char *operation_describe_for_bridge(const char *name);
 void claims_read(void *library);
 
 /* Why that plug-in, or the Python module, is not to be offered the operation; NULL if it is. A
- * function needs no claim if the user has named its operation. */
-char *why_not_offered(const operation *op, bool is_named);
+ * function needs no claim if the user has named its operation. If the user has named none, a
+ * function that is passed over draws a warning. */
+char *why_not_offered(const operation *op, bool is_named, bool warns);
 
 #endif
