@@ -16,7 +16,7 @@ def listed_rules(suite):
 
 def test_the_rules_make_up_the_plan(tmp_path):
     write(tmp_path, ROW_SUM)
-    ops = ["--op", "row_sum", "--op", "histogram", "--op", "select"]
+    ops = ["--op", "row_sum", "--op", "histogram", "--op", "select", "--op", "top_k"]
 
     def planned(*args):
         return set(run(tmp_path, "list", "cases", "--suite", "quick", *ops, *args).stdout.split())
