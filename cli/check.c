@@ -21,6 +21,7 @@ enum {
     KEY_VECTORS,
     KEY_EXPECT,
     KEY_WRITE_EXPECT,
+    KEY_SLACK,
     KEY_OUT,
     KEY_RESUME,
     KEY_TAP,
@@ -51,6 +52,8 @@ static const struct argp_option option_table[] = {
     {NULL, 0, NULL, 0, "Verdicts and files:", 2},
     {"expect", KEY_EXPECT, "FILE", 0, "Known failures and required support", 2},
     {"write-expect", KEY_WRITE_EXPECT, "FILE", 0, "Write a first such file from this run", 2},
+    {"slack", KEY_SLACK, "FACTOR", 0,
+     "Multiplies the allowance for rounding errors, where there is one", 2},
     {"out", KEY_OUT, "FILE", 0, "Write each verdict to FILE, as JSON Lines; - is standard output",
      2},
     {"resume", KEY_RESUME, "if-same", OPTION_ARG_OPTIONAL,
@@ -88,6 +91,15 @@ static bool take_seconds(const char *flag, const char *text, double *seconds, GE
             set_error(error, "%s must be a positive number of seconds, not '%s'", flag, text));
 }
 
+static bool take_slack(const char *text, GError **error) {
+    double slack = 0;
+    if (!real_parse("--slack", text, &slack, error)) return false;
+    if (!(slack > 0 && isfinite(slack)))
+        return set_error(error, "--slack must be a positive number, not '%s'", text);
+    slack_override_set(slack);
+    return true;
+}
+
 static bool take_number(session *run, int key, const char *text, GError **error) {
     int64_t value = 0;
     if (key == KEY_MEMORY_LIMIT) {
@@ -111,6 +123,7 @@ static bool take_option(void *context, int key, const char *text, GError **error
     case KEY_DURATION: return take_seconds("--duration", text, &run->selection->duration, error);
     case KEY_BUDGET: return take_seconds("--budget", text, &run->selection->budget, error);
     case KEY_TIMEOUT: return take_seconds("--timeout", text, &run->setup.timeout, error);
+    case KEY_SLACK: return take_slack(text, error);
     case KEY_CASE: return selection_add_case(run->selection, text, error);
     case KEY_VECTORS: return selection_add_vectors(run->selection, text, error);
     case KEY_CHECKER: return checker_parse(text, &run->setup.checker, error);

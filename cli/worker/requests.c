@@ -41,6 +41,7 @@ static json_t *open_device(void **state, const seam_plugin *plugin, const json_t
     bool is_absent = false;
     const bool is_reference = json_is_true(json_object_get(asked, "reference"));
     g_autoptr(json_t) defined = definitions_load(json_object_get(asked, "definitions"), &error);
+    slack_override_set(json_number_value(json_object_get(asked, "slack")));
     if (is_reference) plugin = reference_plugin(plugin);
     if (defined == NULL || !plugin_check(plugin, &error) ||
         !device_open(&opened->device, plugin, json_member_text(asked, "options"), &is_absent,

@@ -75,6 +75,7 @@ static char *replay_line(const cause *blamed, const session *run, const impl *on
     if (run->setup.timeout > 0 && blamed->status == STATUS_TIMEOUT) {
         real_append(g_string_append(text, " --timeout "), run->setup.timeout);
     }
+    if (slack_override() > 0) real_append(g_string_append(text, " --slack "), slack_override());
     if (run->setup.memory_limit)
         g_string_append_printf(text, " --memory-limit %d", (int)(run->setup.memory_limit >> 20));
     g_string_append(text, blamed->folder ? " --vectors" : " --case");

@@ -153,6 +153,10 @@ void session_conclude(session *run, const char *broken_off) {
     for (guint i = 0; i < run->selection->warnings->len; i++)
         sentence_add(reached->warnings[WARNING_RUN], "%s",
                      (char *)run->selection->warnings->pdata[i]);
+    if (slack_override() > 1) {
+        sentence_add(reached->warnings[WARNING_RUN], "--slack made the allowance %g times as wide",
+                     slack_override());
+    }
     if (broken_off) sentence_add(reached->gaps, "%s", broken_off);
     if (run->ran_out_of_time) {
         sentence_add(reached->warnings[WARNING_RUN],

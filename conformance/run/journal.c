@@ -28,6 +28,8 @@ char *journal_fingerprint(const session *run) {
         digest = text_digest(digest, g_array_index(chosen->listed, queued_case, i).id);
     }
     if (chosen->plan.rule) digest = text_digest(digest, chosen->plan.rule);
+    if (slack_override() > 0)
+        digest = random_at(digest, (uint64_t)g_double_hash(&(double){slack_override()}));
     for (int op = 0; op < operation_count(); op++) {
         const char *sha1 = operation_at(op)->origin.sha1;
         if (sha1) digest = text_digest(digest, sha1);
@@ -51,11 +53,12 @@ static json_t *plan_to_json(const session *run) {
         json_array_append_new(matches, json_text(chosen->matches->pdata[i]));
     }
     g_autofree char *digest = journal_fingerprint(run);
-    return json_pack("{ss sI so so ss* ss* so* si si ss}", "suite", suite_name(chosen), "seed",
+    return json_pack("{ss sI so so ss* ss* so* so* si si ss}", "suite", suite_name(chosen), "seed",
                      (json_int_t)chosen->plan.seed, "ops", ops, "match", matches, "checker",
                      run->setup.checker ? run->setup.checker->name : NULL, "rule",
                      chosen->plan.rule, "budget",
-                     chosen->budget > 0 ? json_real(chosen->budget) : NULL, "shard",
+                     chosen->budget > 0 ? json_real(chosen->budget) : NULL, "slack",
+                     slack_override() > 0 ? json_real(slack_override()) : NULL, "shard",
                      chosen->plan.shard, "shards", chosen->plan.shards, "fingerprint", digest);
 }
 

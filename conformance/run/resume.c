@@ -51,7 +51,7 @@ static bool check_plan(session *run, const json_t *plan, GError **error) {
     }
     return set_error(error,
                      "%s is from another plan: resume it with the implementations, suite, seed, "
-                     "selection, vectors, expectations and shard that started it",
+                     "selection, vectors, expectations, slack and shard that started it",
                      run->out_path);
 }
 

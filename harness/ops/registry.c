@@ -13,6 +13,7 @@ static const operation *const builtins[] = {
 static const operation *operations[MAX_OPERATIONS];
 static const char *names[MAX_OPERATIONS + 1];
 static int count;
+static double chosen_slack;
 static GSList *hidden; /* cases may still point to them */
 
 static const operation *add(const operation *descriptor, GError **error) {
@@ -63,6 +64,12 @@ bool operation_parse(const char *name, const operation **op, GError **error) {
 const operation *operation_named(const char *name) {
     const operation *op = NULL;
     return operation_parse(name, &op, NULL) ? op : NULL;
+}
+
+void slack_override_set(double slack) { chosen_slack = slack; }
+double slack_override(void) { return chosen_slack; }
+double operation_slack(const operation *op) {
+    return chosen_slack > 0 ? chosen_slack : op->declared.slack;
 }
 
 static const struct {

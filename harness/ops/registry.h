@@ -18,6 +18,11 @@ bool operation_parse(const char *name, const operation **op, GError **error);
 /* Compiles and adds it. It takes the place of any that has its name. */
 const operation *operation_register(const operation *descriptor, GError **error);
 
+/* --slack, which takes the place of each operation's own; 0 if it was not given. */
+void slack_override_set(double slack);
+double slack_override(void);
+double operation_slack(const operation *op);
+
 /* A user's operation as data: its texts, and where it came from. */
 json_t *operation_to_json(const operation *op);
 

@@ -2,6 +2,7 @@
 #include "harness/supervisor/worker.h"
 
 #include "harness/core/machine.h"
+#include "harness/ops/registry.h"
 #include "harness/supervisor/definition_files.h"
 #include "harness/supervisor/output.h"
 
@@ -139,9 +140,9 @@ static bool greet(worker *child, json_t *question, GError **error) {
 bool worker_open(worker *child, GError **error) {
     if (child->is_open) return true;
     const checker *watcher = child->setup->checker;
-    json_t *question =
-        json_pack("{ss so ss sb}", "do", "open", "options", json_text(child->impl->options),
-                  "checker", watcher ? watcher->name : "", "timed", child->setup->is_timed);
+    json_t *question = json_pack("{ss sf so ss sb}", "do", "open", "slack", slack_override(),
+                                 "options", json_text(child->impl->options), "checker",
+                                 watcher ? watcher->name : "", "timed", child->setup->is_timed);
     const builtin *row = child->impl->builtin;
     json_object_update_new(question, json_pack("{sb sI sO*}", "reference",
                                                row && strcmp(row->name, "reference") == 0, "named",

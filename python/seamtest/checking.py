@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import contextlib
-import copy
 import hashlib
 import os
 import pickle
@@ -47,7 +46,7 @@ def check(
     case: str | None = None,
     arrays: Literal["numpy", "torch", "cupy", "jax"] | None = None,
     device: str | int | None = None,
-    slack: float = 1,
+    slack: float | None = None,
     timeout: float | None = None,
     in_process: bool = False,
 ) -> Passed:
@@ -67,7 +66,7 @@ def check(
     arrays: whose arrays the kernel gets, by default the same as the reference.
     device: `"cpu"`, `"cuda"`, a GPU's number, or `"ptx"` for Triton on the PTX emulator. By
         default a GPU if there is one. On the CPU, Triton's kernels are interpreted.
-    slack: multiplies the allowance for rounding errors of a defined operation.
+    slack: multiplies the allowance for rounding errors, in place of the definition's own.
     timeout: the seconds after which one case counts as a hang, by default 30 or more.
     in_process: calls the kernel in this process, so nothing is pickled and nothing is contained.
 
@@ -79,17 +78,12 @@ def check(
     session.operation_name(against)
     if budget is None and suite is None and case is None:
         budget = DEFAULT_SECONDS
-    if not slack > 0:
+    if slack is not None and not slack > 0:
         raise ValueError(f"slack is {slack!r}, expected a positive number")
-    if slack != 1:
-        if not isinstance(against, Definition):
-            raise ValueError("slack is for operations that @seamtest.op defines")
-        against = copy.copy(against)
-        against.slack *= slack
 
     chosen_types = join_words(types).replace(",", " ").split()
     terms = join_words(match).split() + (["type=" + "|".join(chosen_types)] if chosen_types else [])
-    values = {"suite": suite, "budget": budget, "case": case, "timeout": timeout}
+    values = {"suite": suite, "budget": budget, "case": case, "timeout": timeout, "slack": slack}
     options = [f"--{name}={value}" for name, value in values.items() if value is not None]
     options += [f"--match={term}" for term in terms]
     library = session.choose_arrays(arrays, against)
@@ -113,13 +107,15 @@ def replay(
     debug: stops in pdb at the kernel's first line.
     """
     __tracebackhide__ = True
-    case, device, packed_kernel, against = pickle.loads((Path(failure) / REPLAY_FILE).read_bytes())
+    case, device, packed_kernel, against, slack = pickle.loads(
+        (Path(failure) / REPLAY_FILE).read_bytes()
+    )
     if device == "interpreter":
         os.environ["TRITON_INTERPRET"] = "1"
     subject = replace(unpack(packed_kernel), budget=None)
     subject.function = kernel or subject.function
     against = against if isinstance(against, str) else unpack(against)
-    return Check(subject, against, [f"--case={case}", "--no-diagnosis"], True, debug).run()
+    return Check(subject, against, [f"--case={case}", "--no-diagnosis", *slack], True, debug).run()
 
 
 @dataclass
@@ -221,7 +217,8 @@ class Check:
         folder.mkdir(parents=True, exist_ok=True)
         if vector:
             shutil.copytree(vector, folder, dirs_exist_ok=True)
+        slack = [option for option in self.options if option.startswith("--slack=")]
         (folder / REPLAY_FILE).write_bytes(
-            pickle.dumps((case, self.kernel.device, kernel, against))
+            pickle.dumps((case, self.kernel.device, kernel, against, slack))
         )
         return folder

@@ -3,7 +3,7 @@
 import pytest
 
 from defining import check, write
-from harness import records
+from harness import records, seam
 
 NORM = """
 @seamtest.op("x: T[M,N] -> y: T[M,N]", types={"T": "f32 f16"}, params={"eps": [1e-5, 1e-3]})
@@ -93,3 +93,16 @@ def test_a_flat_point_is_allowed_for_where_a_bias_cancels_it(tmp_path):
 """
     write(tmp_path, f'@seamtest.op("x: f32[M,N], b: f32[M,N] -> y: f32[M,N]")\n{norm}', norm)
     check(tmp_path, "--case", "norm/f32/M=9000,N=2/x.fill=negative")
+
+
+def test_the_slack_flag_widens_a_built_in_allowance_and_says_so(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import numpy as np\nOPERATIONS = ['softmax']\n"
+        "def softmax(x): return np.exp(x) / np.exp(x).sum() * np.float32(1.001)"
+    )
+    command = ["check", "--impl", "mine.py", "--case", "softmax/f32/9", "--out", "out.jsonl"]
+    assert "--slack 2 " in seam(*command, "--slack", "2", cwd=tmp_path, expect=1).stdout
+    slack = records(tmp_path / "out.jsonl", "case")[0]["message"].split("slack=")[1].split()[0]
+    assert f"{slack} times as wide" in seam(*command, "--slack", slack, cwd=tmp_path).stdout
+    assert "another plan" in seam(*command, "--resume", cwd=tmp_path, expect=2).stderr
+    assert "positive" in seam(*command, "--slack", "0", cwd=tmp_path, expect=2).stderr

@@ -175,7 +175,14 @@ def test_slack_widens_the_allowance():
 
     assert "y[" in failure_of(coarse, case=SMALL)
     assert check(coarse, case=SMALL, slack=1e4).cases == 1
-    assert row_sum.slack == 1
+    assert "y[" in failure_of(coarse, case=SMALL, slack=2)
+
+
+def test_jax_arrays():
+    jax = pytest.importorskip("jax")
+    options = {"arrays": "jax", "types": "f32", "case": SMALL}
+    assert check(jax.jit(lambda x: x.sum(-1)), **options).cases == 1
+    assert "y[" in failure_of(lambda x: jax.numpy.sum(x[:, 1:], -1), **options)
 
 
 def test_a_declared_type_that_went_unchecked_is_a_warning():

@@ -3,6 +3,7 @@
 #include "harness/cases/generate/declared.h"
 #include "harness/cases/judge/independence.h"
 #include "harness/cases/judge/judge.h"
+#include "harness/ops/registry.h"
 #include "harness/worker/remarks.h"
 
 #define SAFETY_FACTOR 4
@@ -244,7 +245,7 @@ static void set_allowances(judging *state, const launched *result) {
     request_outputs(call, specs);
     for (int i = 0; i < state->output_count; i++) {
         const seam_type type = part_type(specs[i].desc.type);
-        const double u = unit_roundoff(type), factor = SAFETY_FACTOR * call->op->declared.slack;
+        const double u = unit_roundoff(type), factor = SAFETY_FACTOR * operation_slack(call->op);
         const double v = MIN(MAX(u, least_roundoff), unit_roundoff(SEAM_F32));
         const double least_subnormal = ldexp(1, 2 - type_max_exponent(type) - type_digits(type));
         const double reach =
@@ -309,7 +310,7 @@ static bool describe_suspects(const experiment *data, const judged_output *outpu
     g_autoptr(GString) margin = g_string_new(NULL), digits = g_string_new(NULL);
     if (!seam_is_integer(output->got.type)) {
         g_string_printf(margin, " within %.2g", allowance_of(output, first));
-        append_digits(digits, output, data->request.op->declared.slack);
+        append_digits(digits, output, operation_slack(data->request.op));
     }
     g_autofree char *text = difference_describe(
         &output->spec, found, tensor_flat(&result->outputs[which]),
