@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/limits.hpp"
 #include "launch.hpp"
 
 #include <cmath>
@@ -46,14 +47,22 @@ inline Reason decline_histogram(const seam_call &call) {
     return unless_dense(samples);
 }
 
+template <class T, class L>
+void count_evenly(Launch &launch, const seam_call &call) {
+    ADAPTER_CUB(launch, DeviceHistogram::HistogramEven, begin<const T>(call.inputs[0]),
+                begin<uint32_t>(call.outputs[0]), static_cast<int>(seam_int(&call, "bins")) + 1,
+                static_cast<L>(seam_real(&call, "min")), static_cast<L>(seam_real(&call, "max")),
+                static_cast<int>(count_of(call.inputs[0])));
+}
+
 inline void histogram(Launch &launch, const seam_call &call) {
     NumbersAndHalf::with(call.inputs[0], [&](auto zero) {
         using T = decltype(zero);
-        ADAPTER_CUB(launch, DeviceHistogram::HistogramEven, begin<const T>(call.inputs[0]),
-                    begin<uint32_t>(call.outputs[0]), static_cast<int>(seam_int(&call, "bins")) + 1,
-                    static_cast<Level<T>>(seam_real(&call, "min")),
-                    static_cast<Level<T>>(seam_real(&call, "max")),
-                    static_cast<int>(count_of(call.inputs[0])));
+        // Callers usually give levels of the samples' own type, which is other arithmetic.
+        if constexpr (std::is_same_v<T, int16_t> || std::is_same_v<T, int32_t>) {
+            if (holds_limits<T>(call)) return count_evenly<T, T>(launch, call);
+        }
+        count_evenly<T, Level<T>>(launch, call);
     });
 }
 

@@ -5,6 +5,7 @@
 #include "reduce_by_key.hpp"
 #include "scan.hpp"
 #include "scan_by_key.hpp"
+#include "segmented_reduce.hpp"
 #include "select.hpp"
 #include "sort.hpp"
 
@@ -24,6 +25,7 @@ const Operation<void(Launch &, const seam_call &)> operations[] = {
     {"reduce_by_key", decline_reduce_by_key, reduce_by_key},
     {"scan", decline_scan, scan},
     {"scan_by_key", decline_scan_by_key, scan_by_key},
+    {"segmented_reduce", decline_commutative_reduction, segmented_reduce},
     {"select", decline_select, select},
     {"sort", decline_radix_sort, sort},
 };
@@ -63,6 +65,8 @@ cudaError_t run(seam_cuda *cuda, const seam_call *call) {
 
 } // namespace
 } // namespace adapter
+
+SEAM_OPERATIONS("segmented_reduce");
 
 const seam_plugin *seam_plugin_entry() {
     static const std::string version = std::to_string(CUB_MAJOR_VERSION) + '.' +

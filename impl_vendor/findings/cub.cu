@@ -33,5 +33,6 @@ int main() {
     confirm("C2", std::find(counts.begin(), counts.end(), 1) - counts.begin(), "2049", "2048");
 #endif
     confirm("C3", count_one(std::nextafter(2.0F, 0.0F), 3, -1.0F, 2.0F), "0 0 1", "0 0 0");
+    confirm("C4", count_one<int16_t, int16_t>(1, 2, -32768, 32767), "0 1", "1 0");
     return exit_status(CUB_VERSION == 300001);
 }
