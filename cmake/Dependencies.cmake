@@ -14,7 +14,7 @@ if(SEAM_WITH_OPENCL)
   set(SEAM_HAVE_OPENCL ${OpenCL_FOUND})
 endif()
 if(NOT SEAM_HAVE_OPENCL)
-  message(STATUS "OpenCL is absent or turned off: leaving out opencl and boost-compute")
+  message(STATUS "OpenCL is absent or turned off: leaving out opencl, boost-compute and clblast")
 endif()
 
 include(Cuda)

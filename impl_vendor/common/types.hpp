@@ -25,11 +25,15 @@ inline constexpr seam_type type_code<uint8_t> = SEAM_U8;
 template <>
 inline constexpr seam_type type_code<int16_t> = SEAM_I16;
 template <>
+inline constexpr seam_type type_code<uint16_t> = SEAM_U16;
+template <>
 inline constexpr seam_type type_code<int32_t> = SEAM_I32;
 template <>
 inline constexpr seam_type type_code<uint32_t> = SEAM_U32;
 template <>
 inline constexpr seam_type type_code<int64_t> = SEAM_I64;
+template <>
+inline constexpr seam_type type_code<uint64_t> = SEAM_U64;
 template <>
 inline constexpr seam_type type_code<float> = SEAM_F32;
 template <>

@@ -12,6 +12,19 @@ if(TARGET impl-pstl)
   seam_finding(pstl TBB::tbb)
 endif()
 
+if(TARGET impl-onedpl)
+  seam_finding(onedpl seam_onedpl)
+endif()
+
+if(TARGET impl-vqsort)
+  seam_finding(vqsort PkgConfig::HIGHWAY)
+endif()
+
+if(TARGET impl-clblast)
+  seam_finding(clblast PkgConfig::CLBLAST OpenCL::OpenCL)
+  target_compile_definitions(finding-clblast PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
+
 if(TARGET impl-thrust-tbb)
   seam_finding(thrust TBB::tbb)
   target_include_directories(finding-thrust SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})

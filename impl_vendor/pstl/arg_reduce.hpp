@@ -1,16 +1,14 @@
 #pragma once
 
 #include "common/compare.hpp"
-
-#include <algorithm>
-#include <execution>
+#include "policy.hpp"
 
 namespace adapter {
 
 inline void arg_reduce(const seam_call &call) {
     with_arg_reduce(call, [](auto *first, auto *last, bool wants_minimum) {
-        return wants_minimum ? std::min_element(std::execution::par_unseq, first, last)
-                             : std::max_element(std::execution::par_unseq, first, last);
+        return wants_minimum ? std::min_element(par_unseq, first, last)
+                             : std::max_element(par_unseq, first, last);
     });
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "common/compare.hpp"
-
-#include <algorithm>
-#include <execution>
+#include "policy.hpp"
 
 namespace adapter {
 
 inline void equal(const seam_call &call) {
-    with_equal(call, [](auto... rest) { return std::equal(std::execution::par_unseq, rest...); });
+    with_equal(call, [](auto... rest) { return std::equal(par_unseq, rest...); });
 }
 
 } // namespace adapter

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "common/fold.hpp"
-
-#include <execution>
-#include <numeric>
+#include "policy.hpp"
 
 namespace adapter {
 
@@ -11,7 +9,7 @@ inline void reduce(const seam_call &call) {
     const Fold fold(call);
     fold.with<std::plus>([&](auto first, auto *out, auto combine) {
         const auto last = first + fold.length;
-        *out = std::reduce(std::execution::par_unseq, first, last, fold.seed(out), combine);
+        *out = std::reduce(par_unseq, first, last, fold.seed(out), combine);
     });
 }
 

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "common/fold.hpp"
-
-#include <execution>
-#include <numeric>
+#include "policy.hpp"
 
 namespace adapter {
 
 inline Reason decline_scan(const seam_call &call) { return Fold(call).decline(); }
 
 inline void scan(const seam_call &call) {
-    using std::execution::par_unseq;
     const Fold fold(call);
     fold.with<std::plus>([&](auto first, auto *out, auto combine) {
         const auto last = first + fold.length;

@@ -2,9 +2,7 @@
 
 #include "common/cursor.hpp"
 #include "common/operation.hpp"
-
-#include <algorithm>
-#include <execution>
+#include "policy.hpp"
 
 namespace adapter {
 
@@ -33,8 +31,8 @@ inline void select(const seam_call &call) {
         using T = decltype(word);
         const Cursor<Zip<T>> first{{begin<T>(call.inputs[0]), begin<uint8_t>(call.inputs[1])}};
         T *out = begin<T>(call.outputs[0]);
-        const T *last = std::copy_if(std::execution::par_unseq, first, first + size(call.inputs[0]),
-                                     out, [](Flagged<T> item) { return item.flag != 0; });
+        const T *last = std::copy_if(par_unseq, first, first + size(call.inputs[0]), out,
+                                     [](Flagged<T> item) { return item.flag != 0; });
         *begin<int64_t>(call.outputs[1]) = last - out;
     });
 }

@@ -2,9 +2,7 @@
 
 #include "common/compare.hpp"
 #include "copy.hpp"
-
-#include <algorithm>
-#include <execution>
+#include "policy.hpp"
 
 namespace adapter {
 
@@ -13,7 +11,6 @@ inline Reason decline_sort_of_keys(const seam_call &call) {
 }
 
 inline void sort(const seam_call &call) {
-    using std::execution::par_unseq;
     if (!is_in_place(call)) copy(call);
     const DLTensor &keys = call.outputs[0];
     const bool descending = seam_int(&call, "descending") != 0;

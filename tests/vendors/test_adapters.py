@@ -10,6 +10,10 @@ BY_KEY = {"reduce_by_key", "scan_by_key"}
 INDEXED = {"transpose", "gather", "scatter", "top_k", "segmented_reduce"}
 LAYERS = {"softmax", "normalize", "matmul", "attention"}
 
+TO_127 = "max=127,bins=1,outside=drop,upper=open"
+UNSTABLE_SORT = "sort/f32/2/stable=0,nan=none"
+ANY_MINIMUM = "arg_reduce/f32/1/combine=min,nan=none,ties=any"
+
 
 def check(folder, impl, *arguments, expect=0):
     name = impl.split(":")[0]
@@ -26,6 +30,7 @@ def check(folder, impl, *arguments, expect=0):
         ("thrust-omp", HOST_OPS | BY_KEY, {"T1", "D1"}),
         ("thrust-tbb", HOST_OPS | BY_KEY, {"T1", "D1"}),
         ("pstl", HOST_OPS, {"P1", "P2"}),
+        ("onedpl", HOST_OPS | BY_KEY | {"histogram", "top_k"}, {"O1", "O2"}),
         (
             "numpy",
             HOST_OPS | BY_KEY | INDEXED | LAYERS | {"gradient", "histogram", "hash"},
@@ -45,6 +50,14 @@ def test_the_quick_suite_shows_only_known_findings(tmp_path, impl, ops, findings
     [
         ("thrust-omp:threads=1", "3.0.1", "sort/i32/9/fill=wide", "sort/i64/9/fill=wide"),
         ("pstl", "libstdc++ 12", "scan/f32/2/combine=product", "scan/i32/2/combine=product"),
+        (
+            "onedpl",
+            "2022.14.0",
+            f"histogram/i8/1/min=-128,{TO_127}",
+            f"histogram/i8/1/min=0,{TO_127}",
+        ),
+        ("vqsort", "1.0.3", f"{UNSTABLE_SORT}/mark=inf", f"{UNSTABLE_SORT}/mark=highest"),
+        ("clblast", "1.5.3", f"{ANY_MINIMUM}/offset=1", ANY_MINIMUM),
         (
             "boost-compute:device_type=cpu,compute_units=1",
             "1.74",
@@ -66,6 +79,25 @@ def test_a_known_bug_is_not_repaired(tmp_path, impl, version, wrong, right):
     assert sorted(case["status"] for case in cases) == ["fail", "pass"]
     check(tmp_path, impl, "--case", right)
     check(tmp_path, impl, "--case", wrong, "--expect", EXPECTATIONS / f"{impl.split(':')[0]}.txt")
+
+
+def test_vqsort_shows_only_known_findings_for_keys_and_pairs(tmp_path):
+    known = ["--expect", EXPECTATIONS / "vqsort.txt"]
+    cases = check(tmp_path, "vqsort", "--suite=quick", "--op=sort", *known)
+    passed = [case for case in cases if case["status"] == "pass"]
+    assert {len(case["types"]) for case in passed} == {1, 2}
+
+
+def test_clblast_runs_each_operation(tmp_path):
+    """Each of its kernels takes seconds to compile, so scripts/checks/vendors runs its suites."""
+    ids = [
+        "reduce/f32/300/fill=small,layout=stepped,offset=1,out_offset=2",
+        "arg_reduce/f32/300/combine=min,nan=none,ties=any/fill=small,other_out_offset=3",
+        "transpose/f32/33x70/first=1/values.fill=wide,values.layout=padded",
+        "matmul/f32/M=5,K=33,N=7/a.offset=1,b.layout=transposed",
+    ]
+    cases = check(tmp_path, "clblast", *(f"--case={case}" for case in ids))
+    assert [case["status"] for case in cases] == ["pass"] * len(ids)
 
 
 def test_boost_compute_runs_each_operation(tmp_path):
@@ -90,6 +122,9 @@ def test_boost_compute_runs_each_operation(tmp_path):
         ("thrust-omp:thread=2", "unknown option 'thread'"),
         ("boost-compute:device_type=fpga", "expected cpu or gpu"),
         ("boost-compute:compute_units=many", "expected a whole number"),
+        ("clblast:gemm=direct", "expected tuned or indirect"),
+        ("clblast:threads=2", "unknown option 'threads'"),
+        ("vqsort:threads=2", "unknown option 'threads'"),
         ("numpy:threads=2", "unknown option 'threads'"),
     ],
 )
