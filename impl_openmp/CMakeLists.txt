@@ -13,7 +13,7 @@ set(levels portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND levels avx2 avx512)
 endif()
-set(avx2_options -mavx2 -mbmi -mbmi2 -mf16c -mpopcnt)
+set(avx2_options -mavx2 -mbmi -mbmi2 -mf16c -mfma -mpopcnt)
 set(avx512_options ${avx2_options} -mavx512f -mavx512bw -mavx512dq -mavx512vl
                    -mprefer-vector-width=512)
 foreach(level IN LISTS levels)
@@ -38,7 +38,7 @@ endfunction()
 
 add_library(openmp-operations STATIC
   variants.c blocks/binning.c blocks/lines.c blocks/pack_order.c blocks/run_masks.c
-  blocks/strided.c blocks/team.c)
+  blocks/team.c)
 target_link_libraries(openmp-operations PUBLIC seam_openmp_settings PRIVATE seam_warnings)
 target_compile_definitions(openmp-operations INTERFACE VERSION="${PROJECT_VERSION}")
 
@@ -47,8 +47,10 @@ list(TRANSFORM operations REPLACE "SEAM_OP\\((.*)\\)" "\\1.c")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/include/seam/ops.def)
 seam_openmp_per_level(openmp-operations ${operations} copy.c operations.c
-  blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/sorter.c
-  blocks/stream.c blocks/sum_runs.c blocks/sweep.c blocks/widen.c)
+  blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/scanning.c
+  blocks/sorter.c blocks/stream.c blocks/strided.c blocks/sum_runs.c blocks/sweep.c blocks/widen.c)
+# Their loops are so short that counting would be a third of the work.
+set_source_files_properties(blocks/codec.c blocks/widen.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
 
 seam_builtin_plugin(openmp plugin.c)
 target_link_libraries(impl-openmp PRIVATE openmp-operations)

@@ -1,8 +1,8 @@
 /* reduce: combines the elements along an axis.
  *
- * A line along memory is read as several streams, each into a vector of its own, which leaves
- * memory as the only limit. Columns and short lines are folded side by side. Threads that share a
- * line each fold one stretch of it, and their totals are combined in order. */
+ * Whatever the shape, memory is read as several streams at once, which leaves it as the only limit:
+ * stretches of one line, lines that lie far apart, or the rows of some columns. Threads that share
+ * a line each fold one stretch of it, and their totals are combined in order. */
 #include "blocks/folding.h"
 #include "operation.h"
 
@@ -61,8 +61,7 @@ static void run(const seam_call *call, const launch *how) {
     /* An empty axis has no NaNs to draw on, and gives the identity. */
     if (length == 0) fold.nan = SEAM_NAN_NONE;
     reduction job;
-    plan_folding(&job.plan, &call->inputs[0], &call->outputs[0], &fold, how);
-    share_lines(&job.plan.grid, how, job.plan.threads, length);
+    plan_reduction(&job.plan, &call->inputs[0], &call->outputs[0], &fold, how);
     run_team(job.plan.threads, reduce_pieces, &job);
 }
 

@@ -74,8 +74,8 @@ static void write_runs(const sweep *job, sweep_tile *tile) {
     tile_buffer folded;
     scan->to = &folded;
     const int64_t runs = count_marks(scan->tails, scan->rows);
-    const bool long_runs = runs * LONG_RUN <= scan->rows && scan->columns == 1 &&
-                           scan->rows * c->value_size >= RUN_WINDOW_BYTES;
+    const bool long_runs =
+        runs * LONG_RUN <= scan->rows && scan->columns == 1 && scan->rows >= RUN_WINDOW;
     (long_runs && c->monoid->fold_runs != NULL ? fold_each_run : scan_and_pack)(job, tile, scan);
     if (tile->part->panel == 0 && tile->first + scan->rows == job->keys.count) {
         *(int64_t *)seam_data(&job->call->outputs[COUNT]) = tile->runs + runs;

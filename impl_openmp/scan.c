@@ -2,11 +2,11 @@
  *
  * Memory is read once and written once (blocks/sweep.h). Each vector is scanned in registers, with
  * a single combine between one carry and the next, and a large output bypasses the cache. */
-#include "blocks/sweep.h"
+#include "blocks/scanning.h"
 #include "operation.h"
 
 static void run(const seam_call *call, const launch *how) {
-    run_sweep(call, how, NULL, &call->inputs[0], &call->outputs[0], write_scanned_tile);
+    run_scan(call, how, NULL, &call->inputs[0]);
 }
 
 static const char *objection(const seam_call *call) {

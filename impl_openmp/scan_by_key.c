@@ -2,14 +2,13 @@
  *
  * Keys become one bit each, which masks the steps of the scan in registers, so no branch depends on
  * them and short runs cost what long ones do. Memory is read once (blocks/sweep.h). */
-#include "blocks/sweep.h"
+#include "blocks/scanning.h"
 #include "operation.h"
 
 enum { KEYS, VALUES };
 
 static void run(const seam_call *call, const launch *how) {
-    run_sweep(call, how, &call->inputs[KEYS], &call->inputs[VALUES], &call->outputs[0],
-              write_scanned_tile);
+    run_scan(call, how, &call->inputs[KEYS], &call->inputs[VALUES]);
 }
 
 static const char *objection(const seam_call *call) {

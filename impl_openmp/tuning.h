@@ -12,6 +12,7 @@ enum {
     PREFETCH_BYTES = 8192,    /* how far a streaming loop asks ahead */
     READ_STREAMS = 8,         /* prefetchers run only so far ahead of one, so several read faster */
     RELAY_SPINS = 4000, /* about a microsecond of waiting, before the core is offered to others */
+    SHORT_COPY_BYTES = 512,   /* longer copies are left to memcpy */
     STREAM_LEAST_BYTES = 512, /* shorter writes go through the cache */
 
     LONG_LINE = 32,      /* shorter lines are folded side by side, one in each lane */
@@ -19,6 +20,7 @@ enum {
     LONG_RUN = 5,        /* from this mean length, runs are folded one by one */
     SUM_RUNS_LEAST = 16, /* a shorter line would be all padding in the loop for 32-bit sums */
     EVEN_SHARES = 4,     /* with this many jobs per thread, none need be split */
+    ARG_ROUNDS = 32,     /* arg_reduce reads one such part of a line twice */
 
     GRADIENT_BAND_ROWS = 30,   /* with its two neighbours, two cache lines of a transposed image */
     GRADIENT_BAND_TILES = 256, /* wider rows are gathered tile by tile instead */

@@ -10,7 +10,7 @@ static const named_operation *const TABLES[LEVEL_COUNT] = {operations_portable, 
                                                            operations_avx512};
 
 level best_level(void) {
-    /* Every CPU with AVX2 and BMI2 also has the BMI1, F16C and POPCNT that the level uses. */
+    /* Every CPU with AVX2 and BMI2 also has the BMI1, F16C, FMA and POPCNT that the level uses. */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return PORTABLE;
     const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");

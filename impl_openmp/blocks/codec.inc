@@ -1,20 +1,11 @@
-/* The coders for one width. Define SUFFIX (32 or 64), WORD, SIGNED and REAL. */
+/* The coders for one width. Define SUFFIX (16, 32 or 64), WORD, SIGNED, and REAL if C has one. */
 
-#define SIGN ((WORD)1 << (SUFFIX - 1))
+#define SIGN ((WORD)((WORD)1 << (SUFFIX - 1)))
 
 static void NAMED(flip_bits)(void *to, const void *from, int64_t count, const codec *with) {
     const WORD flip = (WORD)with->flip;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) ((WORD *)to)[i] = ((const WORD *)from)[i] ^ flip;
-}
-
-static void NAMED(test_nonzero)(void *to, const void *from, int64_t count, const codec *with) {
-    const WORD magnitude = (WORD)with->magnitude;
-    const uint32_t if_zero = (uint32_t)with->flip;
-#pragma omp simd
-    for (int64_t i = 0; i < count; i++) {
-        ((uint32_t *)to)[i] = (((const WORD *)from)[i] & magnitude) == 0 ? if_zero : if_zero ^ 1;
-    }
 }
 
 /* Sign and magnitude become two's complement, in which the two zeros tie. */
@@ -40,6 +31,16 @@ static void NAMED(key_to_float)(void *to, const void *from, int64_t count, const
     }
 }
 
+#ifdef REAL
+static void NAMED(test_nonzero)(void *to, const void *from, int64_t count, const codec *with) {
+    const WORD magnitude = (WORD)with->magnitude;
+    const uint32_t if_zero = (uint32_t)with->flip;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        ((uint32_t *)to)[i] = (((const WORD *)from)[i] & magnitude) == 0 ? if_zero : if_zero ^ 1;
+    }
+}
+
 static void NAMED(replace_nan)(void *to, const void *from, int64_t count, const codec *with) {
     const REAL replacement = *(const REAL *)&with->nan;
     const REAL *x = from;
@@ -57,6 +58,7 @@ static void NAMED(replace_nan)(void *to, const void *from, int64_t count, const 
         y[2 * i + 1] = isunordered(real, imaginary) ? 0 : imaginary;
     }
 }
+#endif
 
 #undef SIGN
 #undef REAL

@@ -6,6 +6,7 @@
 
 #include "blocks/codec.h"
 #include "blocks/lines.h"
+#include "blocks/strided.h"
 #include "blocks/team.h"
 
 typedef struct folding {
@@ -27,6 +28,10 @@ typedef struct staging {
 void plan_folding(folding *plan, const DLTensor *input, const DLTensor *output,
                   const seam_fold *fold, const launch *how) PER_LEVEL(plan_folding);
 
+/* The same for an operation that leaves one row of each panel. It shares the lines too. */
+void plan_reduction(folding *plan, const DLTensor *input, const DLTensor *output,
+                    const seam_fold *fold, const launch *how) PER_LEVEL(plan_reduction);
+
 /* Declines an accumulator type other than the default. */
 const char *accumulator_objection(const seam_call *call, const DLTensor *input,
                                   const DLTensor *output) PER_LEVEL(accumulator_objection);
@@ -35,19 +40,36 @@ const char *accumulator_objection(const seam_call *call, const DLTensor *input,
 const void *load_tile(const folding *plan, const piece *part, int64_t first, int64_t rows,
                       staging *stage) PER_LEVEL(load_tile);
 
+/* The same rows lengthwise: one line after another. */
+const void *load_lines(const folding *plan, const piece *part, int64_t first, int64_t rows,
+                       staging *stage) PER_LEVEL(load_lines);
+
 /* Decodes `tile`, which must not lie in `stage`, into the output's rows from `first` on. */
 void store_tile(const folding *plan, const piece *part, int64_t first, int64_t rows,
                 const void *tile, staging *stage) PER_LEVEL(store_tile);
+
+/* Writes one element of `size` bytes for each line, to the first row of an output like the plan's.
+ */
+void store_row(const lines *grid, const piece *part, void *output, const void *row, int64_t size)
+    PER_LEVEL(store_row);
 
 /* Combines the piece's rows from `first` to its end into the row `total`. */
 void fold_rows(const folding *plan, const piece *part, int64_t first, void *total, staging *stage)
     PER_LEVEL(fold_rows);
 
-void fill_with_identity(const folding *plan, const piece *part, void *row)
+void fill_with_identity(const folding *plan, const piece *part, tile_buffer *row)
     PER_LEVEL(fill_with_identity);
 
-static inline void copy_row(const folding *plan, const piece *part, void *to, const void *from) {
-    memcpy(to, from, part->width * plan->codec.value_size);
+/* Wide panels are read in blocks of this many rows, so that each row is a stream. */
+static inline int64_t block_rows(const lines *grid) { return most(grid->tile_rows, READ_STREAMS); }
+
+/* Rows lie in tile buffers, whose slack takes the rest of the last vector. */
+static inline void copy_row(const folding *plan, const piece *part, tile_buffer *to,
+                            const tile_buffer *from) {
+    const int64_t bytes = part->width * plan->codec.value_size;
+    for (int64_t at = 0; at < bytes; at += VECTOR_BYTES) {
+        store_raw(to->bytes + at, load_raw(from->bytes + at), false);
+    }
 }
 
 /* Combines `row` into `total`, from the right. */

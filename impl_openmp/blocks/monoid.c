@@ -2,12 +2,15 @@
 #include "blocks/monoid.h"
 
 #include "blocks/bits.h"
+#include "blocks/lanes.h"
+#include "blocks/run_masks.h"
 
 /* NOLINTBEGIN(readability-duplicate-include,bugprone-suspicious-include) */
 
 #define COMBINE(a, b) ((a) + (b))
 #define IDENTITY 0
 #define COMMUTES true
+#define IDEMPOTENT false
 #define SUFFIX add_u32
 #define T uint32_t
 #define MEMBER u32
@@ -51,9 +54,16 @@
 #undef IDENTITY
 #undef COMMUTES
 
-#define COMBINE(a, b) WHERE((a) > (b), a, b)
+#undef IDEMPOTENT
+#define IDEMPOTENT true
+
+#define COMBINE(a, b) GREATER(a, b)
 #define IDENTITY ((T)(UINT64_C(1) << (8 * sizeof(T) - 1)))
 #define COMMUTES true
+#define SUFFIX greatest_i16
+#define T int16_t
+#define MEMBER i16
+#include "blocks/monoid.inc"
 #define SUFFIX greatest_i32
 #define T int32_t
 #define MEMBER i32
@@ -91,5 +101,5 @@ const monoid *monoid_of(monoid_kind kind, int64_t size) {
         [MULTIPLY_FLOATS] = {&monoid_multiply_f32, &monoid_multiply_f64},
         [GREATEST_SIGNED] = {&monoid_greatest_i32, &monoid_greatest_i64},
         [LAST_NONZERO] = {&monoid_last_u32, &monoid_last_u64}};
-    return table[kind][size == 8];
+    return size == 2 ? &monoid_greatest_i16 : table[kind][size == 8];
 }

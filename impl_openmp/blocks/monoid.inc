@@ -1,11 +1,26 @@
-/* One monoid's kernels. Define COMBINE(a, b), IDENTITY and COMMUTES for the operator, then SUFFIX,
- * T and MEMBER (T's name in `element`) for each type. COMBINE may use WHERE(condition, a, b). */
+/* One monoid's kernels. Define COMBINE(a, b), IDENTITY, COMMUTES and IDEMPOTENT for the operator,
+ * then SUFFIX, T and MEMBER (T's name in `element`) for each type. COMBINE may use GREATER(a, b)
+ * and WHERE(condition, a, b). */
 
 #include "blocks/monoid_lanes.inc"
+#include "blocks/monoid_scan.inc"
+
+/* For the one operator that does not commute, only the last vector that is not all 0 matters. */
+static T NAMED(fold_in_order)(T total, const T *x, int64_t count) {
+    const int64_t whole = count - count % LANES;
+    int64_t last = 0;
+    for (int64_t i = 0; i < whole; i += LANES) last = any_bit(load_raw(x + i)) ? i : last;
+    for (int64_t i = last; i < least(last + LANES, whole); i++) {
+        total = NAMED(combine_one)(total, x[i]);
+    }
+    for (int64_t i = whole; i < count; i++) total = NAMED(combine_one)(total, x[i]);
+    return total;
+}
 
 /* The line is read as several streams at once, each into its own vector. */
 static T NAMED(fold_line)(T total, const T *x, int64_t count) {
-    const int64_t stretch = COMMUTES ? stream_length(count, sizeof(T)) : 0;
+    if (!COMMUTES) return NAMED(fold_in_order)(total, x, count);
+    const int64_t stretch = stream_length(count, sizeof(T));
     VECTOR streams[READ_STREAMS];
 #pragma GCC unroll 8
     for (int k = 0; k < READ_STREAMS; k++) streams[k] = NAMED(splat)(IDENTITY);
@@ -21,11 +36,7 @@ static T NAMED(fold_line)(T total, const T *x, int64_t count) {
 #pragma GCC unroll 8
     for (int k = 1; k < READ_STREAMS; k++) all = NAMED(combine)(all, streams[k]);
     int64_t i = READ_STREAMS * stretch;
-    for (; i + LANES <= count; i += LANES) {
-        const VECTOR next = NAMED(load)(x + i);
-        all = NAMED(combine)(all, COMMUTES ? next
-                                           : NAMED(last_lane)(NAMED(scan_lanes)(next, (MASK){0})));
-    }
+    for (; i + LANES <= count; i += LANES) all = NAMED(combine)(all, NAMED(load)(x + i));
     total = NAMED(combine_one)(total, NAMED(fold_lanes)(all));
     for (; i < count; i++) total = NAMED(combine_one)(total, x[i]);
     return total;
@@ -71,46 +82,82 @@ static void NAMED(fold)(void *total, const void *tile, int64_t rows, int64_t col
     NAMED(fold_columns)(total, x, rows, columns, columns);
 }
 
-#define WINDOW ((int)(RUN_WINDOW_BYTES / sizeof(T)))
+/* A few lines at a time, each into its own vector. A line's last vector overlaps the one before. */
+static void NAMED(fold_lines)(void *totals, const void *tile, int64_t lines, int64_t length,
+                              int64_t pitch) {
+    enum { GROUP = LANES < READ_STREAMS ? LANES : READ_STREAMS };
+    T *total = totals;
+    const T *x = tile;
+    if (!COMMUTES || length < LANES) {
+        for (int64_t line = 0; line < lines; line++) {
+            total[line] = NAMED(fold_line)(total[line], x + line * pitch, length);
+        }
+        return;
+    }
+    const MASK fresh = NAMED(lane_numbers)() >= (LANE)(-length & (LANES - 1));
+    for (int64_t line = 0; line < lines; line += LANES) {
+        VECTOR partial[LANES] = {0};
+#pragma GCC unroll 2
+        for (int first = 0; first < LANES; first += GROUP) {
+            if (first > 0 && line + first >= lines) break;
+            const T *from[GROUP];
+#pragma GCC unroll 8
+            for (int k = 0; k < GROUP; k++) {
+                from[k] = x + least(line + first + k, lines - 1) * pitch;
+                const VECTOR last = NAMED(load)(from[k] + length - LANES);
+                partial[first + k] = IDEMPOTENT ? last : WHERE(fresh, last, NAMED(splat)(IDENTITY));
+            }
+            for (int64_t at = 0; at < length - LANES; at += LANES) {
+#pragma GCC unroll 8
+                for (int k = 0; k < GROUP; k++) {
+                    partial[first + k] =
+                        NAMED(combine)(partial[first + k], NAMED(load)(from[k] + at));
+                }
+            }
+        }
+        const VECTOR all = NAMED(combine)(NAMED(load)(total + line), NAMED(fold_each)(partial));
+        store_raw(total + line, (raw_vector)all, false);
+    }
+}
 
 /* Folds a window lane by lane, masking off all but its first `count` elements. */
 SPECIALISED VECTOR NAMED(fold_window)(const T *x, int64_t count) {
-    static const NAMED(mask_lane) ones_then_zeros[2 * WINDOW] = {[0 ... WINDOW - 1] = -1};
-    const NAMED(mask_lane) *masks = ones_then_zeros + WINDOW - count;
-    VECTOR parts[4];
-#pragma GCC unroll 4
-    for (int k = 0; k < 4; k++) {
+    static const LANE ones_then_zeros[2 * RUN_WINDOW] = {[0 ... RUN_WINDOW - 1] = -1};
+    const LANE *masks = ones_then_zeros + RUN_WINDOW - count;
+    VECTOR halves[2];
+#pragma GCC unroll 8
+    for (int k = 0; k < RUN_WINDOW / LANES; k++) {
         const MASK inside = (MASK)load_raw(masks + k * LANES);
-        parts[k] = WHERE(inside, NAMED(load)(x + k * LANES), NAMED(splat)(IDENTITY));
+        const VECTOR next = WHERE(inside, NAMED(load)(x + k * LANES), NAMED(splat)(IDENTITY));
+        halves[k % 2] = k < 2 ? next : NAMED(combine)(halves[k % 2], next);
     }
-    return NAMED(combine)(NAMED(combine)(parts[0], parts[1]), NAMED(combine)(parts[2], parts[3]));
+    return NAMED(combine)(halves[0], halves[1]);
 }
 
 /* Most runs fit in one window, and so take the same branches. */
 static void NAMED(fold_runs)(const scan_request *request, const uint16_t *ends, int64_t runs) {
     const scan_request r = *request;
-    const int64_t last_window = r.rows - WINDOW;
+    const int64_t last_window = r.rows - RUN_WINDOW;
+    prefetcher ahead = spread_over(r.ahead, runs + 1);
     VECTOR partial[MAX_LONG_RUNS + 1 + LANES];
-    VECTOR padded_end[8];
-#pragma GCC unroll 4
-    for (int k = 0; k < 4; k++) {
-        padded_end[k] = padded_end[4 + k] =
-            NAMED(load)((const T *)r.from + last_window + k * LANES);
+    T padded_end[2][RUN_WINDOW];
+#pragma GCC unroll 8
+    for (int k = 0; k < RUN_WINDOW; k += LANES) {
+        store_raw(&padded_end[0][k], load_raw((const T *)r.from + last_window + k), false);
+        store_raw(&padded_end[1][k], (raw_vector){0}, false);
     }
     for (int64_t run = 0, row = 0; run <= runs; row = ends[run++]) {
         VECTOR all = NAMED(splat)(IDENTITY);
-        for (;; row += WINDOW) {
-            prefetch(r.ahead[0], row * sizeof(T));
-            prefetch(r.ahead[1], row * sizeof(T));
-            prefetch(r.ahead[1], row * sizeof(T) + CACHE_LINE);
-            if (__builtin_expect(ends[run] - row <= WINDOW, 1)) break;
-            all = NAMED(combine)(all, NAMED(fold_window)((const T *)r.from + row, WINDOW));
+        prefetch_step(&ahead);
+        for (; __builtin_expect(ends[run] - row > RUN_WINDOW, 0); row += RUN_WINDOW) {
+            all = NAMED(combine)(all, NAMED(fold_window)((const T *)r.from + row, RUN_WINDOW));
         }
         const T *x =
             row < last_window ? (const T *)r.from + row : (T *)padded_end + (row - last_window);
         partial[run] = NAMED(combine)(all, NAMED(fold_window)(x, ends[run] - row));
     }
-    memset(partial + runs + 1, 0, LANES * sizeof *partial);
+#pragma GCC unroll 16
+    for (int k = 1; k < LANES; k++) partial[runs + k] = (VECTOR){0};
     const VECTOR start = NAMED(splat)(*(const T *)r.start);
     VECTOR onto = start;
     onto[0] = *(T *)r.carry;
@@ -121,73 +168,16 @@ static void NAMED(fold_runs)(const scan_request *request, const uint16_t *ends, 
     *(T *)r.carry = ((T *)r.to)[runs];
 }
 
-/* Scans one column without vectors, from row `first` on. */
-static void NAMED(scan_scalar)(scan_request r, int64_t column, int64_t first) {
-    T carry = ((T *)r.carry)[column];
-    for (int64_t row = first; row < r.rows; row++) {
-        const int64_t at = row * r.columns + column;
-        const T next = NAMED(combine_one)(carry, ((const T *)r.from)[at]);
-        ((T *)r.to)[at] = r.exclusive ? carry : next;
-        carry = r.tails != NULL && bit_at(r.tails, row) ? ((const T *)r.start)[column] : next;
-    }
-    ((T *)r.carry)[column] = carry;
-}
-
-SPECIALISED void NAMED(scan_line)(scan_request r, bool has_runs) {
-    enum { STEP = CACHE_LINE / sizeof(T) };
-    const bool stream = r.stream && is_vector_aligned(r.to);
-    const VECTOR start = NAMED(splat)(*(const T *)r.start);
-    VECTOR carry = NAMED(splat)(*(T *)r.carry);
-    int64_t i = 0;
-    for (; i + STEP <= r.rows; i += STEP) {
-        prefetch(r.ahead[0], i * sizeof(T));
-        if (has_runs) prefetch(r.ahead[1], i * sizeof(T));
-#pragma GCC unroll 2
-        for (int k = 0; k < STEP; k += LANES) {
-            const MASK tails = (MASK){0} + (has_runs ? r.tails[(i >> 3) + k / 8] >> k % 8 : 0);
-            const VECTOR x = NAMED(load)((const T *)r.from + i + k);
-            const VECTOR result = NAMED(scan_vector)(x, tails, &carry, start, r.exclusive);
-            store_raw((T *)r.to + i + k, (raw_vector)result, stream);
-        }
-    }
-    *(T *)r.carry = carry[0];
-    if (i < r.rows) NAMED(scan_scalar)(r, 0, i);
-}
-
-static void NAMED(scan_columns)(scan_request r) {
-    int64_t column = 0;
-    for (; column + LANES <= r.columns; column += LANES) {
-        const VECTOR start = NAMED(load)((const T *)r.start + column);
-        VECTOR carry = NAMED(load)((T *)r.carry + column);
-        for (int64_t row = 0; row < r.rows; row++) {
-            const int64_t at = row * r.columns + column;
-            const VECTOR next = NAMED(combine)(carry, NAMED(load)((const T *)r.from + at));
-            store_raw((T *)r.to + at, (raw_vector)(r.exclusive ? carry : next), false);
-            carry = r.tails != NULL && bit_at(r.tails, row) ? start : next;
-        }
-        store_raw((T *)r.carry + column, (raw_vector)carry, false);
-    }
-    for (; column < r.columns; column++) NAMED(scan_scalar)(r, column, 0);
-}
-
-static void NAMED(scan)(const scan_request *request) {
-    if (request->columns > 1) {
-        NAMED(scan_columns)(*request);
-    } else if (request->tails != NULL) {
-        NAMED(scan_line)(*request, true);
-    } else {
-        NAMED(scan_line)(*request, false);
-    }
-}
-
 static const monoid NAMED(monoid) = {{.MEMBER = IDENTITY},
+                                     COMMUTES,
                                      NAMED(fold),
                                      NAMED(fold_columns),
+                                     NAMED(fold_lines),
                                      NAMED(scan),
                                      COMMUTES ? NAMED(fold_runs) : NULL};
 
-#undef WINDOW
 #undef WHERE
+#undef LANE
 #undef MASK
 #undef VECTOR
 #undef LANES

@@ -17,4 +17,7 @@ typedef struct run_mask {
 /* Row b is for runs that end at the set bits of b. Long runs use few rows. */
 extern run_mask run_masks[256];
 
+/* The same for four elements of two lanes each. */
+extern run_mask run_masks_of_pairs[16];
+
 #endif

@@ -1,5 +1,7 @@
 #include "blocks/strided.h"
 
+#include "blocks/lanes.h"
+
 #include <stdlib.h>
 
 typedef struct rectangle {
@@ -26,7 +28,7 @@ static rectangle corner(rectangle r, int64_t row, int64_t column, int64_t size) 
     return r;
 }
 
-static inline __attribute__((always_inline)) void copy_sized(rectangle r, int64_t size) {
+SPECIALISED void copy_sized(rectangle r, int64_t size) {
     for (int64_t row = 0; row < r.rows; row++) {
         const rectangle line = corner(r, row, 0, size);
 #pragma GCC unroll 4
@@ -47,38 +49,73 @@ static void copy_elements(rectangle r, int64_t size) {
     }
 }
 
-/* Transposes 4 x 4 words in registers, from dense columns to dense rows. */
-static inline void transpose_words(rectangle r) {
-    typedef uint32_t four __attribute__((vector_size(16), aligned(4)));
-    typedef uint64_t two __attribute__((vector_size(16), aligned(4)));
-    two pairs[2][2];
-#pragma GCC unroll 2
-    for (int k = 0; k < 2; k++) {
-        const four a = *(const four *)corner(r, 0, 2 * k, 4).from;
-        const four b = *(const four *)corner(r, 0, 2 * k + 1, 4).from;
-        pairs[0][k] = (two)(four){a[0], b[0], a[1], b[1]};
-        pairs[1][k] = (two)(four){a[2], b[2], a[3], b[3]};
+/* Transposes in registers, from dense columns to dense rows: as many rows as a part of a vector has
+ * elements, and a vector of columns. Each round of zips moves one bit from one index to the other.
+ */
+SPECIALISED void transpose_block(rectangle r, int64_t size) {
+    const int rows = PART_BYTES / size;
+    raw_vector x[PART_BYTES];
+    raw_vector zipped[PART_BYTES];
+#pragma GCC unroll 16
+    for (int k = 0; k < rows; k++) {
+        x[k] = load_parts(r.from + k * r.from_step.column * size, rows * r.from_step.column * size);
     }
 #pragma GCC unroll 4
-    for (int row = 0; row < 4; row++) {
-        const two *both = pairs[row / 2];
-        *(two *)corner(r, row, 0, 4).to = (two){both[0][row % 2], both[1][row % 2]};
+    for (int round = 1; round < rows; round *= 2) {
+#pragma GCC unroll 16
+        for (int k = 0; k < rows; k++) zipped[k] = zip(x[k / 2], x[(k + rows) / 2], size, k % 2);
+#pragma GCC unroll 16
+        for (int k = 0; k < rows; k++) x[k] = zipped[k];
+    }
+#pragma GCC unroll 16
+    for (int k = 0; k < rows; k++) store_raw(r.to + k * r.to_step.row * size, x[k], false);
+}
+
+/* The last block of each row and column overlaps the one before it. */
+SPECIALISED void transpose_sized(rectangle r, int64_t size) {
+    const int64_t rows = PART_BYTES / size;
+    const int64_t columns = VECTOR_BYTES / size;
+    r.from_step.row = r.to_step.column = 1;
+    for (int64_t column = 0; column < r.columns; column += columns) {
+        const rectangle strip = corner(r, 0, least(column, r.columns - columns), size);
+        for (int64_t row = 0; row < r.rows; row += rows) {
+            transpose_block(corner(strip, least(row, r.rows - rows), 0, size), size);
+        }
     }
 }
 
 /* Goes down a few columns at a time, so that each cache line of the source is used up at once. */
 static void copy_transposing(rectangle r, int64_t size) {
-    enum { STRIP = 8 };
-    const bool in_registers = size == 4 && r.from_step.row == 1 && r.to_step.column == 1;
-    for (int64_t column = 0; column < r.columns; column += STRIP) {
+    const bool in_registers = r.from_step.row == 1 && r.to_step.column == 1 &&
+                              r.rows * size >= PART_BYTES && r.columns * size >= VECTOR_BYTES;
+    switch (in_registers ? size : 0) {
+    case 1: transpose_sized(r, 1); return;
+    case 2: transpose_sized(r, 2); return;
+    case 4: transpose_sized(r, 4); return;
+    case 8: transpose_sized(r, 8); return;
+    default: break;
+    }
+    for (int64_t column = 0; column < r.columns; column += READ_STREAMS) {
         rectangle strip = corner(r, 0, column, size);
-        strip.columns = least(STRIP, strip.columns);
-        for (; in_registers && strip.columns == STRIP && strip.rows >= 4;
-             strip = corner(strip, 4, 0, 4)) {
-            transpose_words(strip);
-            transpose_words(corner(strip, 0, 4, 4));
+        strip.columns = least(READ_STREAMS, strip.columns);
+        copy_elements(strip, size);
+    }
+}
+
+/* A short row is not worth a call. Its last vector overlaps the one before. */
+static void copy_rows(rectangle r, int64_t size) {
+    const int64_t bytes = r.columns * size;
+    for (int64_t row = 0; row < r.rows; row++) {
+        const rectangle line = corner(r, row, 0, size);
+        if (bytes < VECTOR_BYTES || bytes > SHORT_COPY_BYTES) {
+            memcpy(line.to, line.from, bytes);
+            continue;
         }
-        if (strip.rows > 0) copy_elements(strip, size);
+        for (int64_t at = 0; at < bytes - VECTOR_BYTES; at += VECTOR_BYTES) {
+            store_raw(line.to + at, load_raw(line.from + at), false);
+        }
+        store_raw(line.to + bytes - VECTOR_BYTES, load_raw(line.from + bytes - VECTOR_BYTES),
+                  false);
     }
 }
 
@@ -88,10 +125,7 @@ void copy_rectangle(void *to, pitch to_step, const void *from, pitch from_step, 
     const bool narrow = least(rows, columns) < WIDE_PANEL;
     if (narrow ? rows > columns : to_step.row < to_step.column) r = transposed(r);
     if (r.columns >= WIDE_PANEL && r.to_step.column == 1 && r.from_step.column == 1) {
-        for (int64_t row = 0; row < r.rows; row++) {
-            const rectangle line = corner(r, row, 0, size);
-            memcpy(line.to, line.from, r.columns * size);
-        }
+        copy_rows(r, size);
     } else if (r.rows >= 4 && llabs(r.from_step.row) < llabs(r.from_step.column)) {
         copy_transposing(r, size);
     } else {

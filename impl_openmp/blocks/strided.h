@@ -2,6 +2,7 @@
 #ifndef OPENMP_STRIDED_H
 #define OPENMP_STRIDED_H
 
+#include "blocks/simd.h"
 #include "launch.h"
 
 #include <seam/tensor.h>
@@ -18,7 +19,7 @@ static inline bool is_packed(pitch step, int64_t rows, int64_t columns) {
 
 /* Copies a rectangle of elements of `size` bytes: 1, 2, 4, 8 or 16. */
 void copy_rectangle(void *to, pitch to_step, const void *from, pitch from_step, int64_t rows,
-                    int64_t columns, int64_t size);
+                    int64_t columns, int64_t size) PER_LEVEL(copy_rectangle);
 
 /* A tensor as one sequence in row-major order. Axes are merged where they can be, innermost first.
  */
@@ -32,9 +33,9 @@ typedef struct flat {
     int64_t strides[SEAM_MAX_RANK];
 } flat;
 
-flat flat_of(const DLTensor *tensor);
+flat flat_of(const DLTensor *tensor) PER_LEVEL(flat_of);
 
-void flat_copy(const flat *view, int64_t begin, int64_t count, void *to);
+void flat_copy(const flat *view, int64_t begin, int64_t count, void *to) PER_LEVEL(flat_copy);
 
 /* The elements from `begin` on: where they lie if they are dense, else copied to `buffer`. */
 static inline const void *flat_read(const flat *view, int64_t begin, int64_t count, void *buffer) {

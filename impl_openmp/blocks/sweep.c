@@ -72,8 +72,11 @@ static void link(void *worker) {
 static void visit_tile(sweeper *self, int64_t first, int64_t rows, const uint8_t *tails) {
     const sweep *job = self->job;
     const folding *plan = &job->plan;
-    const void *values_ahead = input_row(plan, &self->part, first + self->lead);
-    const void *keys_ahead = beyond(job->keys.data, (first + self->lead) * job->keys.size);
+    const lookahead ahead = {
+        {input_row(plan, &self->part, first + self->lead),
+         beyond(job->keys.data, (first + self->lead) * job->keys.size)},
+        {bytes_spanned(&plan->grid, rows, self->part.width, plan->codec.input_size),
+         job->keys.dense ? rows * job->keys.size : 0}};
     sweep_tile tile = {.part = &self->part,
                        .first = first,
                        .runs = self->runs,
@@ -83,7 +86,7 @@ static void visit_tile(sweeper *self, int64_t first, int64_t rows, const uint8_t
                                 .carry = &self->carry,
                                 .start = &plan->start,
                                 .tails = tails,
-                                .ahead = {values_ahead, keys_ahead}},
+                                .ahead = ahead},
                        .stage = &self->stage};
     job->visit(job, &tile);
     if (tails != NULL) self->runs += count_marks(tails, rows);
@@ -114,35 +117,31 @@ static void sweep_pieces(void *shared, member team) {
     sweeper self;
     self.job = shared;
     const lines *grid = &self.job->plan.grid;
-    self.lead = grid->linked ? team.count * grid->piece_rows : grid->tile_rows;
+    self.lead = grid->linked ? team.count * grid->piece_rows : 2 * grid->tile_rows;
     relay(team, grid->pieces, grid->linked, &steps, &self);
+}
+
+void plan_sweep(sweep *job, const seam_call *call, const launch *how, const DLTensor *keys,
+                const DLTensor *values, const DLTensor *output) {
+    job->fold = seam_fold_of(call);
+    job->has_keys = keys != NULL;
+    job->keys = keys != NULL ? flat_of(keys) : (flat){.size = 0};
+    job->call = call;
+    plan_folding(&job->plan, values, output, &job->fold, how);
+}
+
+void start_sweep(sweep *job, const launch *how, void (*visit)(const sweep *job, sweep_tile *tile)) {
+    folding *plan = &job->plan;
+    job->visit = visit;
+    const int64_t row_bytes = plan->grid.width * plan->codec.input_size + job->keys.size;
+    share_lines(&plan->grid, how, plan->threads, least(CHUNK_ROWS, CHUNK_BYTES / row_bytes));
+    run_team(plan->threads, sweep_pieces, job);
 }
 
 void run_sweep(const seam_call *call, const launch *how, const DLTensor *keys,
                const DLTensor *values, const DLTensor *output,
                void (*visit)(const sweep *job, sweep_tile *tile)) {
     sweep job;
-    job.fold = seam_fold_of(call);
-    job.has_keys = keys != NULL;
-    job.keys = keys != NULL ? flat_of(keys) : (flat){.size = 0};
-    job.visit = visit;
-    job.call = call;
-    folding *plan = &job.plan;
-    plan_folding(plan, values, output, &job.fold, how);
-    const int64_t row_bytes = plan->grid.width * plan->codec.input_size + job.keys.size;
-    share_lines(&plan->grid, how, plan->threads, least(CHUNK_ROWS, CHUNK_BYTES / row_bytes));
-    run_team(plan->threads, sweep_pieces, &job);
-}
-
-void write_scanned_tile(const sweep *job, sweep_tile *tile) {
-    const folding *plan = &job->plan;
-    const bool direct = tile->scan.columns == 1 && plan->grid.along.output_stride == 1 &&
-                        plan->codec.decode == NULL && plan->codec.narrow == NULL;
-    tile_buffer scanned;
-    tile->scan.to = direct ? output_row(plan, tile->part, tile->first) : scanned.bytes;
-    tile->scan.exclusive = job->fold.exclusive;
-    /* In place, the lines are in the cache already and there is no read to save. */
-    tile->scan.stream = direct && plan->stream && tile->scan.to != tile->scan.from;
-    plan->codec.monoid->scan(&tile->scan);
-    if (!direct) store_tile(plan, tile->part, tile->first, tile->scan.rows, &scanned, tile->stage);
+    plan_sweep(&job, call, how, keys, values, output);
+    start_sweep(&job, how, visit);
 }

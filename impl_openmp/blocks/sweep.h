@@ -37,8 +37,11 @@ void run_sweep(const seam_call *call, const launch *how, const DLTensor *keys,
                const DLTensor *values, const DLTensor *output,
                void (*visit)(const sweep *job, sweep_tile *tile)) PER_LEVEL(run_sweep);
 
-/* The visit that writes the scan itself to the output. */
-void write_scanned_tile(const sweep *job, sweep_tile *tile) PER_LEVEL(write_scanned_tile);
+/* The same in two steps. */
+void plan_sweep(sweep *job, const seam_call *call, const launch *how, const DLTensor *keys,
+                const DLTensor *values, const DLTensor *output) PER_LEVEL(plan_sweep);
+void start_sweep(sweep *job, const launch *how, void (*visit)(const sweep *job, sweep_tile *tile))
+    PER_LEVEL(start_sweep);
 
 /* Marks each of `count` keys, from `first` on, that is the last of its run. */
 void mark_tails(uint8_t *tails, const flat *keys, int64_t first, int64_t count)

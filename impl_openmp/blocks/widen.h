@@ -16,8 +16,8 @@ converter *value_widener(seam_type type) PER_LEVEL(value_widener);
 /* The same for integers, but a 16-bit float keeps its bits, in the upper half of the word. */
 converter *bits_widener(seam_type type) PER_LEVEL(bits_widener);
 
-/* The inverse of bits_widener(type). */
-converter *bits_narrower(seam_type type) PER_LEVEL(bits_narrower);
+/* The inverse of value_widener(type). An integer wraps, and a float is rounded to the nearest. */
+converter *value_narrower(seam_type type) PER_LEVEL(value_narrower);
 
 /* The bits of a real floating type's +infinity. A greater magnitude is a NaN. */
 static inline uint64_t infinity_bits(seam_type type) {
