@@ -5,9 +5,10 @@ add_library(seam_openmp_settings INTERFACE)
 target_include_directories(seam_openmp_settings INTERFACE . ${FP16_INCLUDE_DIR})
 target_link_libraries(seam_openmp_settings INTERFACE seam::headers OpenMP::OpenMP_C m)
 # -O2 vectorises the loops marked `omp simd` and builds much faster than -O3. Tile buffers hold any
-# element type, and nothing reads the floating-point status.
+# element type, and nothing reads errno or the floating-point status.
 target_compile_options(seam_openmp_settings INTERFACE
-  $<$<NOT:$<CONFIG:Debug>>:-O2> -fno-strict-aliasing -fno-trapping-math -ffp-contract=off)
+  $<$<NOT:$<CONFIG:Debug>>:-O2> -fno-strict-aliasing -fno-trapping-math -fno-math-errno
+  -ffp-contract=off)
 
 set(levels portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
@@ -42,13 +43,20 @@ add_library(openmp-operations STATIC
 target_link_libraries(openmp-operations PUBLIC seam_openmp_settings PRIVATE seam_warnings)
 target_compile_definitions(openmp-operations INTERFACE VERSION="${PROJECT_VERSION}")
 
-file(STRINGS ${PROJECT_SOURCE_DIR}/include/seam/ops.def operations REGEX "^SEAM_OP")
+set(operations)
+foreach(list ${PROJECT_SOURCE_DIR}/include/seam/ops.def more_operations.def)
+  file(STRINGS ${list} names REGEX "^SEAM_OP")
+  list(APPEND operations ${names})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+endforeach()
 list(TRANSFORM operations REPLACE "SEAM_OP\\((.*)\\)" "\\1.c")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/include/seam/ops.def)
 seam_openmp_per_level(openmp-operations ${operations} copy.c operations.c
-  blocks/bits.c blocks/codec.c blocks/folding.c blocks/monoid.c blocks/radix.c blocks/scanning.c
-  blocks/sorter.c blocks/stream.c blocks/strided.c blocks/sum_runs.c blocks/sweep.c blocks/widen.c)
+  blocks/bits.c blocks/codec.c blocks/folding.c blocks/indexing.c blocks/monoid.c blocks/radix.c
+  blocks/rescaling.c blocks/scanning.c blocks/sorter.c blocks/stream.c blocks/strided.c
+  blocks/sum_runs.c blocks/sweep.c blocks/team_sort.c blocks/updater.c blocks/widen.c)
+
+# No formula fixes their roundings, so these two may fuse a product and a sum.
+set_source_files_properties(softmax.c normalize.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 # Their loops are so short that counting would be a third of the work.
 set_source_files_properties(blocks/codec.c blocks/widen.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
 

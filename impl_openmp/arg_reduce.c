@@ -54,12 +54,10 @@ typedef struct searcher {
     staging stage;
 } searcher;
 
-/* The lines as `find` needs them: never in the input itself, which has no slack. */
 static const void *stage_lines(searcher *self, const piece *part, int64_t first, int64_t rows) {
     const folding *plan = &self->job->plan;
     const void *tile = load_lines(plan, part, first, rows, &self->stage);
-    if (tile != input_row(plan, part, first)) return tile;
-    return memcpy(&self->stage, tile, rows * part->width * plan->codec.value_size);
+    return with_slack(plan, tile, rows * part->width, &self->stage);
 }
 
 static void search_one_tile(searcher *self) {

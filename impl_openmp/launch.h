@@ -16,6 +16,9 @@ static inline int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static inline int64_t round_up(int64_t a, int64_t b) { return divide_up(a, b) * b; }
 
+/* Streams of an odd length do not compete for one set of the cache. */
+static inline int64_t odd_if_many(int64_t count) { return count > 8 ? (count - 1) | 1 : count; }
+
 /* The number of bits that `x` needs: 0 for 0. */
 static inline int bit_width(uint64_t x) { return x == 0 ? 0 : 64 - __builtin_clzll(x); }
 

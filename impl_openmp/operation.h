@@ -23,6 +23,8 @@ typedef struct named_operation {
 
 #define SEAM_OP(name) extern const operation name##_operation PER_LEVEL(name##_operation);
 #include <seam/ops.def>
+
+#include "more_operations.def"
 SEAM_OP(copy)
 #undef SEAM_OP
 #endif

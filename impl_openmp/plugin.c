@@ -103,6 +103,14 @@ static seam_status run(void *state, const seam_call *call) {
     return SEAM_OK;
 }
 
+const char *const *seam_plugin_operations(void) {
+    static const char *const names[] = {
+#define SEAM_OP(name) #name,
+#include "more_operations.def"
+        NULL};
+    return names;
+}
+
 const seam_plugin *seam_plugin_entry(void) {
     static const seam_plugin plugin = {.abi_version = SEAM_ABI_VERSION,
                                        .name = "openmp",

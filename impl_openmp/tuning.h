@@ -8,6 +8,8 @@ enum {
     CACHE_LINE = 64,
     TILE_BYTES = 4096,        /* the unit of work: a few tiles fit in the first-level cache */
     CHUNK_BYTES = 128 << 10,  /* what a thread reads twice: two chunks fit in the second level */
+    BLOCK_BYTES = 256 << 10,  /* the longest line that softmax and normalize keep in the cache */
+    BLOCK_LINES = 1024,       /* the most lines that they work on at once */
     EQUAL_CHUNK_TILES = 1024, /* between looks at whether another thread has found a difference */
     PREFETCH_BYTES = 8192,    /* how far a streaming loop asks ahead */
     READ_STREAMS = 8,         /* prefetchers run only so far ahead of one, so several read faster */
@@ -21,6 +23,16 @@ enum {
     SUM_RUNS_LEAST = 16, /* a shorter line would be all padding in the loop for 32-bit sums */
     EVEN_SHARES = 4,     /* with this many jobs per thread, none need be split */
     ARG_ROUNDS = 32,     /* arg_reduce reads one such part of a line twice */
+
+    TRANSPOSE_RUNS = 8, /* a box is written in runs of a tile over this */
+
+    TOP_K_LANE_RANKS = 16,  /* the most that lines ranked side by side keep, */
+    TOP_K_LANE_WORK = 1024, /* and the most steps, length times k, if they lie along memory */
+
+    LONG_SLICE = 8,  /* from this many elements for one index, slices are moved whole */
+    INDEX_LEAD = 32, /* how many cells ahead gather and scatter prefetch, */
+    SLICE_LEAD = 8,  /* or how many slices */
+    SCATTER_COPY_BYTES = 1 << 20, /* the most cells that each thread has a copy of */
 
     GRADIENT_BAND_ROWS = 30,   /* with its two neighbours, two cache lines of a transposed image */
     GRADIENT_BAND_TILES = 256, /* wider rows are gathered tile by tile instead */
@@ -38,13 +50,18 @@ enum {
     /* The time that a byte takes, in units of the time to copy it. */
     HASH_COST = 2,
     HISTOGRAM_COST = 4,
-    SORT_COST = 16
+    RESCALING_COST = 2,
+    SORT_COST = 16,
+
+    INDEX_COST = 16,  /* the time that an index takes, in bytes copied */
+    SEGMENT_COST = 16 /* and a segment, in rows folded */
 };
 
 /* What differs between launch variants. */
 typedef struct tuning {
     int64_t thread_bytes;  /* the least work that is worth a thread; 0 starts them all */
     int64_t tile_bytes;    /* a power of two, at most TILE_BYTES */
+    int64_t block_bytes;   /* a power of two, at most BLOCK_BYTES */
     int64_t relay_laps;    /* the fewest chunks per thread that a shared line is cut into */
     int64_t stream_bytes;  /* outputs from this size on bypass the cache */
     int64_t pattern_share; /* histogram counts bit patterns from this many samples per 16 of them */
@@ -53,6 +70,7 @@ typedef struct tuning {
 
 static const tuning TUNED_FOR_SPEED = {.thread_bytes = 96 << 10,
                                        .tile_bytes = TILE_BYTES,
+                                       .block_bytes = BLOCK_BYTES,
                                        .relay_laps = 1,
                                        .stream_bytes = 16 << 20,
                                        .pattern_share = 32,
@@ -61,6 +79,7 @@ static const tuning TUNED_FOR_SPEED = {.thread_bytes = 96 << 10,
 /* Sends small inputs down the paths that large ones take. */
 static const tuning TUNED_FOR_CHECKS = {.thread_bytes = 0,
                                         .tile_bytes = 1024,
+                                        .block_bytes = 8192,
                                         .relay_laps = 2,
                                         .stream_bytes = 0,
                                         .pattern_share = 1,

@@ -72,6 +72,26 @@ void mark_changes(uint8_t *bits, const void *keys, int64_t count, int64_t size) 
     }
 }
 
+void mark_within(uint8_t *bits, const int64_t *numbers, int64_t count, int64_t begin, int64_t end) {
+    int64_t i = 0;
+#ifdef __AVX2__
+    for (; i + 8 <= count; i += 8) {
+        const raw_vector low = load_raw(numbers + i);
+        const raw_vector high = load_raw(numbers + i + 4);
+        bits[i >> 3] =
+            (uint8_t)(_mm256_movemask_pd((__m256d)(~(low - begin) & (low - end))) |
+                      _mm256_movemask_pd((__m256d)(~(high - begin) & (high - end))) << 4);
+    }
+#endif
+    for (; i < count; i += 8) {
+        unsigned byte = 0;
+        for (int64_t k = least(i + 8, count) - 1; k >= i; k--) {
+            byte = 2 * byte + ((numbers[k] >= begin) & (numbers[k] < end));
+        }
+        bits[i >> 3] = (uint8_t)byte;
+    }
+}
+
 int64_t count_marks(const uint8_t *bits, int64_t count) {
     int64_t total = 0;
     int64_t i = 0;
@@ -154,7 +174,7 @@ SPECIALISED int64_t pack_small(char *to, const char *from, const uint8_t *bits, 
     }
 #endif
     for (; i < count; i++) {
-        memcpy(to + kept * size, from + i * size, size);
+        memmove(to + kept * size, from + i * size, size);
         kept += bit_at(bits, i);
     }
     return kept;
@@ -171,7 +191,7 @@ int64_t pack_marked(void *to, const void *from, const uint8_t *bits, int64_t cou
     int64_t kept = 0;
     for (int64_t i = 0; i < count; i++) {
         if (!bit_at(bits, i)) continue;
-        memcpy((char *)to + kept++ * size, (const char *)from + i * size, size);
+        memmove((char *)to + kept++ * size, (const char *)from + i * size, size);
     }
     return kept;
 }

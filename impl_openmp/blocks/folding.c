@@ -99,6 +99,11 @@ const void *load_tile(const folding *plan, const piece *part, int64_t first, int
                           stage);
 }
 
+const void *with_slack(const folding *plan, const void *tile, int64_t count, staging *stage) {
+    if (tile == &stage->buffers[0] || tile == &stage->buffers[1]) return tile;
+    return memcpy(stage->buffers, tile, count * plan->codec.value_size);
+}
+
 const void *load_lines(const folding *plan, const piece *part, int64_t first, int64_t rows,
                        staging *stage) {
     if (part->bursts > 1) {
@@ -113,8 +118,11 @@ const void *load_lines(const folding *plan, const piece *part, int64_t first, in
 
 void store_row(const lines *grid, const piece *part, void *output, const void *row, int64_t size) {
     const int64_t group = part->bursts > 1 ? part->width / READ_STREAMS : part->width;
-    copy_rectangle((char *)output + part->output_offset * size,
-                   (pitch){grid->bursts.output_stride, grid->across.output_stride}, row,
+    char *to = (char *)output + part->output_offset * size;
+    for (int64_t burst = 0; burst < part->bursts; burst++) {
+        prefetch(to, (burst * grid->bursts.output_stride + 4 * grid->panels.output_stride) * size);
+    }
+    copy_rectangle(to, (pitch){grid->bursts.output_stride, grid->across.output_stride}, row,
                    (pitch){group, 1}, part->bursts, group, size);
 }
 
@@ -159,8 +167,7 @@ static int64_t fold_stretches(const folding *plan, const piece *part, int64_t fi
     const lines *grid = &plan->grid;
     const int64_t burst = grid->tile_rows / READ_STREAMS;
     const int64_t bursts = (part->end - first) / grid->tile_rows;
-    /* An odd number, so that the streams do not compete for one set of the cache. */
-    const int64_t stretch = burst * (bursts > 8 ? (bursts - 1) | 1 : bursts);
+    const int64_t stretch = burst * odd_if_many(bursts);
     const pitch step = {stretch * grid->along.input_stride,
                         part->width == 1 ? grid->along.input_stride : 1};
     for (int64_t row = first; row < first + stretch; row += burst) {

@@ -44,6 +44,10 @@ const void *load_tile(const folding *plan, const piece *part, int64_t first, int
 const void *load_lines(const folding *plan, const piece *part, int64_t first, int64_t rows,
                        staging *stage) PER_LEVEL(load_lines);
 
+/* A loaded tile of `count` elements, where a cache line past its end can be read. */
+const void *with_slack(const folding *plan, const void *tile, int64_t count, staging *stage)
+    PER_LEVEL(with_slack);
+
 /* Decodes `tile`, which must not lie in `stage`, into the output's rows from `first` on. */
 void store_tile(const folding *plan, const piece *part, int64_t first, int64_t rows,
                 const void *tile, staging *stage) PER_LEVEL(store_tile);

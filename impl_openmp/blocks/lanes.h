@@ -98,4 +98,18 @@ SPECIALISED raw_vector greater_lanes(raw_vector a, raw_vector b, int size) {
     return (greater & a) | (~greater & b);
 }
 
+/* The same for floats. Where either is NaN, it gives `b`. */
+SPECIALISED raw_vector greater_reals(raw_vector a, raw_vector b, int size) {
+    typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+    typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
+#ifdef __AVX2__
+    return size == 4 ? (raw_vector)__builtin_ia32_maxps256((floats)a, (floats)b)
+                     : (raw_vector)__builtin_ia32_maxpd256((doubles)a, (doubles)b);
+#else
+    const raw_vector greater =
+        size == 4 ? (raw_vector)((floats)a > (floats)b) : (raw_vector)((doubles)a > (doubles)b);
+    return (greater & a) | (~greater & b);
+#endif
+}
+
 #endif

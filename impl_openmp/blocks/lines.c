@@ -75,20 +75,23 @@ lines lines_of(const DLTensor *input, const DLTensor *output, int axis, int64_t 
     return grid;
 }
 
-/* Each line of a panel is followed in memory by its line of the next panel. */
+/* Each line of a panel is followed in memory by its line of the next panel. As for any
+ * streams, an odd number of panels is best. */
 static void interleave_lines(lines *grid) {
     cut_panels(grid, READ_STREAMS);
-    const int64_t panels = grid->panels.extent;
+    const int64_t panels = grid->panels.extent > 8 ? grid->panels.extent | 1 : grid->panels.extent;
+    grid->pieces = panels * grid->outer[0].extent * grid->outer[1].extent;
     grid->panels = (line_axis){panels, grid->across.input_stride, grid->across.output_stride};
     grid->across.input_stride *= panels;
     grid->across.output_stride *= panels;
     grid->interleaved = true;
 }
 
-/* The same for groups of `group` lines. What is left over makes one more, plain panel. */
+/* The same for groups of `group` lines. What is left over makes plain panels. */
 static void interleave_groups(lines *grid, int64_t group) {
     cut_panels(grid, READ_STREAMS * group);
-    grid->bursts = every(grid->across.extent / grid->width * group, grid->across);
+    grid->burst_panels = odd_if_many(grid->across.extent / grid->width);
+    grid->bursts = every(grid->burst_panels * group, grid->across);
     grid->bursts.extent = READ_STREAMS;
     grid->panels.input_stride /= READ_STREAMS;
     grid->panels.output_stride /= READ_STREAMS;
@@ -140,7 +143,7 @@ piece piece_of(const lines *grid, int64_t index) {
     const int64_t width = grid->interleaved
                               ? divide_up(grid->across.extent - across, grid->panels.extent)
                               : least(grid->width, grid->across.extent - across * grid->width);
-    const bool is_left_over = width < grid->width;
+    const bool is_left_over = across >= grid->burst_panels;
     const int64_t steps = is_left_over ? across * grid->bursts.extent : across;
     return (piece){
         .panel = panel,

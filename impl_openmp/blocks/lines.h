@@ -29,7 +29,8 @@ typedef struct lines {
     int64_t piece_rows;
     int64_t pieces_per_panel;
     int64_t pieces;
-    line_axis bursts; /* a full panel may be this many groups of adjacent lines, far apart */
+    line_axis bursts;     /* the groups of adjacent lines, far apart, that make up each */
+    int64_t burst_panels; /* of the first so many panels across */
     bool lengthwise;
     bool interleaved; /* a panel has every so-manyth line, and `across` steps between those */
     bool linked;

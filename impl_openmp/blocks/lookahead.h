@@ -38,6 +38,12 @@ SPECIALISED void prefetch_once(prefetcher *ahead) {
     ahead->next[1] = beyond(ahead->next[1], ahead->stride[1]);
 }
 
+/* Leaner, for a single stretch and at least one step for each of its cache lines. */
+SPECIALISED void prefetch_first(prefetcher *ahead) {
+    prefetch(ahead->next[0], 0);
+    ahead->next[0] = beyond(ahead->next[0], ahead->stride[0]);
+}
+
 SPECIALISED void prefetch_step(prefetcher *ahead) {
     prefetch_once(ahead);
     for (int64_t i = 1; __builtin_expect(i < ahead->per_step, 0); i++) prefetch_once(ahead);

@@ -41,21 +41,29 @@ struct ordinal_kernels {
 
 enum { BATCH = 256 }; /* keys whose digits are worked out together */
 
+static const struct ordinal_kernels *const KERNELS[2][9] = {
+    {[1] = &kernels_u8, [2] = &kernels_u16, [4] = &kernels_u32, [8] = &kernels_u64},
+    {[2] = &kernels_f16, [4] = &kernels_f32, [8] = &kernels_f64}};
+
 ordering ordering_of(const seam_call *call) {
-    static const struct ordinal_kernels *const kernels[2][9] = {
-        {[1] = &kernels_u8, [2] = &kernels_u16, [4] = &kernels_u32, [8] = &kernels_u64},
-        {[2] = &kernels_f16, [4] = &kernels_f32, [8] = &kernels_f64}};
     const seam_type type = seam_type_of(&call->inputs[0]);
     const int64_t size = (int64_t)seam_type_size(type);
     const uint64_t sign = UINT64_C(1) << (8 * size - 1);
     const uint64_t reverse = seam_int(call, "descending") != 0 ? UINT64_MAX : 0;
     return (ordering){.key_size = size,
                       .value_size = call->input_count > 1 ? call->inputs[1].dtype.bits / 8 : 0,
-                      .kernels = kernels[!seam_is_integer(type)][size],
+                      .kernels = KERNELS[!seam_is_integer(type)][size],
                       .invertible = seam_is_integer(type) && call->input_count == 1,
                       .flip = (seam_is_signed(type) ? sign : 0) ^ reverse,
                       .infinity = seam_is(call, "nan", "greatest") ? infinity_bits(type) : sign,
                       .merged_zero = seam_is(call, "zeros", "equal") ? sign : 0};
+}
+
+ordering greatest_first(int64_t key_size) {
+    return (ordering){.key_size = key_size,
+                      .value_size = sizeof(int64_t),
+                      .kernels = KERNELS[false][key_size],
+                      .flip = ~(UINT64_C(1) << (8 * key_size - 1))};
 }
 
 bit_census take_census(const ordering *order, const void *keys, int64_t count) {

@@ -40,6 +40,9 @@ typedef struct bit_census {
 
 ordering ordering_of(const seam_call *call) PER_LEVEL(ordering_of);
 
+/* For signed integer keys with 64-bit values. */
+ordering greatest_first(int64_t key_size) PER_LEVEL(greatest_first);
+
 static inline records records_from(const ordering *order, records start, int64_t index) {
     return (records){start.keys + index * order->key_size,
                      start.values + index * order->value_size};

@@ -154,6 +154,10 @@ flat flat_of(const DLTensor *tensor) {
 }
 
 void flat_copy(const flat *view, int64_t begin, int64_t count, void *to) {
+    if (view->dense && count > 0) {
+        memcpy(to, view->data + begin * view->size, count * view->size);
+        return;
+    }
     for (int64_t done = 0; done < count;) {
         int64_t position[SEAM_MAX_RANK] = {0};
         int64_t offset = 0;

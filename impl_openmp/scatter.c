@@ -1,0 +1,228 @@
+/* scatter: a copy of the values, with updates set or combined into the cells that indices point at.
+ *
+ * No atomics: each cell belongs to one thread, which applies its updates in order. If the axes
+ * before `axis` give enough slabs, a thread copies a few at a time and updates them in its cache.
+ * Otherwise it owns a range of cells and picks their updates out of all of them; or, if the cells
+ * are few, it combines a share of the updates into a copy of its own, and the copies are merged. */
+#include "blocks/bits.h"
+#include "blocks/indexing.h"
+#include "blocks/team.h"
+#include "blocks/updater.h"
+#include "blocks/widen.h"
+#include "operation.h"
+
+#include <seam/fold.h>
+
+enum { VALUES, INDICES, UPDATES };
+
+typedef enum method { BY_SLAB, BY_RANGE, BY_COPY } method;
+
+typedef struct scattering {
+    update_kind kind;
+    updater update;
+    converter *widen; /* if the cells are worked on in a wider type than the values' */
+    converter *narrow;
+    int64_t cell_size;
+    int64_t cell_count;
+    int64_t slabs;
+    int64_t slab_group; /* that fits in the first-level cache */
+    int threads;
+    method method;
+    int64_t copy_bytes; /* of a copy of the cells in the scratch memory, or 0 */
+    indexing by;
+    flat values;
+    flat updates;
+    char *output;
+    char *cells; /* the output, or the first copy */
+} scattering;
+
+/* A tile of a view, in the type of the cells. */
+static const void *read_widened(const scattering *job, const flat *view, int64_t first,
+                                int64_t count, tile_buffer buffers[3]) {
+    const void *tile = flat_read(view, first, count, buffers); /* which may take two of them */
+    if (job->widen == NULL) return tile;
+    job->widen(&buffers[2], tile, count);
+    return &buffers[2];
+}
+
+static void start_cells(const scattering *job, char *cells, span range) {
+    tile_buffer buffer;
+    if (job->widen != NULL) {
+        for (int64_t first = range.begin; first < range.end; first += job->by.tile) {
+            const int64_t count = least(job->by.tile, range.end - first);
+            job->widen(cells + first * job->cell_size,
+                       flat_read(&job->values, first, count, &buffer), count);
+        }
+    } else if (cells != job->values.data) {
+        flat_copy(&job->values, range.begin, range.end - range.begin,
+                  cells + range.begin * job->cell_size);
+    }
+}
+
+static void finish_cells(const scattering *job, span range) {
+    char *to = job->output + range.begin * job->values.size;
+    const char *from = job->cells + range.begin * job->cell_size;
+    if (job->narrow != NULL) {
+        job->narrow(to, from, range.end - range.begin);
+    } else if (to != from) {
+        memcpy(to, from, (range.end - range.begin) * job->cell_size);
+    }
+}
+
+/* Packs the offsets that lie in `owned`, and their updates into `kept`. Returns how many. */
+static int64_t keep_owned(const scattering *job, int64_t *offsets, void *kept, const void *updates,
+                          int64_t count, span owned) {
+    uint8_t marks[INDEX_TILE / 8];
+    mark_within(marks, offsets, count, owned.begin, owned.end);
+    pack_marked(kept, updates, marks, count, job->cell_size);
+    return pack_marked(offsets, offsets, marks, count, sizeof *offsets);
+}
+
+static void apply_elements(const scattering *job, char *cells, span slices, span owned) {
+    int64_t offsets[INDEX_TILE + INDEX_LEAD];
+    tile_buffer buffers[3], kept[2];
+    for (int64_t first = slices.begin; first < slices.end; first += job->by.tile) {
+        int64_t count = least(job->by.tile, slices.end - first);
+        const lookahead indices = further_on(&job->by.indices, first, count);
+        const lookahead values = further_on(&job->updates, first, count);
+        const void *updates = read_widened(job, &job->updates, first, count, buffers);
+        find_cells(&job->by, first, count, offsets);
+        if (job->method == BY_RANGE) {
+            count = keep_owned(job, offsets, kept, updates, count, owned);
+            updates = kept;
+        }
+        pad_offsets(offsets, count);
+        job->update.at_offsets(
+            cells, offsets, updates, count,
+            (lookahead){{indices.start[0], values.start[0]}, {indices.bytes[0], values.bytes[0]}});
+    }
+}
+
+/* A range may end inside a slice. */
+static void apply_slices(const scattering *job, char *cells, span slices, span owned) {
+    const int64_t length = job->by.slice.count;
+    int64_t offsets[INDEX_TILE + INDEX_LEAD];
+    int64_t sources[INDEX_TILE + INDEX_LEAD];
+    tile_buffer buffers[3];
+    for (int64_t first = slices.begin; first < slices.end; first += job->by.tile) {
+        const int64_t count = least(job->by.tile, slices.end - first);
+        int64_t kept = 0;
+        find_cells(&job->by, first, count, offsets);
+        for (int64_t i = 0; i < count; i++) {
+            const int64_t offset = offsets[i];
+            offsets[kept] = offset;
+            sources[kept] = (first + i) * length;
+            kept += (offset < owned.end) & (offset + length > owned.begin);
+        }
+        pad_offsets(offsets, kept);
+        pad_offsets(sources, kept);
+        for (int64_t i = 0; i < kept; i++) {
+            const int64_t end = least(length, owned.end - offsets[i]);
+            prefetch_slice(cells + offsets[i + SLICE_LEAD] * job->cell_size,
+                           length * job->cell_size);
+            prefetch_slice(job->updates.data + sources[i + SLICE_LEAD] * job->updates.size,
+                           job->updates.dense ? length * job->updates.size : 0);
+            for (int64_t at = most(0, owned.begin - offsets[i]); at < end; at += job->by.tile) {
+                const int64_t part = least(job->by.tile, end - at);
+                job->update.adjacent(
+                    cells + (offsets[i] + at) * job->cell_size,
+                    read_widened(job, &job->updates, sources[i] + at, part, buffers), part);
+            }
+        }
+    }
+}
+
+static void apply(const scattering *job, char *cells, span slices, span owned) {
+    (job->by.slice.count > 1 ? apply_slices : apply_elements)(job, cells, slices, owned);
+}
+
+static void scatter_into(const scattering *job, span owned) {
+    const int64_t slab = job->cell_count / job->slabs;
+    const int64_t slices = job->by.indices.count / job->slabs;
+    if (owned.begin == owned.end) return;
+    start_cells(job, job->cells, owned);
+    apply(job, job->cells, (span){owned.begin / slab * slices, divide_up(owned.end, slab) * slices},
+          owned);
+    finish_cells(job, owned);
+}
+
+static void scatter_into_copies(const scattering *job, member self) {
+    const span all = {0, job->cell_count};
+    char *copy = job->cells + self.index * job->copy_bytes;
+    if (self.index > 0 && job->kind == UPDATE_SUM) {
+        memset(copy, 0, job->copy_bytes);
+    } else {
+        start_cells(job, copy, all);
+    }
+    apply(job, copy, share_of(self, job->by.indices.count, 1), all);
+    wait_for_team(self);
+    const span mine = share_of(self, job->cell_count, CACHE_LINE);
+    char *merged = job->cells + mine.begin * job->cell_size;
+    for (int other = 1; other < self.count; other++) {
+        job->update.adjacent(merged, merged + other * job->copy_bytes, mine.end - mine.begin);
+    }
+    finish_cells(job, mine);
+}
+
+static void scatter_share(void *shared, member self) {
+    const scattering *job = shared;
+    if (job->method == BY_COPY) {
+        scatter_into_copies(job, self);
+    } else if (job->method == BY_RANGE) {
+        scatter_into(job, share_of(self, job->cell_count, CACHE_LINE / job->cell_size));
+    } else {
+        const int64_t slab = job->cell_count / job->slabs;
+        const span mine = share_of(self, job->slabs, 1);
+        for (int64_t first = mine.begin; first < mine.end; first += job->slab_group) {
+            scatter_into(job,
+                         (span){first * slab, least(mine.end, first + job->slab_group) * slab});
+        }
+    }
+}
+
+static scattering plan_scattering(const seam_call *call, const launch *how) {
+    static const char *const kinds[] = {"set", "sum", "min", "max", NULL};
+    const DLTensor *values = &call->inputs[VALUES];
+    const int64_t updates = seam_element_count(&call->inputs[UPDATES]);
+    seam_type type = seam_type_of(values);
+    scattering job = {.kind = (update_kind)seam_word_index(call, "combine", kinds),
+                      .cell_count = seam_element_count(values),
+                      .slabs = 1};
+    if (job.cell_count == 0) return job;
+    if (job.kind != UPDATE_SET) {
+        job.widen = value_widener(type);
+        job.narrow = value_narrower(type);
+        type = seam_accumulator(type);
+    }
+    job.update = updater_of(job.kind, type);
+    job.cell_size = (int64_t)seam_type_size(type);
+    for (int axis = 0; axis < seam_int(call, "axis"); axis++) job.slabs *= values->shape[axis];
+    const int64_t bytes = job.cell_count * job.cell_size;
+    job.slab_group = most(1, 4 * how->tuning->tile_bytes / (bytes / job.slabs));
+    job.threads = threads_for(how, bytes + INDEX_COST * updates);
+    const bool has_few_cells =
+        bytes <= SCATTER_COPY_BYTES && job.cell_count * job.threads <= updates;
+    job.method = shares_evenly(job.slabs, job.threads)     ? BY_SLAB
+                 : has_few_cells && job.kind != UPDATE_SET ? BY_COPY
+                                                           : BY_RANGE;
+    if (job.widen != NULL || job.method == BY_COPY) job.copy_bytes = round_up(bytes, CACHE_LINE);
+    return job;
+}
+
+static size_t scratch_size(const seam_call *call, const launch *how) {
+    const scattering job = plan_scattering(call, how);
+    return job.copy_bytes * (job.method == BY_COPY ? job.threads : 1);
+}
+
+static void run(const seam_call *call, const launch *how) {
+    scattering job = plan_scattering(call, how);
+    if (job.cell_count == 0) return;
+    job.by = indexing_of(call, &call->outputs[0], &call->inputs[UPDATES], how);
+    job.values = flat_of(&call->inputs[VALUES]);
+    job.updates = flat_of(&call->inputs[UPDATES]);
+    job.output = seam_data(&call->outputs[0]);
+    job.cells = job.copy_bytes > 0 ? seam_data(&call->scratch) : job.output;
+    run_team(job.threads, scatter_share, &job);
+}
+
+const operation scatter_operation = {.run = run, .scratch_size = scratch_size};
