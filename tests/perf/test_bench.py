@@ -28,10 +28,7 @@ FIXED_NAMES = [
 ]
 
 
-NEWER_OPERATIONS = (
-    *("transpose", "gather", "scatter", "top_k", "segmented_reduce"),
-    *("softmax", "normalize", "matmul", "attention"),
-)
+ONLY_JUDGED = ("matmul", "attention")
 
 
 def listed_workloads():
@@ -48,7 +45,7 @@ def test_help_and_docs_list_every_workload():
 def test_every_workload_is_timed(tmp_path):
     run = bench(tmp_path, "--impl=openmp", "--impl=reference", "--full", "--size=2^12+1")
     for name in listed_workloads():
-        assert (name, "openmp", 4097) in run.timed or name.split(".")[0] in NEWER_OPERATIONS
+        assert (name, "openmp", 4097) in run.timed or name.split(".")[0] in ONLY_JUDGED
         assert name == "copy" or (name, "reference", 4097) in run.timed
 
 
