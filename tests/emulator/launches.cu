@@ -53,6 +53,9 @@ void large_shared_memory_needs_asking_for(void **) {
     assert_int_equal(cudaGetLastError(), cudaErrorInvalidValue);
     SEAM_LAUNCH((take_shared<32 << 10, 0>), 1, 1, 32 << 10, nullptr, &sink);
     assert_contains(take_error(), "comes to 65536 bytes, and the limit is 49152");
+    assert_int_equal(cudaFuncSetAttribute(take_shared<32 << 10, 0>, limit, 32 << 10), cudaSuccess);
+    SEAM_LAUNCH((take_shared<32 << 10, 0>), 1, 1, 32 << 10, nullptr, &sink);
+    assert_no_error();
     assert_int_equal(cudaFuncSetAttribute(nothing, limit, 228 << 10), cudaErrorInvalidValue);
     take_error();
 }

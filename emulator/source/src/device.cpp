@@ -29,8 +29,8 @@ cudaError_t check_device(int device) { return device ? raise(cudaErrorInvalidDev
 
 } // namespace
 
-size_t emulator::dynamic_shared_limit(const void *kernel) {
-    size_t limit = default_shared_bytes;
+size_t emulator::requested_shared_bytes(const void *kernel) {
+    size_t limit = 0;
     for (const auto &[function, bytes] : shared_limits) {
         if (!kernel || function == kernel) limit = std::max(limit, bytes);
     }

@@ -15,8 +15,9 @@ constexpr size_t max_shared_bytes = 227 << 10;
 
 inline uint64_t volume(dim3 shape) { return uint64_t(shape.x) * shape.y * shape.z; }
 
-/* The shared memory that a block of `kernel` may have, or of any kernel if that is null. */
-size_t dynamic_shared_limit(const void *kernel);
+/* The dynamic shared memory that was asked for `kernel`, or for any kernel if that is null; or 0.
+ */
+size_t requested_shared_bytes(const void *kernel);
 
 /* Makes `error` the last error, and returns it. */
 cudaError_t raise(cudaError_t error);

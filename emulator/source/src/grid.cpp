@@ -37,7 +37,7 @@ bool is_legal(const Launch &launch) {
                grid.z, block.x, block.y, block.z);
         return false;
     }
-    const size_t limit = dynamic_shared_limit(launch.kernel);
+    const size_t limit = std::max(default_shared_bytes, requested_shared_bytes(launch.kernel));
     if (launch.shared_bytes > limit) {
         report(cudaErrorInvalidValue, launch.site,
                "%zu bytes of dynamic shared memory pass this kernel's limit of %zu",

@@ -26,10 +26,9 @@ void SharedMemory::open(const Launch &launch, unsigned char fill) {
     used = 0;
     poison = fill;
     declared = launch.shared_bytes;
-    const size_t dynamic_limit = dynamic_shared_limit(launch.kernel);
-    limit = std::min(max_shared_bytes, dynamic_limit == default_shared_bytes
-                                           ? default_shared_bytes
-                                           : launch.shared_bytes + default_shared_bytes);
+    const size_t requested = requested_shared_bytes(launch.kernel);
+    const size_t granted = launch.shared_bytes <= requested ? launch.shared_bytes : 0;
+    limit = std::min(max_shared_bytes, default_shared_bytes + granted);
     dynamic_declaration = {launch.shared_bytes, least_alignment, launch.site};
     place(dynamic_declaration);
 }
