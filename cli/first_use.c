@@ -15,7 +15,7 @@ static const struct recipe {
     const char *name;
     const char *sources[2]; /* patterns under share/seam/sources */
 } recipes[] = {
-    {"cuda", {"impl_cuda/plugin.cu", "impl_cuda/ops/*.cu"}},
+    {"cuda", {"impl_cuda/plugin.cu", "impl_cuda/batches/*.cu"}},
     {"cub", {"impl_vendor/cub/plugin.cu"}},
     {"thrust-cuda", {"impl_vendor/thrust/plugin.cu"}},
 };

@@ -21,6 +21,7 @@ struct Job {
     const seam_call &call;
     cudaStream_t stream;
     int multiprocessors;
+    i64 shared_bytes; // the most that a block can have
     bool small_tiles; // the launch variant that cuts small inputs into many blocks
     bool planning;
     const char *declined = nullptr; // why the call is not supported
@@ -54,8 +55,7 @@ struct Job {
 };
 
 #define SEAM_OP(name) void run_##name(Job &job);
-#include <seam/ops.def>
-SEAM_OP(copy)
+#include "operations.def"
 #undef SEAM_OP
 
 } // namespace impl

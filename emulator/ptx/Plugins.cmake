@@ -31,8 +31,8 @@ function(seam_ptx_plugin name)
   add_dependencies(impl-${name} seam seam-ptx)
 endfunction()
 
-file(GLOB operations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/impl_cuda/ops/*.cu)
-seam_ptx_plugin(cuda-ptx ${PROJECT_SOURCE_DIR}/impl_cuda/plugin.cu ${operations})
+file(GLOB batches CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/impl_cuda/batches/*.cu)
+seam_ptx_plugin(cuda-ptx ${PROJECT_SOURCE_DIR}/impl_cuda/plugin.cu ${batches})
 
 find_path(THRUST_INCLUDE_DIR thrust/version.h
           PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl NO_DEFAULT_PATH)

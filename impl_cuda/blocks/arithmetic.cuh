@@ -22,6 +22,25 @@ inline int power_of_two_for(i64 value, int most) {
     return power;
 }
 
+// Divides numbers from 0 to 2^63 - 1 by a multiplication (Granlund and Montgomery, 1994), since a
+// GPU has no instruction that divides.
+struct Divisor {
+    i64 value = 1;
+    u64 multiplier = 0;
+    int shift = 0;
+
+    Divisor() = default;
+    explicit Divisor(i64 divisor) : value(divisor) {
+        if (divisor <= 1) return;
+        while (u64{1} << shift < static_cast<u64>(divisor)) shift++;
+        const __uint128_t excess = (u64{1} << shift) - divisor;
+        multiplier = static_cast<u64>((excess << 64) / divisor) + 1;
+    }
+
+    DEVICE i64 quotient(i64 n) const { return (__umul64hi(n, multiplier) + n) >> shift; }
+    DEVICE i64 remainder(i64 n) const { return n - quotient(n) * value; }
+};
+
 template <class To, class From>
 HOST_DEVICE To bit_cast(const From &from) {
     static_assert(sizeof(To) == sizeof(From));

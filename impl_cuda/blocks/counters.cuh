@@ -9,6 +9,10 @@
 
 namespace impl {
 
+// The digits that sort and top_k count.
+constexpr int digit_bits = 8;
+constexpr int radix = 1 << digit_bits;
+
 struct CounterShape {
     int count;
     int copies; // a power of two

@@ -6,7 +6,19 @@
 
 #include <cuda_fp16.h>
 
+#include <type_traits>
+
 namespace impl {
+
+// Calls `body` with an unsigned integer of `size` bytes.
+template <class Body>
+void with_unsigned(int size, Body body) {
+    size == 1 ? body(u8{}) : size == 2 ? body(u16{}) : size == 4 ? body(u32{}) : body(u64{});
+}
+
+// The register that holds an element's bits.
+template <class Element>
+using WordFor = std::conditional_t<sizeof(Element) == 8, u64, u32>;
 
 // Reads an element of `size` bytes, zero-extended.
 template <class Word>
@@ -30,8 +42,15 @@ DEVICE void write_bits(char *address, int size, Word bits) {
     }
 }
 
-DEVICE float f16_value(u16 bits) { return __half2float(__ushort_as_half(bits)); }
-DEVICE float bf16_value(u16 bits) { return bit_cast<float>(u32{bits} << 16); }
+struct F16 {
+    u16 bits;
+    DEVICE explicit operator float() const { return __half2float(__ushort_as_half(bits)); }
+};
+
+struct BF16 {
+    u16 bits;
+    DEVICE explicit operator float() const { return bit_cast<float>(u32{bits} << 16); }
+};
 
 template <class Word>
 struct Format {
@@ -44,18 +63,8 @@ struct Format {
 
     HOST_DEVICE bool is_floating() const { return magnitude != all; }
     HOST_DEVICE bool is_nan(Word bits) const { return (bits & magnitude) > infinity; }
-    HOST_DEVICE bool is_zero(Word bits) const { return (bits & magnitude) == 0; }
     HOST_DEVICE Word sign_extended(Word bits) const { return (bits ^ sign) - sign; }
     DEVICE Word read(const char *address) const { return read_bits<Word>(address, size); }
-
-    // An unsigned number that orders as the element does; for floats, IEEE 754's total order.
-    HOST_DEVICE Word ordinal(Word bits) const {
-        return bits ^ (is_floating() && (bits & sign) != 0 ? all : sign);
-    }
-
-    HOST_DEVICE Word from_ordinal(Word number) const {
-        return number ^ (is_floating() && (number & sign) == 0 ? all : sign);
-    }
 
     // The value of a floating element, as a float or a double.
     template <class Real>
@@ -64,7 +73,8 @@ struct Format {
             if (type == SEAM_F64) return bit_cast<double>(bits);
         }
         if (type == SEAM_F32) return bit_cast<float>(static_cast<u32>(bits));
-        return type == SEAM_F16 ? f16_value(bits) : bf16_value(bits);
+        const u16 half = static_cast<u16>(bits);
+        return type == SEAM_F16 ? static_cast<float>(F16{half}) : static_cast<float>(BF16{half});
     }
 
     // The bits of a value that is exact in this type.

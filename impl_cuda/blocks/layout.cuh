@@ -12,16 +12,16 @@ inline int element_size(const DLTensor &tensor) { return tensor.dtype.bits / 8; 
 struct Layout {
     int rank = 0;
     i64 count = 1;
-    i64 shape[SEAM_MAX_RANK + 1] = {}; // innermost first; the extra axis is for complex parts
+    Divisor shape[SEAM_MAX_RANK + 1]; // innermost first; the extra axis is for complex parts
     i64 strides[SEAM_MAX_RANK + 1] = {};
 
     void add_outer_axis(i64 extent, i64 stride) {
         count *= extent;
         if (extent <= 1) return;
-        if (rank > 0 && stride == shape[rank - 1] * strides[rank - 1]) {
-            shape[rank - 1] *= extent;
+        if (rank > 0 && stride == shape[rank - 1].value * strides[rank - 1]) {
+            shape[rank - 1] = Divisor(shape[rank - 1].value * extent);
         } else {
-            shape[rank] = extent;
+            shape[rank] = Divisor(extent);
             strides[rank++] = stride;
         }
     }
@@ -40,8 +40,8 @@ struct Layout {
         int axis = 0;
 #pragma unroll 1
         for (; axis < rank - 1; axis++) {
-            const i64 outer = index / shape[axis];
-            sum += (index - outer * shape[axis]) * strides[axis];
+            const i64 outer = shape[axis].quotient(index);
+            sum += (index - outer * shape[axis].value) * strides[axis];
             index = outer;
         }
         return sum + index * strides[axis];
@@ -86,6 +86,32 @@ inline Lines lines_of(const Job &job, const DLTensor &tensor, int axis) {
     starts.add_outer_axes(tensor, 0, axis);
     const int size = element_size(tensor);
     return {job.data(tensor), starts, tensor.shape[axis], tensor.strides[axis] * size, size};
+}
+
+// Dense lines, one after the other.
+inline Lines dense_lines(char *data, i64 count, i64 length, int size) {
+    Lines lines = {data, {}, length, size, size};
+    lines.starts.add_outer_axis(count, length * size);
+    return lines;
+}
+
+// Reads a key, an index or an offset: an integer of 4 or 8 bytes, zero-extended.
+DEVICE u64 read_integer(const char *address, int size) {
+    if (size == 8) return *reinterpret_cast<const u64 *>(address);
+    return *reinterpret_cast<const u32 *>(address);
+}
+
+// One line of such integers.
+struct Integers {
+    const char *data;
+    i64 stride;
+    int size;
+
+    DEVICE u64 operator[](i64 i) const { return read_integer(data + i * stride, size); }
+};
+
+inline Integers integers_of(const Job &job, const DLTensor &tensor) {
+    return {job.data(tensor), tensor.strides[0] * element_size(tensor), element_size(tensor)};
 }
 
 } // namespace impl

@@ -12,8 +12,18 @@ constexpr int vector_bytes = 16;
 template <class T>
 constexpr int vector_items = vector_bytes / sizeof(T);
 
+// Vectors that a thread has in flight if it computes on each element. Narrow elements give it more
+// to do for each load, and fewer loads keep the code small.
+template <class T>
+constexpr int vector_loads = sizeof(T) < tuning::sweep_loads ? sizeof(T) : tuning::sweep_loads;
+
 HOST_DEVICE bool is_vector_aligned(const void *address) {
     return reinterpret_cast<uintptr_t>(address) % vector_bytes == 0;
+}
+
+// To be joined with strides by a bitwise or, which is as aligned as the least aligned of them.
+inline i64 address_bits(const void *address) {
+    return static_cast<i64>(reinterpret_cast<uintptr_t>(address));
 }
 
 // N neighbouring elements in registers, moved by the widest accesses that their size allows.
@@ -29,14 +39,16 @@ struct Pack {
 
     T item[N];
 
-    static DEVICE Pack load(const T *address) {
+    static DEVICE Words load_words(const T *address) {
         Words words;
 #pragma unroll
         for (int i = 0; i < word_count; i++) {
             words.word[i] = reinterpret_cast<const Word *>(address)[i];
         }
-        return bit_cast<Pack>(words);
+        return words;
     }
+
+    static DEVICE Pack load(const T *address) { return bit_cast<Pack>(load_words(address)); }
 
     DEVICE void store(T *address) const {
         const Words words = bit_cast<Words>(*this);
@@ -58,31 +70,51 @@ DEVICE Worker worker_in(i64 part, i64 parts) {
 
 // Calls visit(fetch(i), i) for the worker's share of i in [0, count). Several fetches are issued
 // before the first is used, which hides their latency.
-template <class Fetch, class Visit>
+template <int Loads = tuning::sweep_loads, class Fetch, class Visit>
 DEVICE void sweep(i64 count, Worker worker, Fetch fetch, Visit visit) {
-    constexpr int loads = tuning::sweep_loads;
     i64 i = worker.index;
+    if constexpr (Loads > 1) {
 #pragma unroll 1
-    for (; i + (loads - 1) * worker.count < count; i += loads * worker.count) {
-        decltype(fetch(i)) fetched[loads];
+        for (; i + (Loads - 1) * worker.count < count; i += Loads * worker.count) {
+            decltype(fetch(i)) fetched[Loads];
 #pragma unroll
-        for (int j = 0; j < loads; j++) fetched[j] = fetch(i + j * worker.count);
+            for (int j = 0; j < Loads; j++) fetched[j] = fetch(i + j * worker.count);
 #pragma unroll
-        for (int j = 0; j < loads; j++) visit(fetched[j], i + j * worker.count);
+            for (int j = 0; j < Loads; j++) visit(fetched[j], i + j * worker.count);
+        }
     }
 #pragma unroll 1
     for (; i < count; i += worker.count) visit(fetch(i), i);
 }
 
+// The same for a block and the multiples of `Step` below a small count, where the last fetches
+// matter as much as the first.
+template <int Step, int Loads, class Fetch, class Visit>
+DEVICE void sweep_tile(int count, Fetch fetch, Visit visit) {
+    const int stride = blockDim.x * Step;
+#pragma unroll 1
+    for (int i = threadIdx.x * Step; i < count; i += Loads * stride) {
+        decltype(fetch(i)) fetched[Loads] = {};
+#pragma unroll
+        for (int j = 0; j < Loads; j++) {
+            if (i + j * stride < count) fetched[j] = fetch(i + j * stride);
+        }
+#pragma unroll
+        for (int j = 0; j < Loads; j++) {
+            if (i + j * stride < count) visit(fetched[j], i + j * stride);
+        }
+    }
+}
+
 // Calls visit(data[i], i) likewise, in no particular order, with vector loads for all but the
 // elements before the first 16-byte boundary and after the last.
-template <class T, class Visit>
+template <int Loads = tuning::sweep_loads, class T, class Visit>
 DEVICE void sweep_dense(const T *data, i64 count, Worker worker, Visit visit) {
     constexpr int n = vector_items<T>;
     const i64 head = smaller(count, -reinterpret_cast<uintptr_t>(data) % vector_bytes / sizeof(T));
     const i64 vectors = (count - head) / n;
     const uint4 *body = reinterpret_cast<const uint4 *>(data + head);
-    sweep(
+    sweep<Loads>(
         vectors, worker, [&](i64 v) { return body[v]; },
         [&](uint4 vector, i64 v) {
             const auto pack = bit_cast<Pack<T, n>>(vector);
@@ -109,11 +141,16 @@ DEVICE void stage_vector(void *shared, const void *global) {
 #endif
 }
 
-// A barrier, after which the block sees all that it staged.
-DEVICE void finish_staging() {
+// Waits until this thread can read what it has itself staged.
+DEVICE void await_staging() {
 #if !defined(SEAM_EMULATOR) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
+}
+
+// A barrier, after which the block sees all that it staged.
+DEVICE void finish_staging() {
+    await_staging();
     __syncthreads();
 }
 

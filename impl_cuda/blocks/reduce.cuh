@@ -24,6 +24,8 @@ struct ReduceShape {
     int across;
     bool side_by_side; // neighbouring threads take neighbouring lines, not neighbouring elements
     int parts;         // blocks that share a line
+
+    i64 groups() const { return divide_up(lines, across); }
 };
 
 inline ReduceShape reduce_shape(const Job &job, i64 lines, i64 length, bool side_by_side = false) {
@@ -38,11 +40,29 @@ inline ReduceShape reduce_shape(const Job &job, i64 lines, i64 length, bool side
 }
 
 // Threads lie along whichever of the two directions has the shorter stride, to coalesce loads.
-inline ReduceShape reduce_shape(const Job &job, const Lines &lines) {
-    const bool side_by_side =
-        lines.count() > 1 && std::llabs(lines.starts.strides[0]) < std::llabs(lines.stride);
-    return reduce_shape(job, lines.count(), lines.length, side_by_side);
+inline bool lie_side_by_side(const Lines &lines) {
+    return lines.count() > 1 && std::llabs(lines.starts.strides[0]) < std::llabs(lines.stride);
 }
+
+inline ReduceShape reduce_shape(const Job &job, const Lines &lines) {
+    return reduce_shape(job, lines.count(), lines.length, lie_side_by_side(lines));
+}
+
+// What this thread works on.
+struct LineShare {
+    int rank;   // among its line's threads in this block
+    int member; // the line, among those of this block
+    u32 group, part;
+    i64 line;
+    bool active, first;
+
+    DEVICE explicit LineShare(const ReduceShape &shape)
+        : rank(shape.side_by_side ? threadIdx.x / shape.across : threadIdx.x % shape.along),
+          member(shape.side_by_side ? threadIdx.x % shape.across : threadIdx.x / shape.along),
+          group(blockIdx.x / shape.parts), part(blockIdx.x % shape.parts),
+          line(i64{group} * shape.across + member), active(line < shape.lines),
+          first(active && rank == 0) {}
+};
 
 // Leaves each line's result in its first thread. May contain a barrier.
 template <class Op, class T>
@@ -74,59 +94,67 @@ DEVICE bool arrives_last(u32 *arrivals, u32 expected, bool &shared_answer) {
     return shared_answer;
 }
 
+// Where the blocks that share a line meet.
 template <class T>
-struct ReduceStorage {
-    T values[tuning::threads];
-    bool last;
+struct Partials {
+    T *values;
+    u32 *arrivals;
 };
 
-template <class Reducer>
-__global__ void __launch_bounds__(tuning::threads)
-    reduce_kernel(const Reducer reducer, const ReduceShape shape, typename Reducer::Value *partials,
-                  u32 *arrivals) {
-    using T = typename Reducer::Value;
-    SEAM_SHARED(ReduceStorage<T>, shared);
-    const u32 thread = threadIdx.x;
-    const int rank = shape.side_by_side ? thread / shape.across : thread % shape.along;
-    const int member = shape.side_by_side ? thread % shape.across : thread / shape.along;
-    const i64 group = blockIdx.x / shape.parts;
-    const i64 part = blockIdx.x % shape.parts;
-    const i64 line = group * shape.across + member;
-    const bool active = line < shape.lines, first = active && rank == 0;
-
-    const Worker worker = {part * shape.along + rank, i64{shape.parts} * shape.along};
-    T value = active ? reducer.fold(line, worker) : reducer.identity();
-    value = block_reduce(value, reducer, shape, first, shared.values);
-    if (shape.parts > 1) {
-        if (first) partials[part * shape.lines + line] = value;
-        if (!arrives_last(arrivals + group, shape.parts, shared.last)) return;
-        value = reducer.identity();
-#pragma unroll 2
-        for (i64 other = rank; active && other < shape.parts; other += shape.along) {
-            value = reducer(value, partials[other * shape.lines + line]);
-        }
-        value = block_reduce(value, reducer, shape, first, shared.values);
-    }
-    if (first) reducer.finish(line, value);
+template <class T>
+Partials<T> make_partials(Job &job, const ReduceShape &shape) {
+    if (shape.parts == 1) return {nullptr, nullptr};
+    return {job.take_scratch<T>(shape.parts * shape.lines),
+            job.take_zeroed_scratch<u32>(shape.groups())};
 }
 
-template <class Reducer>
+// Combines the values of all the threads of each line, and returns whether this thread has the
+// result. `shared` has room for a value from each thread. May contain barriers.
+template <class Op, class T>
+DEVICE bool grid_reduce(T &value, const Op &op, const ReduceShape &shape, const LineShare &share,
+                        const Partials<T> &partials, T *shared) {
+    SEAM_SHARED(bool, last);
+    value = block_reduce(value, op, shape, share.first, shared);
+    if (shape.parts == 1) return share.first;
+
+    if (share.first) partials.values[share.part * shape.lines + share.line] = value;
+    if (!arrives_last(partials.arrivals + share.group, shape.parts, last)) return false;
+    value = op.identity();
+#pragma unroll 2
+    for (i64 other = share.rank; share.active && other < shape.parts; other += shape.along) {
+        value = op(value, partials.values[other * shape.lines + share.line]);
+    }
+    value = block_reduce(value, op, shape, share.first, shared);
+    return share.first;
+}
+
+template <class Reducer, int Resident, class T = typename Reducer::Value>
+__global__ void LAUNCH_BOUNDS(tuning::threads, Resident)
+    reduce_kernel(const __grid_constant__ Reducer reducer, const ReduceShape shape,
+                  const Partials<T> partials) {
+    SEAM_SHARED(T[tuning::threads], shared);
+    const LineShare share(shape);
+    const Worker worker = {i64{share.part} * shape.along + share.rank,
+                           i64{shape.parts} * shape.along};
+    T value = share.active ? reducer.fold(share.line, worker) : reducer.identity();
+    if (grid_reduce(value, reducer, shape, share, partials, shared)) {
+        reducer.finish(share.line, value);
+    }
+}
+
+template <int Resident = tuning::reduce_resident, class Reducer>
 void reduce_lines(Job &job, const Reducer &reducer, const ReduceShape &shape) {
-    const i64 groups = divide_up(shape.lines, shape.across);
-    const bool split = shape.parts > 1;
-    auto *partials =
-        job.take_scratch<typename Reducer::Value>(split ? shape.parts * shape.lines : 0);
-    u32 *arrivals = job.take_zeroed_scratch<u32>(split ? groups : 0);
+    const auto partials = make_partials<typename Reducer::Value>(job, shape);
     if (job.planning) return;
-    SEAM_LAUNCH(reduce_kernel<Reducer>, groups * shape.parts, shape.along * shape.across, 0,
-                job.stream, reducer, shape, partials, arrivals);
+    SEAM_LAUNCH((reduce_kernel<Reducer, Resident>), shape.groups() * shape.parts,
+                shape.along * shape.across, 0, job.stream, reducer, shape, partials);
 }
 
 // Makes a choice among elements commutative: the higher score wins, then the lower payload.
-template <class Score>
+template <class Word, class Payload = u64>
 struct Candidate {
-    Score score;
-    u64 payload;
+    Word score;
+    Payload payload;
 
     template <class Shuffle>
     DEVICE Candidate shuffled(Shuffle shuffle) const {
@@ -134,10 +162,10 @@ struct Candidate {
     }
 };
 
-template <class Score>
+template <class Word, class Payload = u64>
 struct Best {
-    using Value = Candidate<Score>;
-    DEVICE Value identity() const { return {0, ~u64{0}}; }
+    using Value = Candidate<Word, Payload>;
+    DEVICE Value identity() const { return {0, ~Payload{0}}; }
     DEVICE Value operator()(Value a, Value b) const {
         return b.score > a.score || (b.score == a.score && b.payload < a.payload) ? b : a;
     }

@@ -53,4 +53,14 @@ DEVICE T warp_reduce(T value, const Op &op, int columns = 1, int span = warp_siz
     return value;
 }
 
+// Gives every lane the combination of its group of `span` lanes. The operator must commute.
+template <class Op, class T = typename Op::Value>
+DEVICE T warp_all_reduce(T value, const Op &op, int span) {
+    for (int distance = 1; distance < span; distance *= 2) {
+        const auto swap = [=](auto part) { return __shfl_xor_sync(all_lanes, part, distance); };
+        value = op(value, shuffle_with(value, swap));
+    }
+    return value;
+}
+
 } // namespace impl

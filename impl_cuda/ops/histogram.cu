@@ -2,9 +2,10 @@
 //
 // A block counts in shared memory (blocks/counters.cuh) and adds to the output once per bin at its
 // end, for up to 12,288 bins. Few blocks loop over the input with 16-byte loads, so that this merge
-// is rare. Bytes are counted by value and binned only in the merge; other common types are binned
-// with one multiplication in f32. More bins than that, and batches too small to repay a block,
-// count straight into the output, where they seldom collide.
+// is rare. Bytes are counted by value and binned only in the merge; other types are binned
+// with one multiplication, and an exact test near an edge where integers need it. More bins than
+// that, and batches too small to repay a block, count straight into the output, where they seldom
+// collide.
 #include "../blocks/counters.cuh"
 #include "../blocks/layout.cuh"
 #include "../blocks/load.cuh"
@@ -34,27 +35,33 @@ struct ByteSampler {
     }
 };
 
-struct F16 {
-    u16 bits;
-    DEVICE explicit operator float() const { return f16_value(bits); }
-};
-
-struct BF16 {
-    u16 bits;
-    DEVICE explicit operator float() const { return bf16_value(bits); }
-};
-
-template <class T>
+template <class T, class Real = float>
 struct FloatSampler {
     static constexpr int resident = tuning::histogram_resident;
-    EvenBins<float> bins;
+    EvenBins<Real> bins;
 
     DEVICE int bin_of(int counter) const { return counter; }
     DEVICE void count(const char *data, const Layout &samples, Worker worker,
                       const Counters &counters) const {
         sweep_dense(reinterpret_cast<const T *>(data), samples.count, worker, [&](T sample, i64) {
-            const float x = static_cast<float>(sample);
+            const Real x = static_cast<Real>(sample);
             if (bins.counts(x)) counters.add(bins.nearest_bin(x));
+        });
+    }
+};
+
+// For integers that no multiplication bins exactly. T is unsigned, whatever they are.
+template <class T>
+struct ExactSampler {
+    static constexpr int resident = tuning::histogram_any_resident;
+    AnyBins bins;
+
+    DEVICE int bin_of(int counter) const { return counter; }
+    DEVICE void count(const char *data, const Layout &samples, Worker worker,
+                      const Counters &counters) const {
+        sweep_dense<1>(reinterpret_cast<const T *>(data), samples.count, worker, [&](T bits, i64) {
+            const int bin = bins.exact_bin(bits);
+            if (bin != no_bin) counters.add(bin);
         });
     }
 };
@@ -118,27 +125,32 @@ void launch(const Job &job, const Batches &batches, const Sampler &sampler, int 
 }
 
 void launch_direct(const Job &job, const Batches &batches, const AnyBins &bins) {
-    const i64 count = batches.starts.count * batches.samples.count;
-    const int threads = tuning::block_threads(job, count, tuning::reduce_items);
-    const i64 blocks = smaller(divide_up(count, threads * tuning::reduce_items),
-                               tuning::grid_limit(job, tuning::reduce_blocks));
-    SEAM_LAUNCH(histogram_direct_kernel, blocks, threads, 0, job.stream, batches, bins);
+    const tuning::Grid grid = tuning::sweep_grid(job, batches.starts.count * batches.samples.count);
+    SEAM_LAUNCH(histogram_direct_kernel, grid.blocks, grid.threads, 0, job.stream, batches, bins);
 }
 
-// Returns whether the type has a sampler that bins in f32.
-bool launch_in_float(const Job &job, const Batches &batches, const BinRule &rule, seam_type type) {
-    const EvenBins<float> bins(rule);
+void launch_in_float(const Job &job, const Batches &batches, const BinRule &rule, seam_type type) {
     const auto as = [&](auto sample) {
-        launch(job, batches, FloatSampler<decltype(sample)>{bins}, rule.bins);
-        return true;
+        launch(job, batches, FloatSampler<decltype(sample)>{EvenBins<float>(rule)}, rule.bins);
     };
     switch (type) {
     case SEAM_F16: return as(F16{});
     case SEAM_BF16: return as(BF16{});
-    case SEAM_F32: return as(float{});
+    case SEAM_I16: return as(int16_t{});
     case SEAM_U16: return as(u16{});
     case SEAM_I32: return as(int32_t{});
-    default: return false;
+    case SEAM_U32: return as(u32{});
+    case SEAM_I64: return as(i64{});
+    case SEAM_U64: return as(u64{});
+    default: return as(float{});
+    }
+}
+
+void launch_exact(const Job &job, const Batches &batches, const AnyBins &bins) {
+    switch (bins.format.size) {
+    case 2: return launch(job, batches, ExactSampler<u16>{bins}, batches.bins);
+    case 4: return launch(job, batches, ExactSampler<u32>{bins}, batches.bins);
+    default: return launch(job, batches, ExactSampler<u64>{bins}, batches.bins);
     }
 }
 
@@ -169,10 +181,14 @@ void run_histogram(Job &job) {
 
     const bool float_is_enough = !seam_is_integer(type) || rule.is_exact_on_integers(24) ||
                                  seam_is(&job.call, "precision", "f32");
-    if (dense && float_is_enough && rule.fits_float() &&
-        launch_in_float(job, batches, rule, type)) {
-        return;
+    if (dense && type == SEAM_F64) {
+        return launch(job, batches, FloatSampler<double, double>{EvenBins<double>(rule)},
+                      rule.bins);
     }
+    if (dense && float_is_enough && rule.fits_float()) {
+        return launch_in_float(job, batches, rule, type);
+    }
+    if (dense && seam_is_integer(type)) return launch_exact(job, batches, bins);
     launch(job, batches, AnySampler{bins}, rule.bins);
 }
 

@@ -78,6 +78,20 @@ DEVICE int sign_of_sum(double (&parts)[5]) {
     return sign;
 }
 
+// The side of an edge that a sample lies on: the sign of
+// x * bins - min * (bins - edge) - max * edge. With x cut in three, every product is exact.
+// Few samples come here, so loops call it and stay short.
+static __device__ __noinline__ int side_of_edge(double sign, u64 magnitude, int edge, int bins,
+                                                double min, double max) {
+    constexpr u64 piece = (1 << 22) - 1;
+    const double factor = sign * bins;
+    double terms[5] = {static_cast<double>(magnitude & piece) * factor,
+                       static_cast<double>(magnitude & piece << 22) * factor,
+                       static_cast<double>(magnitude & piece << 44) * factor, -min * (bins - edge),
+                       -max * edge};
+    return sign_of_sum(terms);
+}
+
 // Bins an element of any type: floats in double precision, and integers exactly.
 class AnyBins {
 public:
@@ -85,49 +99,43 @@ public:
 
     AnyBins(const BinRule &rule, seam_type type)
         : format(format_of<u64>(type)), rule_(rule), even_(rule),
-          rounds_(seam_is_integer(type) && !rule.is_exact_on_integers(53)) {}
+          rounds_(seam_is_integer(type) && !rule.is_exact_on_integers(53)),
+          below_(rule.clamps ? 0 : no_bin), above_(rule.clamps ? rule.bins - 1 : no_bin),
+          at_max_(rule.closed ? rule.bins - 1 : above_) {}
 
     DEVICE int operator()(u64 bits) const {
         if (format.is_floating()) return even_(format.real<double>(bits));
-        const u64 wide = format.sign_extended(bits);
-        const bool negative = (bits & format.sign) != 0;
-        const u64 magnitude = negative ? -wide : wide;
-        const double sign = negative ? -1 : 1;
-        return rounds_ ? exact_bin(sign, magnitude) : even_(sign * static_cast<double>(magnitude));
+        if (rounds_) return exact_bin(bits);
+        return even_(sign_of(bits) * static_cast<double>(magnitude_of(bits)));
     }
 
-private:
-    BinRule rule_;
-    EvenBins<double> even_;
-    bool rounds_;
-
-    // The side of an edge that a sample lies on: the sign of
-    // x * bins - min * (bins - edge) - max * edge. With x cut in three, every product is exact.
-    DEVICE int side_of_edge(double sign, u64 magnitude, int edge) const {
-        constexpr u64 piece = (1 << 22) - 1;
-        const double factor = sign * rule_.bins;
-        double terms[5] = {static_cast<double>(magnitude & piece) * factor,
-                           static_cast<double>(magnitude & piece << 22) * factor,
-                           static_cast<double>(magnitude & piece << 44) * factor,
-                           -rule_.min * (rule_.bins - edge), -rule_.max * edge};
-        return sign_of_sum(terms);
-    }
-
-    // Estimates the bin, and tests exactly only the edges that lie within the estimate's error.
-    // That error is small because limits in f32 are at least 2^-24 of their size apart.
-    DEVICE int exact_bin(double sign, u64 magnitude) const {
+    // Estimates an integer's bin, and tests exactly only the edges that lie within the estimate's
+    // error. That error is small because limits in f32 are at least 2^-24 of their size apart.
+    DEVICE int exact_bin(u64 bits) const {
+        const double sign = sign_of(bits);
+        const u64 magnitude = magnitude_of(bits);
         const double position = (sign * static_cast<double>(magnitude) - rule_.min) * even_.scale;
         const double error = rule_.bins * 0x1p-26;
         int bin = static_cast<int>(fmin(fmax(floor(position + error), -1.0), 1.0 * rule_.bins));
         int side = 1;
 #pragma unroll 1
         for (; bin >= 0 && bin > position - error; bin--) {
-            side = side_of_edge(sign, magnitude, bin);
+            side = side_of_edge(sign, magnitude, bin, rule_.bins, rule_.min, rule_.max);
             if (side >= 0) break;
         }
-        if (bin < 0) return rule_.clamps ? 0 : no_bin;
-        if (bin < rule_.bins) return bin;
-        return rule_.clamps || (rule_.closed && side == 0) ? rule_.bins - 1 : no_bin;
+        return bin < 0 ? below_ : bin < rule_.bins ? bin : side == 0 ? at_max_ : above_;
+    }
+
+private:
+    BinRule rule_;
+    EvenBins<double> even_;
+    bool rounds_;
+    int below_, above_, at_max_; // the bins of samples there
+
+    DEVICE double sign_of(u64 bits) const { return (bits & format.sign) != 0 ? -1 : 1; }
+    DEVICE u64 magnitude_of(u64 bits) const {
+        const u64 wide = format.sign_extended(bits);
+        return (bits & format.sign) != 0 ? -wide : wide;
     }
 };
 

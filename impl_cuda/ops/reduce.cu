@@ -1,56 +1,44 @@
 // reduce: combines the elements of each line.
 //
 // It is one launch that reads the input once (blocks/reduce.cuh). Threads lie along or across the
-// lines, whichever coalesces, and long lines are split among enough blocks to fill the device.
-// Contiguous lines of 4-byte elements are read with 16-byte loads.
-#include "../blocks/fold.cuh"
-#include "../blocks/reduce.cuh"
+// lines, whichever coalesces, and load 16 bytes at a time either way. Long lines are split among
+// enough blocks to fill the device.
+#include "../blocks/fold_call.cuh"
+#include "../blocks/fold_line.cuh"
+#include "arg_reduce.cuh"
 
 namespace impl {
 namespace {
 
-template <class Fold, bool Contiguous>
+template <class Fold>
 struct FoldReducer : Fold {
     using Value = typename Fold::Value;
     Lines input, output;
+    Access access;
 
     DEVICE Value fold(i64 line, Worker worker) const {
-        const char *start = input.start(line);
         Value value = this->identity();
-        const auto take = [&](typename Fold::Raw raw, i64) {
-            value = (*this)(value, this->map(raw));
-        };
-        if constexpr (Contiguous) {
-            sweep_dense(reinterpret_cast<const u32 *>(start), input.length, worker, take);
-        } else {
-            const auto fetch = [&](i64 i) { return this->fetch(start + i * input.stride); };
-            sweep(input.length, worker, fetch, take);
-        }
+        this->with_operator([&](auto op) {
+            if constexpr (!std::is_same_v<decltype(op), LastNonzero<Value>>) {
+                value = fold_with(op, line, worker);
+            }
+        });
         return value;
     }
 
-    DEVICE void finish(i64 line, Value value) const { this->store(output.start(line), value); }
-};
-
-// last_nonzero is not commutative, but choosing the non-zero element with the highest index is.
-struct LastNonzeroReducer : Best<u64> {
-    Lines input, output;
-    u64 init;
-
-    DEVICE Value fold(i64 line, Worker worker) const {
-        const char *start = input.start(line);
-        Value last = identity();
-        sweep(
-            input.length, worker,
-            [&](i64 i) { return read_bits<u64>(start + i * input.stride, input.size); },
-            [&](u64 bits, i64 i) {
-                if (bits != 0) last = {static_cast<u64>(i) + 1, bits};
-            });
-        return last;
+    template <class Op>
+    DEVICE Value fold_with(Op op, i64 line, Worker worker) const {
+        Value value = op.identity();
+        this->with_element([&](auto type) {
+            using Element = decltype(type);
+            const auto lift = [&](Element element, i64) { return this->map(element); };
+            value = fold_line<Element>(input, access, line, worker, op, lift);
+        });
+        return value;
     }
 
-    DEVICE void finish(i64 line, Value last) const {
-        write_bits(output.start(line), output.size, last.score != 0 ? last.payload : init);
+    DEVICE void finish(i64 line, Value value) const {
+        store_result<Fold>(*this, output.start(line), (*this)(this->init, value));
     }
 };
 
@@ -62,21 +50,13 @@ void run_reduce(Job &job) {
     const Lines input = lines_of(job, job.call.inputs[0], call.axis);
     const Lines output = lines_of(job, job.call.outputs[0], call.axis);
     if (input.count() == 0) return;
-    const ReduceShape shape = reduce_shape(job, input);
-
     if (call.combine == SEAM_LAST_NONZERO) {
-        reduce_lines(job, LastNonzeroReducer{{}, input, output, word_fold<u64>(call).init}, shape);
-        return;
+        return choose_last_nonzero(job, input, word_fold<u64>(call).init);
     }
-    const auto contiguous = [&](auto fold) {
-        reduce_lines(job, FoldReducer<decltype(fold), true>{fold, input, output}, shape);
-    };
-    if (input.is_contiguous() && input.size == 4) {
-        if (with_plain_sum(call, contiguous)) return;
-        if (!call.is_arithmetic()) return contiguous(word_fold<u32>(call));
-    }
+    const ReduceShape shape = reduce_shape(job, input);
     with_fold(call, [&](auto fold) {
-        reduce_lines(job, FoldReducer<decltype(fold), false>{fold, input, output}, shape);
+        using Reducer = FoldReducer<decltype(fold)>;
+        reduce_lines(job, Reducer{fold, input, output, access_for(input, shape)}, shape);
     });
 }
 

@@ -13,11 +13,9 @@
 namespace impl {
 namespace {
 
-constexpr int items = tuning::scan_items;
-
 template <class T>
 struct ScanTile {
-    alignas(vector_bytes) T values[tuning::threads * items];
+    alignas(vector_bytes) T values[tuning::threads * tuning::scan_items];
     ScanStorage<T> scan;
     T carry;
     u32 number;
@@ -27,6 +25,7 @@ template <class T>
 __global__ void LAUNCH_BOUNDS(tuning::threads, tuning::scan_resident)
     scan_kernel(const char *input, i64 stride, i64 length, const PlainSum<T> sum, bool exclusive,
                 const Chain<T> chain, T *output) {
+    constexpr int items = tuning::scan_items;
     using Vector = Pack<T, vector_items<T>>;
     SEAM_SHARED(ScanTile<T>, shared);
     const i64 tile = claim_tile(chain.counter, shared.number);
@@ -61,7 +60,8 @@ __global__ void LAUNCH_BOUNDS(tuning::threads, tuning::scan_resident)
 }
 
 template <class T>
-void launch(Job &job, const Lines &input, PlainSum<T> sum, bool exclusive) {
+void scan_line(Job &job, const Lines &input, PlainSum<T> sum, bool exclusive) {
+    constexpr int items = tuning::scan_items;
     const int threads = tuning::block_threads(job, input.length, items);
     const i64 tiles = divide_up(input.length, threads * items);
     const Chain<T> chain = make_chain<T>(job, tiles);
@@ -77,9 +77,9 @@ void run_scan(Job &job) {
     const FoldCall call(job.call, values, job.call.outputs[0]);
     if (!accept_fold(job, call) || call.length == 0) return;
     const Lines input = lines_of(job, values, call.axis);
-    const auto one_line = [&](auto sum) { launch(job, input, sum, call.exclusive); };
+    const auto one_line = [&](auto sum) { scan_line(job, input, sum, call.exclusive); };
     if (input.count() == 1 && with_plain_sum(call, one_line)) return;
-    scan_segments(job, call, values, Keys{});
+    scan_segments(job, call, values, Integers{});
 }
 
 } // namespace impl

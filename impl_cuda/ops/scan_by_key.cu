@@ -9,50 +9,45 @@ namespace {
 
 template <class Fold>
 __global__ void LAUNCH_BOUNDS(tuning::threads, tuning::segment_resident<typename Fold::Value>)
-    scan_segments_kernel(const Segments<Fold> plan, bool exclusive) {
-    using Tile = SegmentTile<Fold>;
-    SEAM_SHARED(Tile, tile);
-    auto running = tile.load_and_scan(plan).value;
-    int slot = Tile::first_blocked_slot(plan);
-#pragma unroll 1
-    for (int item = 0; item < plan.items; item++, slot += plan.columns) {
-        const auto inclusive = plan.fold(running, tile.values[slot]);
-        tile.values[slot] = exclusive ? running : inclusive;
-        running = tile.ends[slot] == End::none ? inclusive : plan.fold.identity();
-    }
+    scan_segments_kernel(const __grid_constant__ Segments<Fold> plan, const Integers keys,
+                         bool exclusive, char *output, i64 vector_tiles) {
+    SEAM_SHARED(SegmentTile<Fold>, shared);
+    const i64 tile = shared.load(plan);
+    mark_ends(keys, plan.sequence, tile, shared.ends);
+    shared.scan(plan, exclusive);
     __syncthreads();
 
-    Cursor at = tile.cursor(plan, plan.output, Tile::row(plan));
-    const int steps = Tile::depth(plan);
-#pragma unroll 1
-    for (int item = 0; item < plan.items && at.is_inside(); item++, at.advance(steps)) {
-        plan.fold.store(at.address(at.index), tile.values[item * blockDim.x + threadIdx.x]);
-    }
-}
-
-template <class Fold>
-void launch(const Job &job, const Segments<Fold> &plan, bool exclusive) {
-    if (job.planning) return;
-    SEAM_LAUNCH(scan_segments_kernel<Fold>, plan.tiles, plan.threads, 0, job.stream, plan,
-                exclusive);
+    plan.fold.with_result([&](auto type) {
+        using Result = decltype(type);
+        Result *results = reinterpret_cast<Result *>(output);
+        if (tile < vector_tiles) {
+            store_slots<Result, vector_items<Result>>(plan.sequence, tile, plan.fold, shared.values,
+                                                      results);
+        } else {
+            store_slots<Result, 1>(plan.sequence, tile, plan.fold, shared.values, results);
+        }
+    });
 }
 
 } // namespace
 
-void scan_segments(Job &job, const FoldCall &call, const DLTensor &values, Keys keys) {
+void scan_segments(Job &job, const FoldCall &call, const DLTensor &values, Integers keys) {
     if (seam_element_count(&values) == 0) return;
-    const Lines input = lines_of(job, values, call.axis);
-    const Lines output = lines_of(job, job.call.outputs[0], call.axis);
+    const DLTensor &output = job.call.outputs[0];
     const bool over_keys = seam_is(&job.call, "in_place", "keys");
     with_fold(call, [&](auto fold) {
-        launch(job, plan_segments(job, fold, input, output, keys, over_keys), call.exclusive);
+        const auto plan = plan_segments(job, fold, values, call.axis, over_keys);
+        if (job.planning) return;
+        SEAM_LAUNCH(scan_segments_kernel<decltype(fold)>, plan.sequence.tiles(),
+                    plan.sequence.threads, 0, job.stream, plan, keys, call.exclusive,
+                    job.data(output), plan.sequence.vector_tiles(output));
     });
 }
 
 void run_scan_by_key(Job &job) {
-    const DLTensor &values = job.call.inputs[1];
-    const FoldCall call(job.call, values, job.call.outputs[0]);
-    if (accept_fold(job, call)) scan_segments(job, call, values, keys_of(job, job.call.inputs[0]));
+    const DLTensor *inputs = job.call.inputs;
+    const FoldCall call(job.call, inputs[1], job.call.outputs[0]);
+    if (accept_fold(job, call)) scan_segments(job, call, inputs[1], integers_of(job, inputs[0]));
 }
 
 } // namespace impl

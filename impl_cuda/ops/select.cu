@@ -4,6 +4,7 @@
 // A tile arrives by 16-byte loads, and its kept values are packed in shared memory, so that the
 // stores coalesce. In place, a tile writes over earlier tiles; each of those had staged its values
 // before it published the count that this tile waited for.
+#include "../blocks/format.cuh"
 #include "../blocks/layout.cuh"
 #include "../blocks/load.cuh"
 #include "../blocks/look_back.cuh"
@@ -71,12 +72,8 @@ void launch(Job &job) {
 } // namespace
 
 void run_select(Job &job) {
-    switch (element_size(job.call.inputs[0])) {
-    case 1: return launch<u8>(job);
-    case 2: return launch<u16>(job);
-    case 4: return launch<u32>(job);
-    default: return launch<u64>(job);
-    }
+    with_unsigned(element_size(job.call.inputs[0]),
+                  [&](auto type) { launch<decltype(type)>(job); });
 }
 
 } // namespace impl

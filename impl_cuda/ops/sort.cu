@@ -20,18 +20,25 @@ SortRows rows_of(const Job &job, const DLTensor *tensors) {
 
 // Dense rows like `like`, at `data`.
 Lines dense_rows(const Lines &like, i64 count, char *data) {
-    Lines rows = {data, {}, like.length, like.size, like.size};
-    rows.starts.add_outer_axis(count, like.length * like.size);
-    return rows;
+    return dense_lines(data, count, like.length, like.size);
 }
+
+// A KeyOrder for integers of up to 32 bits, in one instruction.
+struct IntegerOrder {
+    u32 flip;
+
+    explicit IntegerOrder(const KeyOrder<u32> &order) : flip(order.score.toggle.if_clear) {}
+    DEVICE u32 operator()(u32 bits) const { return bits ^ flip; }
+};
 
 // Sorts a group of rows at a time, in launches of a bounded number of tiles. That bounds the
 // scratch memory, and keeps the look-back's counts within their 30 bits.
 template <class Key, class Order>
 class RadixSort {
 public:
-    RadixSort(Job &job, const SortRows &input, const SortRows &output, const Order &order)
-        : job_(job), input_(input), output_(output), order_(order) {
+    RadixSort(Job &job, const SortRows &input, const SortRows &output, const Order &order,
+              bool in_place)
+        : job_(job), input_(input), output_(output), order_(order), in_place_(in_place) {
         const i64 length = input.keys.length;
         threads_ = tuning::block_threads(job, length, tuning::sort_items<Key>);
         const int capacity = threads_ * tuning::sort_items<Key>;
@@ -47,7 +54,7 @@ public:
         starts_ = job.take_scratch<u64>(group_ * passes * radix);
         spare_starts_ = job.take_scratch<u64>(group_ * passes * radix);
         states_ = job.take_scratch<u32>((1 + group_ * stretch_) * radix);
-        const i64 spare = passes > 1 || in_place() ? group_ * length : 0;
+        const i64 spare = passes > 1 || in_place ? group_ * length : 0;
         spare_keys_ = job.take_scratch<char>(spare * sizeof(Key));
         spare_values_ = job.take_scratch<char>(spare * input.values.size);
     }
@@ -64,6 +71,7 @@ private:
     const Job &job_;
     const SortRows &input_, &output_;
     const Order &order_;
+    bool in_place_;
     int threads_;
     i64 tiles_per_row_;
     i64 stretch_; // tiles of one row in a launch
@@ -71,8 +79,6 @@ private:
     u64 *starts_, *spare_starts_;
     u32 *states_; // the tile counter, then each tile's digits
     char *spare_keys_, *spare_values_;
-
-    bool in_place() const { return !seam_is(&job_.call, "in_place", "none"); }
 
     void find_starts(i64 first_row, i64 rows) const {
         const i64 length = input_.keys.length;
@@ -112,7 +118,7 @@ private:
                                 dense_rows(output_.values, rows, spare_values_)};
         find_starts(first_row, rows);
         // Passes go to the spare copy and back. Only 1-byte keys have an odd number of them.
-        const bool direct = passes == 1 && !in_place();
+        const bool direct = passes == 1 && !in_place_;
         sort_digit(0, input_, first_row, rows, direct ? output : spare);
         for (int digit = 1; digit < passes; digit++) {
             sort_digit(digit, digit % 2 ? spare : output, 0, rows, digit % 2 ? output : spare);
@@ -129,33 +135,43 @@ private:
     }
 };
 
-template <class Key, class Order>
-void radix_sort(Job &job, const SortRows &input, const SortRows &output, const Order &order) {
-    RadixSort<Key, Order>(job, input, output, order).run();
-}
-
-void merge_sort(const Job &job, const SortRows &input, const SortRows &output, int tile) {
-    if (job.planning) return;
-    const int rows = smaller(tile / input.keys.length, input.keys.count());
-    const int threads = tuning::block_threads(job, rows * input.keys.length, tuning::merge_items);
-    SEAM_LAUNCH(merge_sort_kernel, divide_up(input.keys.count(), rows), threads, 0, job.stream,
-                input, output, KeyOrder<u64>(job.call), rows);
+int merge_capacity(const Job &job) {
+    return job.small_tiles ? tuning::small_merge_tile : tuning::merge_tile;
 }
 
 } // namespace
 
-void run_sort(Job &job) {
-    if (seam_element_count(&job.call.inputs[0]) == 0) return;
-    const SortRows input = rows_of(job, job.call.inputs), output = rows_of(job, job.call.outputs);
-    const int tile = job.small_tiles ? tuning::small_merge_tile : tuning::merge_tile;
-    if (input.keys.length <= tile) return merge_sort(job, input, output, tile);
-    if (input.keys.size == 8) return radix_sort<u64>(job, input, output, KeyOrder<u64>(job.call));
+void merge_sort(const Job &job, const SortRows &input, const SortRows &output,
+                const Ranking &ranking) {
+    if (job.planning) return;
+    const int rows = clamp(merge_capacity(job) / input.keys.length, 1, input.keys.count());
+    const int threads = tuning::block_threads(job, rows * input.keys.length, tuning::merge_items);
+    SEAM_LAUNCH(merge_sort_kernel, divide_up(input.keys.count(), rows), threads, 0, job.stream,
+                input, output, ranking.order<u64>(), rows);
+}
 
-    const KeyOrder<u32> order(job.call);
-    if (input.keys.size == 1) return radix_sort<u8>(job, input, output, IntegerOrder(order));
-    if (input.keys.size == 2) return radix_sort<u16>(job, input, output, order);
-    if (order.format.is_floating()) return radix_sort<u32>(job, input, output, order);
-    radix_sort<u32>(job, input, output, IntegerOrder(order));
+void sort_rows(Job &job, const SortRows &input, const SortRows &output, const Ranking &ranking,
+               bool in_place) {
+    if (input.keys.length <= merge_capacity(job)) return merge_sort(job, input, output, ranking);
+    const auto radix_sort = [&](auto key, const auto &order) {
+        using Order = std::decay_t<decltype(order)>;
+        RadixSort<decltype(key), Order>(job, input, output, order, in_place).run();
+    };
+    if (input.keys.size == 8) return radix_sort(u64{}, ranking.order<u64>());
+    const KeyOrder<u32> order = ranking.order<u32>();
+    if (input.keys.size == 1) return radix_sort(u8{}, IntegerOrder(order));
+    if (input.keys.size == 2) return radix_sort(u16{}, order);
+    if (!seam_is_integer(ranking.type)) return radix_sort(u32{}, order);
+    radix_sort(u32{}, IntegerOrder(order));
+}
+
+void run_sort(Job &job) {
+    const seam_call &call = job.call;
+    if (seam_element_count(&call.inputs[0]) == 0) return;
+    const Ranking ranking = {seam_type_of(&call.inputs[0]), seam_int(&call, "descending") != 0,
+                             seam_is(&call, "nan", "greatest"), seam_is(&call, "zeros", "equal")};
+    sort_rows(job, rows_of(job, call.inputs), rows_of(job, call.outputs), ranking,
+              !seam_is(&call, "in_place", "none"));
 }
 
 } // namespace impl

@@ -4,16 +4,10 @@
 // search in the neighbouring run. Only the order's numbers and their origins move until the end.
 #pragma once
 
-#include "../blocks/layout.cuh"
 #include "../tuning.h"
-#include "sort_order.cuh"
+#include "sort.cuh"
 
 namespace impl {
-
-// Rows of keys, and of values if `values.size` is not 0.
-struct SortRows {
-    Lines keys, values;
-};
 
 struct MergeTile {
     u64 numbers[2][tuning::merge_tile];
@@ -35,33 +29,36 @@ DEVICE int merged_index(const u64 *row, int length, int index, int width) {
     return (index & ~width) + ahead;
 }
 
-// Gathers before any thread stores, which makes it safe in place.
-DEVICE void permute_rows(const Lines &from, const Lines &to, i64 first_row, u32 count,
+// Gathers before any thread stores, which makes it safe in place. With nothing to gather from, it
+// stores the origins.
+DEVICE void permute_rows(const Lines &from, const Lines &to, i64 first_row, u32 rows, u32 length,
                          const u16 *origins, u64 *buffer) {
-    const u32 length = from.length;
+    const u32 kept = to.length, count = rows * kept;
 #pragma unroll 1
     for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
-        const char *row = from.start(first_row + i / length);
-        buffer[i] = read_bits<u64>(row + origins[i] * from.stride, from.size);
+        const u32 row = i / kept, origin = origins[row * length + i % kept];
+        const char *source = from.start(first_row + row) + origin * from.stride;
+        buffer[i] = from.size == 0 ? origin : read_bits<u64>(source, from.size);
     }
     __syncthreads();
 #pragma unroll 1
     for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
-        write_bits(to.data + (first_row * length + i) * to.size, to.size, buffer[i]);
+        write_bits(to.start(first_row + i / kept) + i % kept * to.stride, to.size, buffer[i]);
     }
 }
 
 static __global__ void __launch_bounds__(tuning::threads)
-    merge_sort_kernel(const SortRows input, const SortRows output, const KeyOrder<u64> order,
+    merge_sort_kernel(const __grid_constant__ SortRows input,
+                      const __grid_constant__ SortRows output, const KeyOrder<u64> order,
                       int rows_per_block) {
     SEAM_SHARED(MergeTile, tile);
     const u32 length = input.keys.length;
     const i64 first_row = i64{blockIdx.x} * rows_per_block;
-    const u32 count = smaller(rows_per_block, input.keys.count() - first_row) * length;
+    const u32 rows = smaller(rows_per_block, input.keys.count() - first_row), count = rows * length;
 #pragma unroll 1
     for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
         const char *key = input.keys.start(first_row + i / length) + i % length * input.keys.stride;
-        tile.numbers[0][i] = order(order.format.read(key));
+        tile.numbers[0][i] = order(read_bits<u64>(key, input.keys.size));
         tile.origins[0][i] = i % length;
     }
     __syncthreads();
@@ -77,10 +74,10 @@ static __global__ void __launch_bounds__(tuning::threads)
         }
         __syncthreads();
     }
-    permute_rows(input.keys, output.keys, first_row, count, tile.origins[side], tile.numbers[0]);
-    if (input.values.size == 0) return;
-    permute_rows(input.values, output.values, first_row, count, tile.origins[side],
-                 tile.numbers[1]);
+    const u16 *origins = tile.origins[side];
+    permute_rows(input.keys, output.keys, first_row, rows, length, origins, tile.numbers[0]);
+    if (output.values.size == 0) return;
+    permute_rows(input.values, output.values, first_row, rows, length, origins, tile.numbers[1]);
 }
 
 } // namespace impl

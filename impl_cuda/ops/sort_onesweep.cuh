@@ -9,9 +9,6 @@
 
 namespace impl {
 
-constexpr int digit_bits = 8;
-constexpr int radix = 1 << digit_bits;
-
 // Counts the digits of all passes at once into totals[row][pass][digit], with `parts` blocks a row.
 template <class Key, class Order>
 __global__ void LAUNCH_BOUNDS(tuning::histogram_threads, tuning::histogram_resident)
@@ -29,8 +26,9 @@ __global__ void LAUNCH_BOUNDS(tuning::histogram_threads, tuning::histogram_resid
             counters.add(pass * radix + (number >> pass * digit_bits) % radix);
         }
     };
-    if (sizeof(Key) == 4 && keys.stride == sizeof(Key)) {
-        sweep_dense(reinterpret_cast<const Key *>(start), keys.length, worker, count);
+    if (keys.stride == sizeof(Key)) {
+        sweep_dense<sizeof(Key) < 4 ? 1 : vector_items<Key>>(reinterpret_cast<const Key *>(start),
+                                                             keys.length, worker, count);
     } else {
         const auto key = [&](i64 i) {
             return *reinterpret_cast<const Key *>(start + i * keys.stride);

@@ -1,4 +1,4 @@
-/* Scratch memory stays within 5% of the input beyond a fixed amount, and sort within one more copy.
+/* Scratch memory stays within 5% of the input, a fixed amount, and what docs/cuda.md adds.
  * Asking costs nothing, so the shapes here are far larger than any that could be run. */
 #include <seam/tensor.h>
 
@@ -23,12 +23,15 @@ static DLTensor tensor_of(seam_type type, int rank, int64_t *shape, int64_t *str
         .ndim = rank, .dtype = seam_type_info(type)->dtype, .shape = shape, .strides = strides};
 }
 
-static void check_scratch(seam_call call, const DLTensor *values, int copies) {
-    const size_t bytes = seam_element_count(values) * seam_type_size(seam_type_of(values));
+static size_t bytes_of(const DLTensor *tensor) {
+    return seam_element_count(tensor) * seam_type_size(seam_type_of(tensor));
+}
+
+static void check_scratch(seam_call call, const DLTensor *values, size_t extra) {
     for (call.variant = 0; plugin->variant_name(plugin_state, call.variant); call.variant++) {
         assert_true(plugin->supports(plugin_state, &call));
         assert_in_range(plugin->scratch_size(plugin_state, &call), 0,
-                        FIXED_BYTES + copies * bytes + bytes / 20);
+                        FIXED_BYTES + extra + bytes_of(values) / 20);
     }
 }
 
@@ -39,11 +42,13 @@ static void check_folds(seam_type type, int64_t *shape, int axis) {
     const DLTensor inputs[] = {keys, tensor_of(type, 2, shape, strides)};
     const DLTensor outputs[] = {keys, tensor_of(seam_accumulator(type), 2, shape, strides),
                                 tensor_of(SEAM_I64, 1, &one, &one)};
+    const DLTensor segmented[] = {inputs[1], keys};
     const seam_call calls[] = {
         {.op = "reduce_by_key", inputs, outputs, params, 2, 3, 2},
         {.op = "scan_by_key", inputs, outputs + 1, params, 2, 1, 2},
         {.op = "scan", inputs + 1, outputs + 1, params, 1, 1, 2},
         {.op = "reduce", inputs + 1, outputs + 1, params, 1, 1, 2},
+        {.op = "segmented_reduce", segmented, outputs + 1, params, 2, 1, 2},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         check_scratch(calls[i], &inputs[1], 0);
@@ -54,12 +59,28 @@ static void check_sort_and_select(seam_type type, int64_t *shape) {
     int64_t strides[] = {shape[1], 1}, one = 1;
     const seam_param in_place = {"in_place", "keys", 0, 0};
     const DLTensor rows = tensor_of(type, 2, shape, strides);
-    check_scratch((seam_call){.op = "sort", &rows, &rows, &in_place, 1, 1, 1}, &rows, 1);
+    check_scratch((seam_call){.op = "sort", &rows, &rows, &in_place, 1, 1, 1}, &rows,
+                  bytes_of(&rows));
 
     const DLTensor values = tensor_of(type, 1, &shape[1], &one);
     const DLTensor inputs[] = {values, tensor_of(SEAM_U8, 1, &shape[1], &one)};
     const DLTensor outputs[] = {values, tensor_of(SEAM_I64, 1, &one, &one)};
     check_scratch((seam_call){.op = "select", inputs, outputs, NULL, 2, 2, 0}, &values, 0);
+}
+
+static void check_top_k_and_softmax(seam_type type, int64_t *shape, int axis) {
+    int64_t strides[] = {shape[1], 1}, best[] = {shape[0], shape[1]};
+    best[axis] = 2;
+    int64_t best_strides[] = {best[1], 1};
+    const seam_param params[] = {{"axis", "", axis, 0}, {"sorted", "", 1, 0}};
+    const DLTensor values = tensor_of(type, 2, shape, strides);
+    const DLTensor outputs[] = {tensor_of(type, 2, best, best_strides),
+                                tensor_of(SEAM_I64, 2, best, best_strides)};
+    const size_t extra = 32 * shape[1 - axis] + bytes_of(&outputs[0]) + bytes_of(&outputs[1]) +
+                         (axis == 0 ? bytes_of(&values) : 0);
+    check_scratch((seam_call){.op = "top_k", &values, outputs, params, 1, 2, 2}, &values, extra);
+    if (seam_is_integer(type)) return;
+    check_scratch((seam_call){.op = "softmax", &values, &values, params, 1, 1, 1}, &values, 0);
 }
 
 static void scratch_is_bounded(void **unused) {
@@ -72,7 +93,10 @@ static void scratch_is_bounded(void **unused) {
         for (seam_type type = 0; type < SEAM_TYPE_COUNT; type++) {
             check_folds(type, shapes[i], 0);
             check_folds(type, shapes[i], 1);
-            if (!seam_is_complex(type)) check_sort_and_select(type, shapes[i]);
+            if (seam_is_complex(type)) continue;
+            check_sort_and_select(type, shapes[i]);
+            check_top_k_and_softmax(type, shapes[i], 0);
+            check_top_k_and_softmax(type, shapes[i], 1);
         }
     }
     plugin->close(plugin_state);
