@@ -3,8 +3,9 @@ if(NOT SEAM_HAVE_OPENCL)
 endif()
 
 # Each of these is NAME.c and kernels/NAME.cl.
-set(programs arg_reduce clear copy equal gradient hash histogram reduce reduce_by_key runs
-             scan scan_by_key select sort)
+set(programs arg_reduce clear copy equal gather gradient hash histogram normalize reduce
+             reduce_by_key runs scan scan_by_key scatter segmented_reduce select softmax sort top_k
+             transpose)
 
 # seam_opencl_embed(VARIABLE FOLDER NAME OUTPUT_FOLDER) turns FOLDER/kernels/NAME.cl into a C file,
 # whose path VARIABLE receives. FOLDER is this one, or a patched copy.
@@ -23,8 +24,8 @@ function(seam_opencl_embed variable folder name output_folder)
 endfunction()
 
 # An archive, so that a plug-in with a planted bug can replace some members and link the rest.
-add_library(opencl_parts STATIC
-            exact_bins.c fold.c grid.c programs.c task.c tuning.c views.c)
+add_library(opencl_parts STATIC exact_bins.c fold.c grid.c programs.c rows.c strided.c task.c
+                                tuning.c vectors.c views.c)
 foreach(name IN LISTS programs)
   seam_opencl_embed(source ${CMAKE_CURRENT_SOURCE_DIR} ${name} ${CMAKE_CURRENT_BINARY_DIR})
   target_sources(opencl_parts PRIVATE ${name}.c ${source})

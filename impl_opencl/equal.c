@@ -18,7 +18,7 @@ void run_equal(task *t, const seam_call *call) {
     const i64 count = seam_element_count(a);
     use_program(t, equal_source, count, &params, sizeof params);
     use_reals(t, working);
-    define(t, "WORD", "%s", t->specialized && format_of(a).size <= 4 ? "uint" : "ulong");
+    if (t->specialized && format_of(a).size <= 4) t->word_bytes = 4;
     PIN(t, params, tolerant);
     t->grid = single_line(&t->tuning, count);
     t->input = each_element(a);

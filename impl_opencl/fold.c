@@ -1,10 +1,11 @@
 #include "fold.h"
 
+#include "vectors.h"
+
 #include <math.h>
 
-/* Independent results per work-item. A CPU's compiler splits integer folds by itself, but may not
- * reorder floating-point ones. */
-enum { GENERIC_WAYS = 2, GPU_WAYS = 4, CPU_VECTOR_BYTES = 128 };
+/* Independent results per work-item. A pack of lines is that already. */
+enum { GENERIC_WAYS = 2, SPECIALIZED_WAYS = 4 };
 
 static const i64 combines[] = {
     [SEAM_SUM] = COMBINE_SUM,   [SEAM_PRODUCT] = COMBINE_PRODUCT,
@@ -20,43 +21,34 @@ static void set_integers(fold_params *p, seam_fold how, format output) {
     if (how.combine == SEAM_MAX) p->identity = ~largest;
     p->seed = p->identity;
     if (how.has_init) p->seed = how.init < 0 ? (u64)(i64)how.init : (u64)how.init;
+    p->empty = p->seed;
 }
 
-static void set_reals(fold_params *p, seam_fold how, format output, i64 length) {
+static void set_reals(fold_params *p, seam_fold how, format output) {
     double identity = how.combine == SEAM_PRODUCT ? 1 : 0;
     if (how.combine == SEAM_MIN) identity = INFINITY;
     if (how.combine == SEAM_MAX) identity = -INFINITY;
-    /* Where every number beats a NaN, NaN is the identity, and only an empty line has the other. */
-    p->nan_loses = how.nan == SEAM_NAN_SKIP_UNLESS_ALL && length > 0;
+    /* Where every number beats a NaN, NaN is the identity, and only no elements give the other. */
+    p->nan_loses = how.nan == SEAM_NAN_SKIP_UNLESS_ALL;
     p->identity = real_bits(output, p->nan_loses ? NAN : identity);
     p->seed = how.has_init ? real_bits(output, how.init) : p->identity;
+    p->empty = real_bits(output, how.has_init ? how.init : identity);
     p->replaces_nan = how.nan == SEAM_NAN_SKIP || how.nan == SEAM_NAN_REPLACE;
     p->nan_value = how.nan == SEAM_NAN_REPLACE ? real_bits(output, how.nan_value) : p->identity;
 }
 
-static int ways_for(const task *t, const fold *f, bool integer) {
+static int ways_for(const task *t, bool integer) {
+    if (t->pack > 1) return 1;
     if (!t->specialized) return integer ? 1 : GENERIC_WAYS;
-    if (!t->tuning.for_cpu) return GPU_WAYS;
-    return integer || t->grid.lanes > 1 ? 1 : (int)(CPU_VECTOR_BYTES / f->acc_bytes);
+    return SPECIALIZED_WAYS;
 }
 
-/* See kernels/blocks/vector.cl. */
-static void use_vectors(task *t, const fold *f, bool integer) {
-    const view out = t->output.view;
-    if (!t->specialized || !t->tuning.for_cpu || f->params.combine != COMBINE_SUM) return;
-    if (out.format.parts != 1 || out.step != 1) return;
-    const bool wide = f->acc_bytes == 8;
-    define(t, "VECTOR", "%s8", integer ? (wide ? "ulong" : "uint") : (wide ? "double" : "float"));
-    define(t, "MASK", "%s8", wide ? "long" : "int");
-}
-
-void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTensor *input,
-                const DLTensor *output) {
+void begin_fold_over(task *t, fold *f, const char *source, seam_fold how, const DLTensor *input,
+                     const DLTensor *output, i64 length) {
     if (seam_type_of(output) != seam_fold_type(how.combine, seam_type_of(input))) {
         decline(t, "only the default accumulator type is offered");
     }
     use_program(t, source, seam_element_count(input), &f->params, sizeof f->params);
-    t->grid = make_grid(&t->tuning, request_along(input, how.axis));
     t->input = lines_along(input, how.axis);
     t->output = lines_along(output, how.axis);
 
@@ -66,25 +58,37 @@ void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTen
                               .truth = how.combine == SEAM_COUNT || how.combine == SEAM_ALL ||
                                        how.combine == SEAM_ANY,
                               .exclusive = how.exclusive};
-    f->acc_bytes = greatest(result.size, 4) * result.parts;
+    i64 word_bytes = greatest(t->input.view.format.size, result.size);
     if (integer) {
         /* One generic program serves all integers. */
-        if (!t->specialized) f->acc_bytes = 8;
-        define(t, "INTEGER", "%s", f->acc_bytes == 8 ? "ulong" : "uint");
+        if (!t->specialized && !t->vectorized) word_bytes = 8;
         set_integers(&f->params, how, result);
     } else {
+        word_bytes = greatest(word_bytes, 4);
         use_reals(t, result);
-        set_reals(&f->params, how, result, t->grid.length);
+        set_reals(&f->params, how, result);
     }
-    define(t, "ACC_BYTES", "%d", (int)f->acc_bytes);
+
+    if (result.parts == 2) t->vectorized = false;
+    grid_request request = request_along(input, how.axis);
+    request.length = length;
+    plan_vectors(t, request, word_bytes, MIN_VECTOR_WIDTH); /* a byte of head bits */
+    f->acc_bytes = t->word_bytes * result.parts * width_of(t);
     f->pair_bytes = 2 * greatest(f->acc_bytes, 8);
-    t->ways = ways_for(t, f, integer);
-    use_vectors(t, f, integer);
+    define(t, "ACC_BYTES", "%d", (int)f->acc_bytes);
+    t->ways = ways_for(t, integer);
     PIN(t, f->params, combine);
     PIN(t, f->params, truth);
     PIN(t, f->params, replaces_nan);
     PIN(t, f->params, nan_loses);
     PIN(t, f->params, exclusive);
+    PIN(t, f->params, identity);
+    if (!how.has_init) PIN(t, f->params, seed);
+}
+
+void begin_fold(task *t, fold *f, const char *source, seam_fold how, const DLTensor *input,
+                const DLTensor *output) {
+    begin_fold_over(t, f, source, how, input, output, input->shape[how.axis]);
 }
 
 void launch_scan(task *t, const fold *f, i64 partial_bytes) {

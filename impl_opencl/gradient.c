@@ -1,19 +1,15 @@
 #include "kernels/params/gradient.h"
-#include "task.h"
+#include "vectors.h"
 
 extern const char gradient_source[];
 
-enum { TILE_ROWS = 8, CPU_TILE_COLUMNS = 16 };
+enum { TILE_ROWS = 8 };
 
 static grid tile_grid(tuning tuned, grid_request rows) {
     if (!tuned.for_cpu) {
         tuned.items = 1;
         rows.across = false; /* the outputs run along the rows in any case */
         rows.wish_lanes = TILE_ROWS;
-    } else if (rows.across) {
-        /* Stored by columns: many narrow chunks let neighbouring rows share cache lines. */
-        tuned.items = tuned.min_chunk = CPU_TILE_COLUMNS;
-        tuned.groups_per_unit = INT32_MAX;
     }
     return make_grid(&tuned, rows);
 }
@@ -33,7 +29,8 @@ void run_gradient(task *t, const seam_call *call) {
     t->output = lines_along(&call->outputs[0], last);
     t->side_output = lines_along(&call->outputs[1], last);
     if (t->grid.span == 1) {
-        launch(t, "gradient_lines", 0);
+        if (t->tuning.for_cpu && t->grid.across) plan_turning(t, request_along(image, last));
+        launch(t, t->pack > 1 ? "gradient_packs" : "gradient_lines", 0);
     } else {
         const i64 cells = (t->grid.lanes + 2) * (t->grid.span + 2);
         launch(t, "gradient_tiles", cells * element.size * element.parts);

@@ -2,7 +2,6 @@
 
 enum {
     WARP = 32,             /* columns that a GPU should read side by side */
-    CPU_SHORT_LINE = 256,  /* below this, a work-group's overhead is worth sharing */
     CPU_COLUMN_STINT = 16, /* rows that stay in the first-level cache at any stride */
     LANE_MIN_CHUNK = 1024, /* keeps the totals small beside the input */
     MAX_CHUNKS = 65535,    /* what GPUs allow in a grid's second dimension */

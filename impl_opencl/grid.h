@@ -4,6 +4,9 @@
 
 #include "tuning.h"
 
+/* Below this length, a CPU's lines share the overhead of a work-group. */
+enum { CPU_SHORT_LINE = 256 };
+
 typedef struct grid_request {
     i64 lines;
     i64 length;

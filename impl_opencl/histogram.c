@@ -1,5 +1,5 @@
 #include "exact_bins.h"
-#include "task.h"
+#include "vectors.h"
 
 #include <math.h>
 
@@ -57,8 +57,14 @@ void run_histogram(task *t, const seam_call *call) {
     const bool locally = samples >= params.entries && copy_size <= t->tuning.local_bytes / 2 &&
                          (batches == 1 || samples >= t->tuning.work_group);
     if (locally) t->tuning.min_chunk = greatest(t->tuning.min_chunk, params.entries);
-    t->grid = make_grid(&t->tuning,
-                        (grid_request){.lines = batches, .length = samples, .one_line = locally});
+    const grid_request request = {.lines = batches, .length = samples, .one_line = locally};
+    const format element = t->input.view.format;
+    if (t->vectorized && locally && element.infinity != 0 && params.samples.inner_axes == 0) {
+        t->input.view.step = params.samples.outer_stride;
+        plan_vectors(t, request, greatest(element.size, 4), MIN_VECTOR_WIDTH);
+    } else {
+        t->grid = make_grid(&t->tuning, request);
+    }
 
     PIN(t, params, clamps);
     PIN(t, params, open);

@@ -6,10 +6,12 @@ static const struct operation {
     void (*run)(task *t, const seam_call *call);
 } operations[] = {
 #define SEAM_OP(name) {#name, run_##name},
-#include <seam/ops.def>
-    SEAM_OP(copy)
+#include "ops.def"
 #undef SEAM_OP
 };
+
+SEAM_OPERATIONS("transpose", "gather", "scatter", "top_k", "segmented_reduce", "softmax",
+                "normalize");
 
 static task start_task(backend *b, const seam_call *call) {
     return (task){
@@ -64,6 +66,17 @@ static cl_device_fp_config fp_config(const backend *b, cl_device_info which) {
     return config;
 }
 
+static bool has_extension(const backend *b, const char *name) {
+    size_t size = 0;
+    clGetDeviceInfo(b->cl.device, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char *names = calloc(size + 1, 1);
+    if (names == NULL) return false;
+    clGetDeviceInfo(b->cl.device, CL_DEVICE_EXTENSIONS, size, names, NULL);
+    const bool found = strstr(names, name) != NULL;
+    free(names);
+    return found;
+}
+
 static seam_status open_backend(const seam_option *options, size_t count, void **state) {
     backend *b = calloc(1, sizeof *b);
     *state = b;
@@ -71,6 +84,7 @@ static seam_status open_backend(const seam_option *options, size_t count, void *
     seam_status status = seam_cl_init(&b->cl, options, count);
     if (status != SEAM_OK) return status;
     b->has_fp64 = fp_config(b, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    b->has_wide_atomics = has_extension(b, "cl_khr_int64_base_atomics");
     b->keeps_subnormals = (fp_config(b, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
     status = choose_variants(&b->cl, options, count, &b->variants);
     if (status == SEAM_OK) status = seam_cl_check_compiler(&b->cl, BUILD_OPTIONS);

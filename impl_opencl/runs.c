@@ -11,9 +11,10 @@ void launch_scan_by_key(task *t, fold *f, const DLTensor *keys) {
     task marking = subtask(t);
     use_program(&marking, runs_source, t->grid.length, &f->params, sizeof f->params);
     marking.input = lines_along(keys, 0);
-    const view v = marking.input.view;
-    if (marking.specialized && v.format.size == 4 && v.step == 1)
-        define(&marking, "VECTOR_KEYS", "1");
+    if (marking.vectorized) {
+        marking.along = 8; /* a byte of head bits */
+        marking.word_bytes = (int)marking.input.view.format.size;
+    }
     marking.grid = t->grid;
     marking.grid.span = t->tuning.for_cpu ? 1 : t->grid.lanes * t->grid.span;
     marking.grid.lines = marking.grid.lanes = 1;

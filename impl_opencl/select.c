@@ -19,8 +19,8 @@ static void compact_in_batches(task *t) {
     const operand values = t->side_input, kept = t->output;
     const format element = values.view.format;
     const i64 batch = greatest(t->grid.chunks / BATCHES, MIN_BATCH_CHUNKS);
-    const i64 bytes = least(batch * t->grid.chunk, t->grid.length) * element.size * element.parts;
-    const operand staging = dense_lines(t->call->scratch.data, reserve(t, bytes), element, 0);
+    const operand staging =
+        reserve_lines(t, element, 1, least(batch * t->grid.chunk, t->grid.length));
     for (i64 first = 0; first < t->grid.chunks; first += batch) {
         const i64 chunks = least(batch, t->grid.chunks - first);
         t->grid.first_chunk = first;

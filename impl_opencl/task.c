@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { MANY_LINES = 4096 };
+
 static bool queues(const task *t) { return !t->rehearsal && t->status == SEAM_OK; }
 
 bool builds(const task *t) {
@@ -40,7 +42,9 @@ task subtask(const task *t) {
 void use_program(task *t, const char *source, i64 elements, const void *params, size_t size) {
     t->source = source;
     t->specialized = elements >= t->tuning.specialize_from;
-    t->ways = 1;
+    t->vectorized = t->tuning.for_cpu && elements >= t->tuning.vectors_from;
+    t->ways = t->along = t->pack = 1;
+    t->word_bytes = 8;
     t->defines.length = t->pins.length = 0;
     t->defines.chars[0] = t->pins.chars[0] = '\0';
     t->params = params;
@@ -78,6 +82,17 @@ void pin(task *t, const char *field, u64 value) {
     if (t->specialized) append(t, &t->pins, "t.%s = %" PRIu64 "UL; ", field, value);
 }
 
+void pin_order(task *t, ordering order) {
+    pin(t, "params.order.descending", order.descending);
+    pin(t, "params.order.nan", order.nan);
+    pin(t, "params.order.zeros_tie", order.zeros_tie);
+}
+
+/* Whether the program is built for one work-item to a line. */
+static bool is_alone(const task *t) {
+    return width_of(t) > 1 || (t->specialized && t->grid.span == 1);
+}
+
 /* Pins the element type, and strides if they are those of dense data. */
 static void append_view_pins(task *t, snippet *to, const char *name, const view *v) {
     const format f = v->format;
@@ -86,6 +101,7 @@ static void append_view_pins(task *t, snippet *to, const char *name, const view 
            "t.frame.%s.format = (format){%" PRId64 ", %" PRId64 ", %#" PRIx64 ", %#" PRIx64 "}; ",
            name, f.size, f.parts, f.sign, f.infinity);
     if (v->step == f.parts) append(t, to, "t.frame.%s.step = %" PRId64 "; ", name, f.parts);
+    if (v->pitch == f.parts) append(t, to, "t.frame.%s.pitch = %" PRId64 "; ", name, f.parts);
     if (v->lines.inner_axes != 0) return;
     append(t, to, "t.frame.%s.lines.inner_axes = 0; ", name);
     if (v->step == 0 && v->lines.outer_stride == f.parts) {
@@ -93,17 +109,39 @@ static void append_view_pins(task *t, snippet *to, const char *name, const view 
     }
 }
 
+static void append_grid_pins(task *t, snippet *to) {
+    const grid g = t->grid;
+    append(t, to, "t.frame.grid.span = %" PRId64 "; t.frame.grid.lanes = %" PRId64 "; ", g.span,
+           g.lanes);
+    if (t->pack > 1 && g.full_packs) append(t, to, "t.frame.grid.full_packs = 1; ");
+    /* A short line is over before a loop has paid for setting itself up. Only many of them earn a
+     * program for their length. */
+    const bool many_short_lines = g.length < CPU_SHORT_LINE && g.lines >= MANY_LINES;
+    if (t->along > 1 && many_short_lines && g.chunks == 1 && g.items >= g.length) {
+        append(t, to, "t.frame.grid.length = %" PRId64 "; t.frame.grid.chunks = 1; ", g.length);
+        append(t, to, "t.frame.grid.chunk = t.frame.grid.items = %" PRId64 "; ",
+               round_up(g.length, t->along));
+    }
+}
+
 static void write_prelude(task *t, snippet *prelude) {
+    const bool in_step = !is_alone(t) || (t->grid.across && t->grid.lanes > 1);
+    append(t, prelude, "%s#define WAYS %d\n#define WORD_BYTES %d\n", t->defines.chars, t->ways,
+           t->word_bytes);
+    append(t, prelude, "#define ALONG %d\n#define PACK %d\n#define WIDTH %d\n", t->along, t->pack,
+           width_of(t));
+    append(t, prelude, "#define ALONE %d\n#define IN_STEP %d\n", is_alone(t), in_step);
     /* Unrolling a loop that still tests its arguments would cost build time and gain nothing. */
-    append(t, prelude, "%s#define WAYS %d\n#define HOT_LOOP %s\n#define PINS %s", t->defines.chars,
-           t->ways, t->specialized ? "" : "_Pragma(\"unroll 1\")", t->pins.chars);
+    const char *const rolled = "_Pragma(\"unroll 1\")";
+    append(t, prelude, "#define HOT_LOOP %s\n#define UNROLLED %s\n#define PINS %s",
+           t->specialized ? "" : rolled, t->specialized ? "_Pragma(\"unroll\")" : rolled,
+           t->pins.chars);
     if (t->specialized) {
         append_view_pins(t, prelude, "input", &t->input.view);
         append_view_pins(t, prelude, "output", &t->output.view);
         append_view_pins(t, prelude, "side_input", &t->side_input.view);
         append_view_pins(t, prelude, "side_output", &t->side_output.view);
-        append(t, prelude, "t.frame.grid.span = %" PRId64 "; t.frame.grid.lanes = %" PRId64 ";",
-               t->grid.span, t->grid.lanes);
+        append_grid_pins(t, prelude);
     }
     append(t, prelude, "\n");
 }
@@ -114,6 +152,11 @@ i64 reserve(task *t, i64 bytes) {
     return (i64)t->call->scratch.byte_offset + offset;
 }
 
+operand reserve_lines(task *t, format element, i64 lines, i64 length) {
+    const i64 offset = reserve(t, lines * length * element.size * element.parts);
+    return dense_lines(t->call->scratch.data, offset, element, length);
+}
+
 void reserve_totals(task *t, i64 count, i64 partial_bytes) {
     t->partial_bytes = partial_bytes;
     t->total_count = count;
@@ -121,7 +164,7 @@ void reserve_totals(task *t, i64 count, i64 partial_bytes) {
 }
 
 i64 spine_bytes(const task *t) {
-    return SPINE_SLOTS(t->grid.lanes * t->grid.span) * t->partial_bytes;
+    return is_alone(t) ? 0 : SPINE_SLOTS(t->grid.lanes * t->grid.span) * t->partial_bytes;
 }
 
 /* In the order of TASK_ARGUMENTS. */

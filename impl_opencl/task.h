@@ -5,6 +5,7 @@
 #ifndef OPENCL_TASK_H
 #define OPENCL_TASK_H
 
+#include "kernels/params/order.h"
 #include "programs.h"
 #include "views.h"
 
@@ -13,6 +14,7 @@ typedef struct backend {
     variants variants;
     program *programs;
     bool has_fp64;
+    bool has_wide_atomics;
     bool keeps_subnormals;
     bool has_narrow_kernels; /* some kernel has allowed a smaller work-group than the device does */
 } backend;
@@ -36,7 +38,10 @@ typedef struct task {
     /* The program. */
     const char *source;
     bool specialized;
-    int ways; /* see kernels/blocks/fold.cl */
+    bool vectorized; /* the call is for a CPU, and large enough for plan_vectors() */
+    int ways;        /* see kernels/blocks/fold.cl */
+    int word_bytes;  /* see kernels/blocks/words.cl */
+    int along, pack; /* likewise */
     snippet defines;
     snippet pins;
 
@@ -49,8 +54,7 @@ typedef struct task {
 } task;
 
 #define SEAM_OP(name) void run_##name(task *t, const seam_call *call);
-#include <seam/ops.def>
-SEAM_OP(copy)
+#include "ops.def"
 #undef SEAM_OP
 
 /* Whether programs are being built, and so need all their definitions. */
@@ -78,8 +82,16 @@ u64 real_bits(format element, double value);
 void pin(task *t, const char *field, u64 value);
 #define PIN(t, values, field) pin(t, "params." #field, (u64)(values).field)
 
+void pin_order(task *t, ordering order);
+
+/* The components of a vector; 1 for scalars. */
+static inline int width_of(const task *t) { return t->along * t->pack; }
+
 /* Claims scratch memory, and returns its offset in the scratch buffer. */
 i64 reserve(task *t, i64 bytes);
+
+/* Claims scratch memory for dense lines. */
+operand reserve_lines(task *t, format element, i64 lines, i64 length);
 
 /* Sets the size of a partial result, and claims scratch for `count` of them per line. */
 void reserve_totals(task *t, i64 count, i64 partial_bytes);
@@ -97,7 +109,9 @@ void launch(task *t, const char *kernel, i64 local_bytes);
 void launch_reduction(task *t, i64 partial_bytes);
 void launch_scan_of_totals(task *t, i64 local_bytes);
 
+/* Queues the zeroing of an output, or of the first `count` elements of dense lines. */
 void clear_output(task *t, const DLTensor *output);
+void clear_elements(task *t, operand elements, i64 count);
 
 /* Queues the driver's own copy. */
 void copy_bytes(task *t, operand to, operand from, i64 bytes);

@@ -1,15 +1,18 @@
 #include "tuning.h"
 
+#include "grid.h"
+
 #include <inttypes.h>
 #include <limits.h>
 
-/* Building a program takes about a second, which only large calls earn back. */
-enum { SPECIALIZE_FROM = 1 << 20 };
+/* Building a program takes about a second, which only large calls earn back. Many calls share a
+ * program that works on vectors, so that pays sooner. */
+enum { SPECIALIZE_FROM = 1 << 20, VECTORS_FROM = 1 << 16 };
 
 /* The first two are the real tunings. The rest shrink tiles and chunks until a few hundred elements
  * take every pass. A `compute_units` of 0 is the device's. Append only: case ids hold the index. */
 static const tuning presets[] = {
-    {.for_cpu = true, .work_group = 32, .items = 16384, .min_chunk = 32768},
+    {.for_cpu = true, .work_group = 256, .items = 16384, .min_chunk = 32768},
     {.work_group = 256, .items = 7, .min_chunk = 1792},
     {.work_group = 8, .items = 3, .min_chunk = 24, .compute_units = 3},
     {.for_cpu = true, .work_group = 4, .items = 24, .min_chunk = 48, .compute_units = 3},
@@ -22,6 +25,7 @@ typedef struct settings {
     long compute_units;
     long work_group;
     long specialize_from;
+    long vectors_from;
 } settings;
 
 static seam_status read_option(seam_cl *cl, const seam_option *option, settings *out) {
@@ -35,6 +39,9 @@ static seam_status read_option(seam_cl *cl, const seam_option *option, settings 
     if (strcmp(option->name, "specialize_from") == 0) {
         return seam_cl_number(cl, option, 1, LONG_MAX, &out->specialize_from);
     }
+    if (strcmp(option->name, "vectors_from") == 0) {
+        return seam_cl_number(cl, option, 1, LONG_MAX, &out->vectors_from);
+    }
     if (strcmp(option->name, "device_type") == 0) {
         out->device_type = option->value;
         if (strcmp(option->value, "cpu") == 0 || strcmp(option->value, "gpu") == 0) return SEAM_OK;
@@ -42,7 +49,7 @@ static seam_status read_option(seam_cl *cl, const seam_option *option, settings 
     }
     return seam_cl_fail(cl, SEAM_ERROR,
                         "unknown option '%s'; the options are device, device_type, compute_units, "
-                        "work_group and specialize_from",
+                        "work_group, specialize_from and vectors_from",
                         option->name);
 }
 
@@ -71,6 +78,7 @@ static tuning fit(tuning t, const seam_cl *cl, const settings *given) {
     t.groups_per_unit = t.for_cpu ? 32 : 8;
     t.radix_bits = t.for_cpu ? 8 : 4;
     t.specialize_from = given->specialize_from != 0 ? given->specialize_from : INT64_MAX;
+    t.vectors_from = given->vectors_from != 0 ? given->vectors_from : t.specialize_from;
     snprintf(t.name, sizeof t.name,
              "device_type=%s work_group=%" PRId64 " items=%" PRId64 " compute_units=%" PRId64,
              t.for_cpu ? "cpu" : "gpu", t.work_group, t.items, t.compute_units);
@@ -87,6 +95,9 @@ seam_status choose_variants(seam_cl *cl, const seam_option *options, size_t coun
     const size_t preferred = cpu ? 0 : 1;
     out->list[0] = fit(presets[preferred], cl, &given);
     if (given.specialize_from == 0) out->list[0].specialize_from = SPECIALIZE_FROM;
+    if (given.vectors_from == 0) {
+        out->list[0].vectors_from = least(out->list[0].specialize_from, VECTORS_FROM);
+    }
     out->count = 1;
     for (size_t i = 0; i < sizeof presets / sizeof presets[0]; i++) {
         if (i == preferred || (given.device_type != NULL && presets[i].for_cpu != cpu)) continue;

@@ -16,6 +16,7 @@ typedef struct tuning {
     i64 groups_per_unit;
     i64 radix_bits;
     i64 specialize_from; /* calls with this many elements get a program of their own */
+    i64 vectors_from;    /* and with this many, on a CPU, one that works on vectors */
     i64 local_bytes;
     char name[128];
 } tuning;

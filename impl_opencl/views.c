@@ -44,22 +44,28 @@ operand lines_along(const DLTensor *tensor, int axis) {
     operand lines = each_element(tensor);
     lines.view.step = tensor->strides[axis] * lines.view.format.parts;
     lines.view.lines = layout_of(tensor, 0, tensor->ndim, axis);
+    const layout *axes = &lines.view.lines;
+    lines.view.pitch = axes->inner_axes > 0 ? axes->strides[0] : axes->outer_stride;
     return lines;
+}
+
+i64 band_of(operand tensor, i64 lines) {
+    return tensor.view.lines.inner_axes > 0 ? tensor.view.lines.extents[0] : lines;
 }
 
 operand dense_lines(cl_mem buffer, i64 byte_offset, format element, i64 length) {
     const view lines = {.format = element,
                         .byte_offset = byte_offset,
                         .step = element.parts,
+                        .pitch = length * element.parts,
                         .lines.outer_stride = length * element.parts};
     return (operand){buffer, lines};
 }
 
 grid_request request_along(const DLTensor *tensor, int axis) {
     const view v = lines_along(tensor, axis).view;
-    const i64 line_stride = v.lines.inner_axes > 0 ? v.lines.strides[0] : v.lines.outer_stride;
     const i64 lines = seam_line_count(tensor, axis);
     return (grid_request){.lines = lines,
                           .length = tensor->shape[axis],
-                          .across = lines > 1 && llabs(line_stride) < llabs(v.step)};
+                          .across = lines > 1 && llabs(v.pitch) < llabs(v.step)};
 }

@@ -20,6 +20,9 @@ layout layout_of(const DLTensor *tensor, int first, int stop, int skipped);
 /* The lines of a tensor along `axis`. */
 operand lines_along(const DLTensor *tensor, int axis);
 
+/* How many of a tensor's `lines` follow one another at its pitch. */
+i64 band_of(operand tensor, i64 lines);
+
 /* A tensor with each element as a line, for kernels that locate elements themselves. */
 operand each_element(const DLTensor *tensor);
 

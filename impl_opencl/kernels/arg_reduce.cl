@@ -1,42 +1,59 @@
-/* arg_reduce: a reduction of (value, index) pairs. Ties go to the lower index, which makes the
- * join commute, so the elements can be read in whatever order memory likes. */
-#include "blocks/accumulator.cl"
+/* arg_reduce: a reduction of (rank, index) pairs to the lowest. Ties go to the lower index, which
+ * makes the join commute, so the elements can be read in whatever order memory likes. Nothing
+ * branches on the data. */
+#include "params/order.h"
+typedef ranking_params params;
+#include "blocks/order.cl"
 
-DEFINE_PAIR(index)
+typedef WIDE(PASTE(u, SIGNED_INDEX)) indices;
+#define FOR_INDICES WIDE(PASTE(convert_, SIGNED_INDEX))
 
-INLINE partial identity(const task *t) { return pair(acc_from_bits(t->params.identity), LONG_MAX); }
+typedef struct {
+    words rank;
+    indices index;
+} partial;
 
-INLINE bool beats(const task *t, acc a, acc b) {
-    return more_extreme(t, a, b) || (holds_nan(a) && !holds_nan(b));
-}
+/* If no element has a lower rank than this, all tie, and the first is the answer. */
+INLINE partial identity(const task *t) { return (partial){~(words)0, (indices)0}; }
+INLINE bool commutes(const task *t) { return true; }
 
 INLINE partial join(const task *t, partial a, partial b) {
-    const bool second =
-        b.index < a.index ? !beats(t, a.value, b.value) : beats(t, b.value, a.value);
-    return pair(second ? b.value : a.value, second ? b.index : a.index);
+    const indices index = FOR_INDICES(b.rank < a.rank) != 0 ? b.index : a.index;
+    return (partial){LOWER(t, a.rank, b.rank),
+                     FOR_INDICES(a.rank == b.rank) != 0 ? LOWER(t, a.index, b.index) : index};
 }
 
-INLINE partial element(const task *t, long i) {
-    const acc value = load_input(t, i);
-    return t->params.nan_loses && holds_nan(value) ? identity(t) : pair(value, i);
+INLINE partial append(const task *t, partial a, partial later) {
+    const words rank = LOWER(t, a.rank, later.rank);
+    return (partial){rank, FOR_INDICES(rank == a.rank) != 0 ? a.index : later.index};
+}
+#define APPEND append
+
+INLINE partial join_components(const task *t, partial x) {
+    words rank = x.rank;
+    rank = JOIN_COMPONENTS(rank, LOWER, t);
+    indices index = FOR_INDICES(rank == x.rank) != 0 ? x.index : ~(indices)0;
+    return (partial){rank, JOIN_COMPONENTS(index, LOWER, t)};
 }
 
-/* Pairs do not vectorise, but this does, and it spares a CPU nearly every tile. */
-INLINE bool any_beats(const task *t, partial best, long from, long to) {
-    if (best.index == LONG_MAX) return true;
-    int found = 0;
-    HOT_LOOP
-    for (long i = from; i < to; i++) {
-        const acc value = load_input(t, i);
-        found |= beats(t, value, best.value) && !(t->params.nan_loses && holds_nan(value));
-    }
-    return found;
+/* What pads a vector repeats its last element at a higher index, and so never wins. */
+INLINE partial element(const task *t, long i, long stop) {
+    const words bits = load_words(t->input, i, filled(t, i, stop));
+    indices index = (PASTE(u, SIGNED_INDEX))i;
+#if ALONG > 1
+    index += (indices)COMPONENTS;
+#endif
+    return (partial){rank_of(t->input.format, t->params.order, bits), index};
 }
-#define MAY_CHANGE any_beats
 
 INLINE void finish(const task *t, partial best) {
-    store_output(t, 0, best.value);
-    store_bits(t->side_output, 0, best.index);
+    PASTE(u, SIGNED_INDEX) found[WIDTH];
+    STORE_COMPONENTS(best.index, found);
+    for (int line = 0; line < own_lines(t); line++) {
+        const long from = line * t->input.pitch + found[line] * t->input.step;
+        move_at(t->output, line * t->output.pitch, t->input, from);
+        set_bits_at(t->side_output, line * t->side_output.pitch, found[line]);
+    }
 }
 
 #include "blocks/reduce_passes.cl"

@@ -40,6 +40,67 @@ kernel void gradient_lines(TASK_ARGUMENTS) {
     if (t.end > last) store_edge_slope(&t, last);
 }
 
+#if PACK > 1
+#include "blocks/reals.cl"
+#include "blocks/turn.cl"
+
+/* For an image that is stored by columns. The first and last row of an image stand in for their own
+ * missing neighbours, which a pack that holds one must gather line by line. */
+INLINE reals neighbours(const task *t, int down, long column, const int *has, bool all_have) {
+    stream shifted = t->input;
+    shifted.start += down * t->params.row_stride * (long)sizeof(real);
+    if (all_have) return load_reals(shifted, column, t->packed);
+    real components[PACK];
+    HOT_LOOP
+    for (int line = 0; line < PACK; line++) {
+        const stream from = has[line] ? shifted : t->input;
+        components[line] =
+            real_at(from, min(line, t->packed - 1) * from.pitch + column * from.step);
+    }
+    return LOAD_COMPONENTS(components);
+}
+
+INLINE void store_slopes(reals before, reals after, reals scale, word *to) {
+    STORE_COMPONENTS(AS_WORDS(scale == 0 ? scale : (after - before) * scale), to);
+}
+
+INLINE real scale_for(bool has_before, bool has_after) {
+    return has_before && has_after ? 0.5f : has_before || has_after;
+}
+
+kernel void gradient_packs(TASK_ARGUMENTS) {
+    const task t = OPEN_TASK();
+    int packed, above[PACK], below[PACK];
+    const long first = first_line(t.frame.grid, t.line, &packed);
+    real scales[PACK];
+    bool inside = true;
+    for (int line = 0; line < PACK; line++) {
+        const long row = (first + min(line, packed - 1)) % t.params.rows;
+        above[line] = row > 0;
+        below[line] = row + 1 < t.params.rows;
+        scales[line] = scale_for(above[line], below[line]);
+        inside &= above[line] && below[line];
+    }
+
+    word downs[TURN_LENGTH * PACK], alongs[TURN_LENGTH * PACK];
+    for (long start = t.begin; start < own_end(&t); start += TURN_LENGTH) {
+        const int count = min(t.end - start, (long)TURN_LENGTH);
+        HOT_LOOP
+        for (int i = 0; i < count; i++) {
+            const long x = start + i;
+            const bool left = x > 0, right = x + 1 < t.frame.grid.length;
+            store_slopes(neighbours(&t, -1, x, above, inside), neighbours(&t, 1, x, below, inside),
+                         LOAD_COMPONENTS(scales), downs + i * PACK);
+            store_slopes(load_reals(t.input, x - left, packed),
+                         load_reals(t.input, x + right, packed), scale_for(left, right),
+                         alongs + i * PACK);
+        }
+        store_turned(&t, t.output, start, count, downs);
+        store_turned(&t, t.side_output, start, count, alongs);
+    }
+}
+#endif
+
 kernel void gradient_tiles(TASK_ARGUMENTS) {
     const task t = OPEN_TASK();
     const int width = t.frame.grid.span, height = t.frame.grid.lanes, pitch = width + 2;

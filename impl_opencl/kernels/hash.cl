@@ -15,7 +15,7 @@ INLINE ulong part_at(const task *t, long part) {
 }
 
 /* Parts past the end read the last one again and then count as zeros, so that nothing branches. */
-INLINE partial element(const task *t, long i) {
+INLINE partial element(const task *t, long i, long stop) {
     const int size = t->input.format.size, per_word = 8 / size;
     ulong word = 0;
 #pragma unroll

@@ -3,21 +3,11 @@
 #include "blocks/keyed.cl"
 
 #include "blocks/tile.cl"
-#include "blocks/vector.cl"
 
 enum { STORES_TILE = true };
 
 INLINE partial sweep(const task *t, tile x, partial running, long from, long to) {
-#ifdef VECTOR
-    VECTOR carry = running.value;
-    for (; from + 8 <= to; from += 8) scan_eight(t, from, head_byte(t, from), &carry);
-    running.value = carry.s0;
-#endif
-    HOT_LOOP
-    for (long i = from; i < to; i++) {
-        running.value = scan_element(t, x, i, is_head(t, i) ? seed(t) : running.value);
-    }
-    return running;
+    return pair(scan_range(t, x, running.value, from, to), running.heads);
 }
 
 #include "blocks/sweep_passes.cl"

@@ -4,7 +4,8 @@
 typedef long params;
 #include "blocks/sum.cl"
 
-INLINE partial element(const task *t, long i) { return load_bits(t->input, i) != 0; }
+INLINE bool is_kept(const task *t, long i) { return load_bits(t->input, i) != 0; }
+INLINE partial element(const task *t, long i, long stop) { return is_kept(t, i); }
 
 #include "blocks/scan_totals.cl"
 #include "blocks/total_chunks.cl"
@@ -26,7 +27,7 @@ kernel void compact_lines(TASK_ARGUMENTS) {
     const task t = OPEN_TASK();
     const long stop = kept_before(&t, t.chunk + 1);
     for (long i = t.begin, place = kept_before(&t, t.chunk); place < stop; i++) {
-        const long kept = element(&t, i);
+        const long kept = is_kept(&t, i);
         move_element(t.output, place, t.side_input, i);
         place += kept;
     }
@@ -44,7 +45,7 @@ kernel void compact_tiles(TASK_ARGUMENTS) {
     long start = t.begin;
     do {
         const int count = stop_of(&t, start, span * items) - start;
-        for (int i = t.slot; i < count; i += span) flags[i] = element(&t, start + i);
+        for (int i = t.slot; i < count; i += span) flags[i] = is_kept(&t, start + i);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         const int from = t.slot * items, to = min(from + items, count);

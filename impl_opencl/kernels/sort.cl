@@ -7,15 +7,11 @@
 typedef sort_params params;
 #include "blocks/sum.cl"
 
+#include "blocks/order.cl"
 #include "blocks/scan_totals.cl"
 
-/* An unsigned number that orders as the key should. */
 INLINE ulong rank_bits(const task *t, ulong key) {
-    const format f = t->input.format;
-    if (t->params.zeros_tie && magnitude(f, key) == 0) key = 0;
-    ulong bits = key ^ (f.infinity != 0 && (key & f.sign) != 0 ? all_ones(f) : f.sign);
-    if (t->params.nan_is_greatest && is_nan(f, key)) bits = all_ones(f);
-    return t->params.descending ? ~bits : bits;
+    return rank_of(t->input.format, t->params.order, key);
 }
 
 INLINE int digit_of(const task *t, ulong key) {
@@ -30,7 +26,7 @@ kernel void rank_rows(TASK_ARGUMENTS) {
     ulong key = 0, value = 0;
     if (length > 0) {
         key = load_bits(t.input, t.slot);
-        if (t.params.has_values) value = load_bits(t.side_input, t.slot);
+        if (t.params.has_values) value = bits_or_position(t.side_input, t.slot);
         row[t.slot] = rank_bits(&t, key);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* the output may be the input */
@@ -38,6 +34,7 @@ kernel void rank_rows(TASK_ARGUMENTS) {
         const ulong own = row[t.slot];
         int rank = 0;
         for (int i = 0; i < length; i++) rank += i < t.slot ? row[i] <= own : row[i] < own;
+        if (rank > t.params.last_place) return;
         store_bits(t.output, rank, key);
         if (t.params.has_values) store_bits(t.side_output, rank, value);
     }
@@ -97,8 +94,9 @@ INLINE void find_places(const task *t) {
 }
 
 INLINE void move_pair(const task *t, long place, long i, ulong key) {
+    if (place > t->params.last_place) return;
     store_bits(t->output, place, key);
-    if (t->params.has_values) store_bits(t->side_output, place, load_bits(t->side_input, i));
+    if (t->params.has_values) store_bits(t->side_output, place, bits_or_position(t->side_input, i));
 }
 
 kernel void scatter_lines(TASK_ARGUMENTS) {

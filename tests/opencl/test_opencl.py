@@ -112,6 +112,40 @@ def test_a_specialised_program_at_every_remainder(op, types, settings, tmp_path)
     assert f"{len(cases)} passed" in done.stdout
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        "reduce/i16/{length}x{lines}/combine=last_nonzero/fill=small",
+        "scan/f32/{length}x{lines}/combine=max,exclusive=1/fill=wide",
+        "gradient/f32/3x{lines}x{length}/fill=rounded,layout=transposed",
+        "transpose/f16/{length}x{lines}/second=1/values.fill=wide",
+        "softmax/f32/{length}x{lines}/values.fill=spread",
+        "top_k/f32/{lines}x{length}/axis=1,k=1/values.fill=rounded",
+    ],
+)
+def test_vectors_at_every_remainder(case, tmp_path):
+    """The suites meet vectors only in large cases, which leave few remainders."""
+    ids = [
+        f"--case={case.format(length=length, lines=lines)},launch={launch},seed={lines}"
+        for length in (2, 65, 531)
+        for lines in (*range(8, 25), 47)
+        for launch in (0, 1)
+    ]
+    impl = "opencl:device_type=cpu,vectors_from=1"
+    done = seam("check", "--impl", impl, *PATIENTLY, *ids, cwd=tmp_path)
+    assert f"{len(ids)} passed" in done.stdout
+
+
+def test_top_k_builds_for_a_work_group_of_one(tmp_path):
+    """In benchmarks PoCL compiles for the group's size, and aborts on some loops of barriers."""
+    env = {**os.environ, "POCL_WORK_GROUP_SPECIALIZATION": "1"}
+    case = "--case=top_k/f32/1048576/k=8/values.fill=rounded"
+    assert (
+        "1 passed"
+        in seam("check", "--impl", "opencl", *PATIENTLY, case, cwd=tmp_path, env=env).stdout
+    )
+
+
 @pytest.mark.parametrize("bins", [6, 1000])
 @pytest.mark.parametrize(
     ("low", "high"),

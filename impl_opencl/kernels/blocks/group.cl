@@ -2,7 +2,8 @@
  * Needs the type `partial` with identity() and an associative join().
  *
  * Raking takes three barriers and linear work, whatever the size of the work-group. Every
- * work-item must make the call, and pass another barrier before the next one. */
+ * work-item must make the call, and pass another barrier before the next one. In a program where
+ * each work-item is known to be ALONE on its line, there is nothing to do. */
 #include "task.cl"
 
 INLINE local partial *spine(const task *t, int position) {
@@ -11,7 +12,7 @@ INLINE local partial *spine(const task *t, int position) {
 
 /* Counted in bytes: Rusticl cannot index a pointer to a struct that is cast to its first member. */
 INLINE local uchar *after_spine(const task *t) {
-    return t->shared + SPINE_SLOTS(get_local_size(0)) * sizeof(partial);
+    return t->shared + (ALONE ? 0 : SPINE_SLOTS(get_local_size(0)) * sizeof(partial));
 }
 
 /* An inclusive scan of the spine from `first` up to `stop`. */
@@ -26,6 +27,7 @@ INLINE void rake(const task *t, int first, int stop, int step) {
 
 /* The join of every `own` in the lane. */
 INLINE partial group_reduce(const task *t, partial own) {
+    if (ALONE) return own;
     const int id = get_local_id(0), span = t->frame.grid.span, lanes = t->frame.grid.lanes;
     const int row = min(span, (int)RAKE);
     *spine(t, t->lane * span + t->slot) = own;

@@ -1,23 +1,17 @@
 /* Partial results of a fold that starts afresh with each run of keys, and its first pass.
  * The runs have been marked already, by runs.cl. */
-#include "accumulator.cl"
+#include "segmented.cl"
 
-/* The value of the last run so far, and how many runs have started. */
-DEFINE_PAIR(heads)
-
-INLINE partial identity(const task *t) { return pair(acc_from_bits(t->params.identity), 0); }
 INLINE partial seeded(const task *t) { return pair(seed(t), 0); }
-INLINE partial element(const task *t, long i) { return pair(load_input(t, i), 0); }
 
-INLINE partial join(const task *t, partial a, partial b) {
-    return pair(b.heads != 0 ? b.value : combine(t, a.value, b.value), a.heads + b.heads);
+/* The head bits of the ALONG elements from `i` on. */
+INLINE uint heads_at(const task *t, long i) {
+    const uint byte = t->scratch[t->params.heads + (i >> 3)];
+    return ALONG == 8 ? byte : byte >> (i & 7) & 1;
 }
 
-INLINE uint head_byte(const task *t, long i) { return t->scratch[t->params.heads + (i >> 3)]; }
-INLINE bool is_head(const task *t, long i) { return head_byte(t, i) >> (i & 7) & 1; }
-
 INLINE partial lift(const task *t, long i, acc value) {
-    const bool head = is_head(t, i);
+    const bool head = heads_at(t, i);
     return pair(head ? combine(t, seed(t), value) : value, head);
 }
 

@@ -24,14 +24,17 @@ INLINE real real_at(stream s, long offset) {
     return as_float((uint)((global const ushort *)s.start)[offset] << 16);
 }
 
-/* Only a least or greatest element is ever stored in 16 bits, so nothing is rounded. */
+/* To nearest, and to even at a tie. It serves scalars and vectors. */
+#define ROUND_TO_BF16(x, bits)                                                                     \
+    ((x) != (x) ? (bits) >> 16 | 0x40U : ((bits) + 0x7FFFU + ((bits) >> 16 & 1U)) >> 16)
+
 INLINE void set_real_at(stream s, long offset, real x) {
     if (s.format.size == 4) {
         ((global real *)s.start)[offset] = x;
     } else if (s.format.infinity != BF16_INFINITY) {
         vstore_half(x, 0, (global half *)s.start + offset);
     } else {
-        ((global ushort *)s.start)[offset] = as_uint(x) >> 16;
+        ((global ushort *)s.start)[offset] = ROUND_TO_BF16(x, as_uint(x));
     }
 }
 #endif
@@ -39,8 +42,10 @@ INLINE void set_real_at(stream s, long offset, real x) {
 #if COMPLEX
 typedef real2 number;
 
-INLINE number number_from_bits(ulong bits) { return (number)(real_from_bits(bits), 0); }
-INLINE bool holds_nan(number x) { return any(isnan(x)); }
+/* Oclgrind takes the real part of (number)(x, 0) for uninitialised. */
+INLINE number number_from_bits(ulong bits) {
+    return select((number)0, (number)real_from_bits(bits), (number)(1, 0) != 0);
+}
 INLINE number number_at(stream s, long offset) {
     return *(global const number *)((global const real *)s.start + offset);
 }
@@ -51,7 +56,6 @@ INLINE void set_number_at(stream s, long offset, number x) {
 typedef real number;
 
 INLINE number number_from_bits(ulong bits) { return real_from_bits(bits); }
-INLINE bool holds_nan(number x) { return x != x; }
 INLINE number number_at(stream s, long offset) { return real_at(s, offset); }
 INLINE void set_number_at(stream s, long offset, number x) { set_real_at(s, offset, x); }
 #endif

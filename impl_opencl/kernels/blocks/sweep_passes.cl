@@ -10,6 +10,7 @@ INLINE partial carry_in(const task *t) {
     return join(t, seeded(t), totals(t)[t->chunk]);
 }
 
+#if !ALONE
 /* Several work-items to a line. */
 kernel void sweep_tiles(TASK_ARGUMENTS) {
     const task t = OPEN_TASK();
@@ -34,8 +35,9 @@ kernel void sweep_tiles(TASK_ARGUMENTS) {
         start += tile_length(&t);
     } while (start < t.end);
 }
+#endif
 
-/* One work-item to a line. The barrier keeps neighbouring columns in step, as in fold_chunk. */
+/* One work-item to a line. */
 kernel void sweep_lines(TASK_ARGUMENTS) {
     const task t = OPEN_TASK();
     partial carry = carry_in(&t);
@@ -43,7 +45,7 @@ kernel void sweep_lines(TASK_ARGUMENTS) {
     do {
         const tile x = tile_at(&t, start, false);
         carry = sweep(&t, x, carry, start, x.stop);
-        barrier(CLK_LOCAL_MEM_FENCE);
+        keep_in_step();
         start += tile_length(&t);
     } while (start < t.end);
 }

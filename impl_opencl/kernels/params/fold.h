@@ -1,4 +1,4 @@
-/* The parameters of reduce, arg_reduce, scan and the by-key operations. */
+/* The parameters of reduce, segmented_reduce, scan and the by-key operations. */
 #ifndef PARAMS_FOLD_H
 #define PARAMS_FOLD_H
 
@@ -13,10 +13,12 @@ typedef struct fold_params {
     i64 replaces_nan; /* a NaN element counts as `nan_value` */
     i64 nan_loses;    /* min and max prefer a number to a NaN */
     i64 exclusive;
-    /* These three are bits of the accumulator, or of its real part. */
+    /* These four are bits of the accumulator, or of its real part. */
     u64 identity;
     u64 seed; /* `init`, or the identity */
     u64 nan_value;
+    u64 empty; /* the result of no elements */
+    i64 segments;
     /* Places in scratch, for the by-key operations. */
     i64 heads;     /* one bit per key, set where a run starts */
     i64 marks;     /* a run_mark per chunk */

@@ -33,7 +33,8 @@ typedef struct layout {
 typedef struct view {
     format format;
     i64 byte_offset;
-    i64 step; /* between the elements of a line */
+    i64 step;  /* between the elements of a line */
+    i64 pitch; /* between neighbouring lines */
     layout lines;
 } view;
 
@@ -49,6 +50,10 @@ typedef struct grid {
     i64 chunk;
     i64 chunks;
     i64 first_chunk; /* of this launch */
+    /* Where a work-item takes a pack of lines, `lines` counts packs. They are cut from bands of
+     * this many lines, each a pitch from the next. */
+    i64 band;
+    i64 full_packs; /* no band ends in part of a pack */
 } grid;
 
 typedef struct frame {

@@ -1,15 +1,14 @@
 #ifndef PARAMS_SORT_H
 #define PARAMS_SORT_H
 
-#include "frame.h"
+#include "order.h"
 
 typedef struct sort_params {
-    i64 descending;
-    i64 nan_is_greatest;
-    i64 zeros_tie;
+    ordering order;
     i64 has_values;
     i64 radix;
-    i64 shift; /* of this pass's digit */
+    i64 shift;      /* of this pass's digit */
+    i64 last_place; /* this pass drops the keys that come later */
 } sort_params;
 
 #endif
