@@ -31,6 +31,7 @@ foreach(tool catalogue typical)
   add_executable(faults-${tool} tools/${tool}.c)
   faults_target(faults-${tool} ${tool})
 endforeach()
+target_sources(faults-typical PRIVATE tools/typical_calls.c)
 target_link_libraries(faults-catalogue PRIVATE faults-planted-parts faults-different-parts)
 target_link_libraries(faults-typical PRIVATE faults-model-parts ${CMAKE_DL_LIBS})
 

@@ -38,6 +38,14 @@ SAMPLE = [
     ("hash.second_sweep_skips_a_tile", 3054),
     ("sort.sorted_check_skips_edges", 998),
     ("sort.swapped_batch_axes_collapsed", 24),
+    ("transpose.corner_square_unwritten", 128),
+    ("gather.repeat_across_tiles_reads_first", 3322),
+    ("scatter.run_across_tiles_loses_carry", 302),
+    ("top_k.later_tile_wins_last_place", 640),
+    ("segmented_reduce.empty_segment_between_tiles", 1948),
+    ("softmax.tail_does_not_rescale", 1979),
+    ("normalize.long_rows_divide_by_one_fewer", 1828),
+    ("matmul.bf16_sum_kept_in_output", 2324),
 ]
 
 
@@ -75,6 +83,19 @@ def test_bugs_that_the_first_release_missed_are_caught(fault, cases):
     check(planted(fault), *narrowed, "--fail-fast", expect=1)
 
 
+@pytest.mark.parametrize(
+    ("fault", "cases"),
+    [
+        ("normalize.channels_last_read_as_dense", ("--rule", "orders")),
+        ("matmul.tf32_unasked", ("--rule", "aligned")),
+        ("attention.only_last_tile_masked", ("--rule", "tiles", "--match", "causal=bottom_right")),
+        ("attention.maximum_before_negative_scale", ("--match", "scale<0")),
+    ],
+)
+def test_a_kind_of_case_catches_the_fault_that_needs_it(fault, cases):
+    check(planted(fault, 518), "--op", operation(fault), *cases, "--fail-fast", expect=1)
+
+
 def test_without_a_fault_the_plugin_passes():
     assert " 0 unsupported" in check(FOLDER / "planted.so", "--suite", "quick", expect=0).stdout
 
@@ -86,7 +107,13 @@ def test_a_fault_is_no_wider_than_its_trigger(fault):
 
 
 @pytest.mark.parametrize(
-    ("fault", "status"), [("sort.odd_tile_unmerged", 1), ("gradient.lone_column_ignored", 0)]
+    ("fault", "status"),
+    [
+        ("sort.odd_tile_unmerged", 1),
+        ("gradient.lone_column_ignored", 0),
+        ("matmul.smaller_than_one_tile", 1),
+        ("attention.groups_interleaved", 0),
+    ],
 )
 def test_the_typical_test_sees_a_gross_fault_and_not_a_narrow_one(fault, status):
     command = [FOLDER / "typical", FOLDER / "planted.so", operation(fault), fault, "1440"]

@@ -127,10 +127,10 @@ static void look_back(const struct job *job, int64_t begin, int64_t end) {
 const struct kind order_kinds[] = {
     {"sequential", REDUCTIONS " " SCANS, .hooks = {.fold = sequential, .combine = narrowest}},
     {"reversed", REDUCTIONS, .hooks = {.fold = reversed, .combine = narrowest}},
-    {"pairwise", REDUCTIONS, .hooks = {.fold = pairwise, .combine = narrowest}},
+    {"pairwise", REDUCTIONS " " SEGMENTS, .hooks = {.fold = pairwise, .combine = narrowest}},
     {"strided", REDUCTIONS, .hooks = {.fold = strided, .combine = narrowest}},
-    {"shuffled", REDUCTIONS, .hooks = {.fold = shuffled, .combine = narrowest}},
-    {"signs_apart", REDUCTIONS, .hooks = {.fold = signs_apart, .combine = narrowest}},
+    {"shuffled", REDUCTIONS " " SEGMENTS, .hooks = {.fold = shuffled, .combine = narrowest}},
+    {"signs_apart", REDUCTIONS " " SEGMENTS, .hooks = {.fold = signs_apart, .combine = narrowest}},
     {"kogge_stone", SCANS, .hooks = {.scan = kogge_stone, .combine = narrowest}},
     {"look_back", SCANS, .hooks = {.scan = look_back, .combine = narrowest}},
     {"wide_accumulators", REDUCTIONS " " SCANS, .hooks = {.fold = extended}},

@@ -45,6 +45,27 @@ void each_line(struct job *job, plain_kernel *plain, const binding *bindings, in
     }
 }
 
+int64_t position_on(const struct job *job, const DLTensor *tensor, int axis) {
+    int64_t index = job->line_index;
+    for (int later = tensor->ndim - 1; later > axis; later--) {
+        if (later != job->axis) index /= tensor->shape[later];
+    }
+    return index % tensor->shape[axis];
+}
+
+matrix matrix_of(const DLTensor *tensor, int64_t batch) {
+    const int last = tensor->ndim - 1;
+    const int64_t rows = tensor->shape[last - 1];
+    return (matrix){line_of(tensor, last, batch * rows),
+                    tensor->strides[last - 1] * (tensor->dtype.bits / 8), rows};
+}
+
+void *allocate(const struct job *job, int64_t count, size_t size) {
+    void *memory = malloc((size_t)larger(count, 1) * size);
+    if (memory == NULL) *job->status = SEAM_OUT_OF_MEMORY;
+    return memory;
+}
+
 static void gather(const DLTensor *tensor, char *to) {
     const int last = tensor->ndim - 1;
     const size_t size = tensor->dtype.bits / 8;

@@ -15,6 +15,16 @@ typedef struct item {
     uint64_t rank, key, value;
 } item;
 
+/* The sum of exp(x - peak) over some logits, of which `peak` is the greatest. */
+typedef struct exp_sum {
+    double peak, sum;
+} exp_sum;
+
+/* What `normalize` subtracts, and the mean square of what is left. */
+typedef struct moments {
+    double centre, mean_square;
+} moments;
+
 typedef struct launch {
     const char *name;
     int64_t width;
@@ -46,6 +56,12 @@ struct hooks {
     uint64_t (*rank)(const struct job *job, int64_t i);
     void (*arrange)(const struct job *job, item *items, item *spare);
 
+    int64_t (*index)(const struct job *job, int64_t i); /* an index or an offset, as it is read */
+    exp_sum (*exp_sum)(const struct job *job, line logits);
+    moments (*moments)(const struct job *job);
+    number (*dot)(const struct job *job, line a, line b);
+    void (*weigh)(const struct job *job, line scores); /* turns them into weights, in place */
+
     size_t (*scratch_size)(const seam_call *call, int64_t tile);
     const launch *launches; /* ends in a NULL name */
 };
@@ -74,7 +90,9 @@ struct job {
     line in, out;
     line keys, out_keys;
     line flags, indices, count;
-    line other; /* the second tensor of `equal` */
+    line other; /* the second tensor of `equal`, the updates of `scatter`, or a weight */
+    line bias;
+    matrix right, values; /* b of `matmul`; k and v of `attention` */
 
     seam_fold fold;
     number identity;
@@ -83,10 +101,15 @@ struct job {
     double atol;
     bool comparable; /* `equal`: type and shape agree */
     uint64_t header; /* `hash`: the digest of type and shape */
+    bool sets;       /* `scatter`: an update replaces its cell */
+    bool takes_log;  /* `softmax` */
+    bool is_layer;   /* `normalize`: the mean is subtracted */
+    double eps, scale;
+    int64_t seen; /* `attention`: how many keys this query sees */
 };
 
 #define SEAM_OP(name) void model_##name(struct job *job);
-#include <seam/ops.def>
+#include "operations.def"
 #undef SEAM_OP
 
 /* lines.c */
@@ -102,6 +125,12 @@ line line_of(const DLTensor *tensor, int axis, int64_t index);
 void run_line(const struct job *job, plain_kernel *plain);
 /* Runs once per line along job->axis, with each bound member of the job pointing at that line. */
 void each_line(struct job *job, plain_kernel *plain, const binding *bindings, int count);
+/* Where the job's line lies on another `axis` of `tensor`. */
+int64_t position_on(const struct job *job, const DLTensor *tensor, int axis);
+/* The last two axes, at one position of the others. */
+matrix matrix_of(const DLTensor *tensor, int64_t batch);
+/* Memory for the caller to free. If there is none, the call is marked so, and this is NULL. */
+void *allocate(const struct job *job, int64_t count, size_t size);
 /* The elements in row-major order, a complex one as two. `*copy` is for the caller to free. */
 line flatten(const struct job *job, const DLTensor *tensor, void **copy);
 
@@ -110,6 +139,14 @@ uint64_t noise(const struct job *job, uint64_t salt);
 
 static inline number load(const struct job *job, line l, int64_t i) {
     return job->hooks->load ? job->hooks->load(job, get(l, i)) : get(l, i);
+}
+
+static inline int64_t plain_index(const struct job *job, int64_t i) {
+    return get(job->indices, i).i;
+}
+
+static inline int64_t index_at(const struct job *job, int64_t i) {
+    return job->hooks->index ? job->hooks->index(job, i) : plain_index(job, i);
 }
 
 /* Where the tile that holds element `i` ends, or `end` if that comes first. */
@@ -152,5 +189,16 @@ uint64_t canonical_bits(line l, int64_t i);
 bool plain_keeps(const struct job *job, int64_t i);
 uint64_t rank_of(line keys, int64_t i, struct ordering ordering);
 void sort_items(item *items, item *spare, int64_t count); /* stable */
+void order_line(const struct job *job, item *items, item *spare);
+number reduced(const struct job *job, int64_t begin, int64_t end); /* with `init`; may be empty */
+exp_sum exp_sum_of(line logits, int64_t begin, int64_t end);
+exp_sum joined(exp_sum a, exp_sum b);
+exp_sum plain_exp_sum(const struct job *job, line logits);
+double mean_of(line l);
+double mean_square_about(line l, double centre);
+moments plain_moments(const struct job *job);
+number plain_dot(const struct job *job, line a, line b);
+void divide_powers(line scores, exp_sum total);
+void plain_weigh(const struct job *job, line scores);
 
 #endif

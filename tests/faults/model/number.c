@@ -70,6 +70,8 @@ number narrowed(seam_type type, number x) {
     return get(cell, 0);
 }
 
+double as_tf32(double x) { return fp32_from_bits(fp32_to_bits((float)x) & ~UINT32_C(0x1FFF)); }
+
 number from_double(seam_type type, double x) {
     if (!seam_is_integer(type)) return real(x);
     return x < 0 ? whole((int64_t)x) : (number){.u = (uint64_t)x};

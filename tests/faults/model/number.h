@@ -24,6 +24,12 @@ typedef struct line {
     seam_type type;
 } line;
 
+typedef struct matrix {
+    line first_row;
+    int64_t row_step; /* in bytes */
+    int64_t rows;
+} matrix;
+
 static inline number whole(int64_t i) { return (number){.i = i}; }
 static inline number real(double f) { return (number){.f = f}; }
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -33,6 +39,7 @@ static inline int width_of(seam_type type) { return seam_type_info(type)->dtype.
 static inline uint64_t all_bits(seam_type type) { return UINT64_MAX >> (64 - width_of(type)); }
 static inline uint64_t sign_bit(seam_type type) { return UINT64_C(1) << (width_of(type) - 1); }
 static inline bool is_floating(seam_type type) { return type >= SEAM_F16 && type <= SEAM_F64; }
+static inline bool is_half(seam_type type) { return type == SEAM_F16 || type == SEAM_BF16; }
 static inline bool is_contiguous(line l) { return l.step == (int64_t)seam_type_size(l.type); }
 
 static inline bool is_nan(seam_type type, number x) {
@@ -52,6 +59,20 @@ static inline line slice(line l, int64_t begin, int64_t end) {
     return (line){l.at + begin * l.step, l.step, end - begin, l.type};
 }
 
+static inline line row_in(matrix m, int64_t i) {
+    m.first_row.at += i * m.row_step;
+    return m.first_row;
+}
+
+static inline line column_in(matrix m, int64_t j) {
+    return (line){m.first_row.at + j * m.first_row.step, m.row_step, m.rows, m.first_row.type};
+}
+
+/* Copies one element of any type, bit for bit. */
+static inline void move(line to, int64_t i, line from, int64_t j) {
+    memmove(to.at + i * to.step, from.at + j * from.step, seam_type_size(to.type));
+}
+
 number get(line l, int64_t i);
 void put(line l, int64_t i, number x);
 
@@ -61,6 +82,9 @@ void put_bits(line l, int64_t i, uint64_t bits);
 
 /* `x` after a trip through `type`: wrapped if an integer, rounded if not. */
 number narrowed(seam_type type, number x);
+
+/* An f32 cut to the 11 significant bits that a tensor core reads. */
+double as_tf32(double x);
 
 number from_double(seam_type type, double x);
 double to_double(seam_type type, number x);

@@ -1,14 +1,13 @@
 #include "model.h"
 
+number reduced(const struct job *job, int64_t begin, int64_t end) {
+    if (end > begin) return combine(job, first_carry(job), fold_span(job, begin, end));
+    if (job->fold.nan != SEAM_NAN_SKIP_UNLESS_ALL || job->fold.has_init) return first_carry(job);
+    return job->fold.combine == SEAM_MIN ? highest(job->out.type) : lowest(job->out.type);
+}
+
 static void reduce_line(const struct job *job) {
-    const seam_type type = job->out.type;
-    number total = first_carry(job);
-    if (job->in.length > 0) {
-        total = combine(job, total, fold_span(job, 0, job->in.length));
-    } else if (job->fold.nan == SEAM_NAN_SKIP_UNLESS_ALL && !job->fold.has_init) {
-        total = job->fold.combine == SEAM_MIN ? highest(type) : lowest(type);
-    }
-    put(job->out, 0, total);
+    put(job->out, 0, reduced(job, 0, job->in.length));
 }
 
 void model_reduce(struct job *job) {

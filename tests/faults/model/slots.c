@@ -11,13 +11,22 @@ typedef struct operation {
 static const operation *find_operation(const char *name) {
     static const operation operations[] = {
 #define SEAM_OP(name) {#name, model_##name},
-#include <seam/ops.def>
+#include "operations.def"
 #undef SEAM_OP
     };
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
         if (strcmp(operations[i].name, name) == 0) return &operations[i];
     }
     return NULL;
+}
+
+const char *const *seam_plugin_operations(void) {
+    static const char *const names[] = {
+#define SEAM_OP(name) #name,
+#include "operations.def"
+#undef SEAM_OP
+        NULL};
+    return names;
 }
 
 static bool has_word(const char *words, const char *word) {

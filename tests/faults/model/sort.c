@@ -50,24 +50,27 @@ void sort_items(item *items, item *spare, int64_t count) {
     if (from != items) memcpy(items, from, count * sizeof *items);
 }
 
+void order_line(const struct job *job, item *items, item *spare) {
+    const bool pairs = job->call->input_count == 2, numbered = job->indices.at != NULL;
+    for (int64_t i = 0; i < job->keys.length; i++) {
+        const uint64_t rank =
+            job->hooks->rank ? job->hooks->rank(job, i) : rank_of(job->keys, i, job->ordering);
+        const uint64_t value = pairs ? get_bits(job->in, i) : numbered ? (uint64_t)i : 0;
+        items[i] = (item){rank, get_bits(job->keys, i), value};
+    }
+    if (job->hooks->arrange) {
+        job->hooks->arrange(job, items, spare);
+    } else {
+        sort_items(items, spare, job->keys.length);
+    }
+}
+
 static void sort_line(const struct job *job) {
     const int64_t n = job->keys.length;
     const bool pairs = job->call->input_count == 2;
-    item *items = malloc((2 * n + 1) * sizeof *items);
-    if (items == NULL) {
-        *job->status = SEAM_OUT_OF_MEMORY;
-        return;
-    }
-    for (int64_t i = 0; i < n; i++) {
-        const uint64_t rank =
-            job->hooks->rank ? job->hooks->rank(job, i) : rank_of(job->keys, i, job->ordering);
-        items[i] = (item){rank, get_bits(job->keys, i), pairs ? get_bits(job->in, i) : 0};
-    }
-    if (job->hooks->arrange) {
-        job->hooks->arrange(job, items, items + n);
-    } else {
-        sort_items(items, items + n, n);
-    }
+    item *items = allocate(job, 2 * n + 1, sizeof *items);
+    if (items == NULL) return;
+    order_line(job, items, items + n);
     for (int64_t i = 0; i < n; i++) {
         put_bits(job->out_keys, i, items[i].key);
         if (pairs) put_bits(job->out, i, items[i].value);

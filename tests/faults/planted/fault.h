@@ -38,7 +38,7 @@ typedef struct fault_list {
 } fault_list;
 
 #define SEAM_OP(name) extern const struct fault name##_faults[];
-#include <seam/ops.def>
+#include "../model/operations.def"
 #undef SEAM_OP
 extern const struct fault reduce_shape_faults[];
 extern const struct fault histogram_shape_faults[];
@@ -83,6 +83,18 @@ static inline int64_t columns_of(const struct job *job) {
     int64_t columns = 1;
     for (int axis = job->axis + 1; axis < in->ndim; axis++) columns *= in->shape[axis];
     return columns;
+}
+
+/* Points the job at its line of a dense tensor that starts where the input does. */
+static inline void read_rows_as_dense(struct job *job) {
+    job->in.step = (int64_t)seam_type_size(job->in.type);
+    job->in.at = seam_data(job->call->inputs);
+    job->in.at += job->line_index * job->in.length * job->in.step;
+}
+
+/* How many idle lanes fill up the last of several tiles. */
+static inline int64_t padding_of(const struct job *job, int64_t length) {
+    return has_ragged_tile(job, length) ? job->tile - length % job->tile : 0;
 }
 
 /* Stores the last element of an output once more, just after it. */

@@ -93,9 +93,9 @@ static void subtract_floats(float *out, const float *after, const float *before,
 /* What the plain kernel gives for a dense f32 matrix, but in memory order: at 2^30 elements, going
  * down one column at a time takes minutes. The first column's turn serves for all of them. */
 static bool differentiate_quickly(const struct job *job) {
-    const DLTensor *matrix = job->call->inputs;
+    const DLTensor *input = job->call->inputs;
     const int64_t n = job->in.length, pitch = is_last_axis(job) ? 1 : columns(job);
-    if (job->in.type != SEAM_F32 || matrix->ndim != 2 || !seam_is_dense(matrix) || n < 2)
+    if (job->in.type != SEAM_F32 || input->ndim != 2 || !seam_is_dense(input) || n < 2)
         return false;
     if (!is_last_axis(job) && job->line_index > 0) return true;
     const float *in = (const float *)job->in.at;

@@ -2,7 +2,7 @@
 
 const fault_list fault_lists[] = {
 #define SEAM_OP(name) {#name, name##_faults},
-#include <seam/ops.def>
+#include "../model/operations.def"
 #undef SEAM_OP
     {"reduce", reduce_shape_faults},
     {"reduce", reduce_type_faults},

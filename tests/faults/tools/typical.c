@@ -6,7 +6,7 @@
  * `combine` and both axes of a matrix. Tensors are dense, in fresh zeroed memory, and conventions
  * are the defaults. It exits 0 if all is close, 1 if not, and 2 if it could not run.
  */
-#include "../model/model.h"
+#include "typical.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -14,160 +14,7 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-enum { MOST_TENSORS = 3, SLACK_BYTES = 256, BINS = 256, MEAN_RUN = 16, INTEGER_RANGE = 100 };
 enum { LONGEST_FOR_ALL = 10000 }; /* longer vectors are only summed */
-
-typedef struct trial {
-    seam_type type;
-    seam_combine combine;
-    int axis;
-    int64_t shape[2]; /* a vector if shape[1] is 0 */
-} trial;
-
-/* A call, and everything that it points to. */
-typedef struct test {
-    seam_call call;
-    DLTensor inputs[MOST_TENSORS], outputs[MOST_TENSORS];
-    int64_t extents[2 * MOST_TENSORS][4];
-} test;
-
-static line elements(const DLTensor *tensor) {
-    return (line){tensor->data, tensor->dtype.bits / 8, seam_element_count(tensor),
-                  seam_type_of(tensor)};
-}
-
-static DLTensor dense(test *t, seam_type type, int64_t rows, int64_t columns) {
-    int64_t *extents = t->extents[t->call.input_count + t->call.output_count];
-    memcpy(extents, (int64_t[]){rows, columns, larger(columns, 1), 1}, sizeof t->extents[0]);
-    return (DLTensor){.data = calloc(rows * extents[2] + SLACK_BYTES, seam_type_size(type)),
-                      .ndim = columns > 0 ? 2 : 1,
-                      .dtype = seam_type_info(type)->dtype,
-                      .shape = extents,
-                      .strides = extents + 2};
-}
-
-static line add_input(test *t, seam_type type, int64_t rows, int64_t columns) {
-    t->inputs[t->call.input_count] = dense(t, type, rows, columns);
-    return elements(&t->inputs[t->call.input_count++]);
-}
-
-static void add_output(test *t, seam_type type, int64_t rows, int64_t columns) {
-    t->outputs[t->call.output_count] = dense(t, type, rows, columns);
-    t->call.output_count++;
-}
-
-/* Uniform in [-1, 1), or in [-100, 100) for integers, or from 0 if they are unsigned. */
-static line add_values(test *t, const trial *c) {
-    const line l = add_input(t, c->type, c->shape[0], c->shape[1]);
-    for (int64_t i = 0; i < l.length; i++) {
-        const double x = c->type == SEAM_U8 ? drand48() : 2 * drand48() - 1;
-        put(l, i, from_double(l.type, seam_is_integer(l.type) ? floor(x * INTEGER_RANGE) : x));
-    }
-    return l;
-}
-
-static void add_keys(test *t, const trial *c) {
-    const line l = add_input(t, SEAM_I32, c->shape[c->axis], 0);
-    for (int64_t i = 0, key = 0; i < l.length; i++) {
-        key += lrand48() % MEAN_RUN == 0;
-        put(l, i, whole(key));
-    }
-}
-
-static void add_reduced(test *t, const trial *c, seam_type type) {
-    add_output(t, type, c->axis == 0 ? 1 : c->shape[0], c->axis == 1 ? 1 : c->shape[1]);
-}
-
-static bool is_plain(const trial *c) { return c->combine == SEAM_SUM && c->axis == 0; }
-static seam_type folded(const trial *c) { return seam_fold_type(c->combine, c->type); }
-
-/* Each of these lays out its operation's call, or returns false if the trial does not apply. */
-
-static bool lay_out_reduce(test *t, const trial *c) {
-    add_values(t, c);
-    add_reduced(t, c, folded(c));
-    return true;
-}
-
-static bool lay_out_arg_reduce(test *t, const trial *c) {
-    if (c->combine != SEAM_MIN && c->combine != SEAM_MAX) return false;
-    lay_out_reduce(t, c);
-    add_reduced(t, c, SEAM_I64);
-    return true;
-}
-
-static bool lay_out_scan(test *t, const trial *c) {
-    if (c->combine > SEAM_MAX) return false;
-    add_values(t, c);
-    add_output(t, folded(c), c->shape[0], c->shape[1]);
-    return true;
-}
-
-static bool lay_out_scan_by_key(test *t, const trial *c) {
-    add_keys(t, c);
-    return lay_out_scan(t, c);
-}
-
-static bool lay_out_reduce_by_key(test *t, const trial *c) {
-    add_keys(t, c);
-    add_values(t, c);
-    add_output(t, SEAM_I32, c->shape[c->axis], 0);
-    add_output(t, folded(c), c->shape[0], c->shape[1]);
-    add_output(t, SEAM_I64, 1, 0);
-    return true;
-}
-
-static bool lay_out_gradient(test *t, const trial *c) {
-    if (!is_plain(c) || c->shape[1] == 0 || c->type < SEAM_F32) return false;
-    add_values(t, c);
-    for (int k = 0; k < 2; k++) add_output(t, c->type, c->shape[0], c->shape[1]);
-    return true;
-}
-
-static bool lay_out_histogram(test *t, const trial *c) {
-    if (!is_plain(c)) return false;
-    add_values(t, c);
-    add_output(t, SEAM_U32, BINS, 0);
-    return true;
-}
-
-/* A tensor with its copy, or (in the trials for `product`) with another random one. */
-static bool add_pair(test *t, const trial *c) {
-    if (c->combine > SEAM_PRODUCT || c->axis != 0) return false;
-    const line first = add_values(t, c), second = add_values(t, c);
-    if (c->combine == SEAM_SUM) memcpy(second.at, first.at, first.length * first.step);
-    return true;
-}
-
-static bool lay_out_equal(test *t, const trial *c) {
-    add_output(t, SEAM_U8, 1, 0);
-    return add_pair(t, c);
-}
-
-static bool lay_out_hash(test *t, const trial *c) {
-    add_output(t, SEAM_U64, 2, 0);
-    return add_pair(t, c);
-}
-
-static bool lay_out_select(test *t, const trial *c) {
-    if (!is_plain(c) || c->shape[1] != 0) return false;
-    add_values(t, c);
-    const line flags = add_input(t, SEAM_U8, c->shape[0], 0);
-    for (int64_t i = 0; i < flags.length; i++) put(flags, i, whole(lrand48() % 2));
-    add_output(t, c->type, c->shape[0], 0);
-    add_output(t, SEAM_I64, 1, 0);
-    return true;
-}
-
-static bool lay_out_sort(test *t, const trial *c) {
-    if (!is_plain(c)) return false;
-    add_values(t, c);
-    const line positions = add_input(t, SEAM_I32, c->shape[0], c->shape[1]);
-    for (int64_t i = 0; i < positions.length; i++) put(positions, i, whole(i));
-    add_output(t, c->type, c->shape[0], c->shape[1]);
-    add_output(t, SEAM_I32, c->shape[0], c->shape[1]);
-    return true;
-}
 
 typedef struct operation {
     const char *name;
@@ -176,7 +23,7 @@ typedef struct operation {
 
 static const operation operations[] = {
 #define SEAM_OP(name) {#name, lay_out_##name},
-#include <seam/ops.def>
+#include "../model/operations.def"
 #undef SEAM_OP
 };
 
@@ -227,10 +74,11 @@ static bool passes(const seam_plugin *plugin, void *states[2], const operation *
     bool applies = true, ran = true;
     seed++;
     for (test *t = tests; t < tests + 2; t++) {
-        t->call = (seam_call){
-            op->name, t->inputs, t->outputs, params, .param_count = COUNT(params), .seed = seed};
+        t->call = (seam_call){op->name, t->inputs, t->outputs, t->params, .seed = seed};
         srand48((long)seed);
         applies = op->lay_out(t, &c);
+        memcpy(t->params + t->call.param_count, params, sizeof params);
+        t->call.param_count += COUNT(params);
         if (applies) ran &= run(plugin, states[t - tests], t);
     }
     const bool passed = !applies || (ran && outputs_agree(op, &tests[0], &tests[1]));
