@@ -23,6 +23,8 @@ def torch() -> Iterator[Finding]:
 
     source, first = torch.tensor([complex(INF, 4)]), torch.tensor([0])
     yield "Y1", torch.zeros_like(source).index_add_(0, first, source).item(), complex(INF, 4)
+    ones, attend = torch.ones(1, 1, 2, 1), torch.nn.functional.scaled_dot_product_attention
+    yield "Y2", attend(ones, ones, ones, is_causal=True, scale=-1.0)[0, 0, 0].item(), 1
     nan = torch.tensor([0x7C01], dtype=torch.int16).view(torch.float16)
     yield "E1, bits", nan.scatter(0, first, nan).view(torch.int16).item(), 0x7C01
     logits = torch.tensor([0, -8], dtype=torch.bfloat16)
