@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -39,11 +40,11 @@ def jax() -> Iterator[Finding]:
     yield "J2", int(jax.numpy.nanargmin(np.array([NAN, INF]))), 1
 
 
-def run_onnx(text: str, into: np.ndarray, **inputs: np.ndarray) -> object:
+def run_onnx(text: str, into: np.ndarray, **inputs: Any) -> Any:
     import onnx
     import onnxruntime
 
-    model = onnx.parser.parse_model('<ir_version: 10, opset_import: ["": 20]> model ' + text)
+    model = onnx.parser.parse_model('<ir_version: 10, opset_import: ["": 23]> model ' + text)
     session = onnxruntime.InferenceSession(model.SerializeToString())
     binding = session.io_binding()
     for name, array in inputs.items():
@@ -59,6 +60,11 @@ def onnxruntime() -> Iterator[Finding]:
     yield "X1", run_onnx(model, np.full((1, 1), 7, np.int32), a=a, b=a.T), 0
     model = "(int64[1] x) => (int64[1] y) { y = ReduceSum(x) }"
     yield "Z3", run_onnx(model, np.array([0]), x=np.array([2**53 + 1])), 2**53 + 1
+    model = """(float16[1,1,1,2] q, float16[1,1,2,2] k, float16[1,1,2,1] v) => (float16[1,1,1,1] y)
+        { y = Attention<scale = 1.0>(q, k, v) }"""
+    q, k, v = (np.half([[x]]) for x in ([[1, 1]], [[2048, 0], [2048, 1]], [[0], [1]]))
+    mixed = run_onnx(model, np.zeros((1, 1, 1, 1), np.half), q=q, k=k, v=v)
+    yield "Z5", round(mixed, 2), 0.73
 
 
 def pyopencl() -> Iterator[Finding]:
