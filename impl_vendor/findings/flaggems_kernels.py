@@ -32,6 +32,11 @@ def findings(torch: Any) -> Iterator[Finding]:
     yield "G11", "scatter_add_", (zeros.clone(), 0, zeros, zeros + 1), {}
     far = torch.empty(2**31 + 1, dtype=torch.int8)[:: 2**30].fill_(1)  # three pages are touched
     yield "G12", "scatter_", (tensor([0, 0, 0]).char(), 0, tensor([0, 1, 2]), far), {}
+    yield "G12", "gather", (far, 0, tensor([2]).int()), {}
+    far = torch.empty(2**31 + 16, dtype=torch.float16).unfold(0, 16, 2**30).fill_(1)[None]
+    near = far.contiguous()
+    yield "G12", "bmm", (near.mT, far), {}
+    yield "G12", "scaled_dot_product_attention", (far[None], near[None], near[None]), {}
     ones = torch.ones(1, 2, 1, 16)
     every_second_head = torch.arange(4.0).view(1, 4, 1, 1).repeat(1, 1, 1, 16)[:, ::2]
     yield "G13", "scaled_dot_product_attention", (ones, ones, every_second_head), {}

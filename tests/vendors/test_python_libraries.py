@@ -47,10 +47,14 @@ FINDINGS = {
         ),
     },
 }
-# These fail unless the interpreter's gaps are closed.
+# These fail unless the interpreter's gaps are closed, and the configuration is one that compiles.
 INTERPRETED = {
     "liger": ["normalize/f32/3,N=5/eps=1e-05"],
-    "flaggems": ["softmax/f32/3x5/axis=1,log=1", "reduce/i32/3x5/combine=max,axis=1"],
+    "flaggems": [
+        "softmax/f32/3x5/axis=1,log=1",
+        "reduce/i32/3x5/combine=max,axis=1",
+        "attention/f32/B=1,G=1,R=1,L=4,D=16,S=4,E=16",
+    ],
 }
 
 

@@ -226,6 +226,8 @@ def decline_attention(call: Any, p: dict[str, Any]) -> str | None:
     q, _, v = call.inputs
     if q.type == "f64":
         return "dot_product_attention takes its softmax in f32"
+    if q.type == "f16":
+        return "under jit, the CPU refuses the precision that dot_product_attention asks for in f16"
     if q.shape[-1] != v.shape[-1]:
         return "dot_product_attention has one head size"
     return "is_causal is aligned at the top left" if p["causal"] == "bottom_right" else None

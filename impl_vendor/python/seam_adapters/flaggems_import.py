@@ -25,12 +25,19 @@ def pose_as_small_gpu() -> None:
     torch.cuda.get_device_capability = lambda *_: (properties.major, properties.minor)
 
 
+def those_that_compile(configs: Any, by_position: Any, **by_name: Any) -> Any:
+    """Timing them would weed out the configurations of attention that fail its static assertion."""
+    head_size = (by_position | by_name).get("HEAD_DIM")
+    return [each for each in configs if not head_size or each.kwargs["BLOCK_N"] <= head_size]
+
+
 def launch_through_triton() -> None:
     """FlagGems caches compiled kernels and their timings itself. Here there are neither."""
     import triton
 
     def libtuner(configs: Any, key: Any, prune_configs_by: Any = None, **_: Any) -> Any:
-        return triton.autotune(configs, key, prune_configs_by)
+        pruning = prune_configs_by or {"early_config_prune": those_that_compile}
+        return triton.autotune(configs, key, pruning)
 
     launcher = ModuleType("flag_gems.utils.libentry")
     vars(launcher).update(libentry=lambda: lambda kernel: kernel, libtuner=libtuner)
