@@ -2,13 +2,13 @@
  * The centre is the row's mean for kind=layer, and 0 for kind=rms. */
 #include "reference/reference.h"
 
-static double mean_of(line row) {
+double mean_of(line row) {
     long double sum = 0;
     for (int64_t i = 0; i < row.length; i++) sum += real_at(row, i);
     return (double)(sum / row.length);
 }
 
-static double mean_square_about(line row, double centre) {
+double mean_square_about(line row, double centre) {
     long double sum = 0;
     for (int64_t i = 0; i < row.length; i++) {
         const double deviation = real_at(row, i) - centre;

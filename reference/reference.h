@@ -41,6 +41,9 @@ typedef struct ranked {
 /* Sorts by rank, and keeps ties in order. The array has room for half as many again. */
 void sort_ranked(ranked *entries, int64_t count);
 
+double mean_of(line row);
+double mean_square_about(line row, double centre);
+
 /* The order in which top_k takes elements. */
 ordering top_k_ordering(bool takes_greatest);
 

@@ -146,8 +146,8 @@ typedef struct operation {
     int (*operand_digits)(const request *call); /* fewer than the type has, or 0 */
 
     /* The magnitude of what a right kernel may form and cancel again, where no change of the inputs
-     * shows it. `largest` has that of each input. */
-    double (*cancelled)(const request *call, const double *largest);
+     * shows it. The inputs are in f64. */
+    double (*cancelled)(const request *call, const tensor *inputs);
 
     /* One of the eleven of the first release: plug-ins need not claim it, its ids name no tensors,
      * and its plan has no bound on its cost. */

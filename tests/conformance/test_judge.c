@@ -189,6 +189,20 @@ TEST(the_mean_of_one_element_may_round) {
     assert_false(accepts(id, set_first, 1e-3));
 }
 
+/* One unit in the last place of this mean moves the result by about 1e-6. */
+static void shift_all(const tensor *outputs, double by) {
+    const line all = tensor_flat(&outputs[0]);
+    for (int64_t i = 0; i < all.length; i++)
+        line_set(all, i, ((number){.real = line_get(all, i).real + by}));
+}
+
+TEST(a_far_mean_may_round_in_f64) {
+    const char *id =
+        "normalize/f64/N=3/eps=1e-5,bias=none/values.fill=far_high,weight.fill=ones,seed=12";
+    assert_true(accepts(id, shift_all, 2e-6));
+    assert_false(accepts(id, shift_all, 1e-4));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exact_sum_allows_no_error_at_any_size),
@@ -203,6 +217,7 @@ int main(void) {
         cmocka_unit_test(top_k_frees_the_order_and_the_ties_only_when_declared),
         cmocka_unit_test(a_free_row_frees_no_other),
         cmocka_unit_test(tf32_has_the_allowance_of_its_digits),
+        cmocka_unit_test(a_far_mean_may_round_in_f64),
         cmocka_unit_test(the_mean_of_one_element_may_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

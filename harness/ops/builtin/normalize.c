@@ -1,15 +1,29 @@
 #include "harness/cases/judge/blocks.h"
 #include "harness/cases/reference.h"
+#include "reference/reference.h"
+
+enum { LONGEST_FLAT_ROW = 16 };
 
 static const char *eps_rule(const request *call) {
     const double eps = request_number(call, "eps");
     return eps >= 0 && isfinite(eps) ? NULL : "eps must be a number that is not negative";
 }
 
-/* A row of one element is its own mean whatever it holds, but x * r - mean * r need not be 0. */
-static double cancelled(const request *call, const double *largest) {
-    const bool is_flat = call->extents[0] == 1 && request_is(call, "kind", "layer");
-    return is_flat ? largest[0] * largest[1] / sqrt(request_number(call, "eps")) : 0;
+/* The mean, as it is scaled. Its rounding shifts a whole row, and in a short row no change of the
+ * inputs may do that: one element is its own mean whatever it holds. */
+static double cancelled(const request *call, const tensor *inputs) {
+    const line weights = tensor_flat(&inputs[1]);
+    if (weights.length > LONGEST_FLAT_ROW || !request_is(call, "kind", "layer")) return 0;
+    const int last = inputs[0].desc.rank - 1;
+    const double eps = request_number(call, "eps");
+    double most = 0, weight = 0;
+    for (int64_t i = 0; i < weights.length; i++) weight = fmax(weight, fabs(real_at(weights, i)));
+    for (int64_t r = 0; weights.length && r < tensor_line_count(&inputs[0], last); r++) {
+        const line row = tensor_line(&inputs[0], last, r);
+        const double mean = mean_of(row);
+        most = fmax(most, fabs(mean) / sqrt(mean_square_about(row, mean) + eps));
+    }
+    return most * weight;
 }
 
 static const workload workloads[] = {
