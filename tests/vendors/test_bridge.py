@@ -94,8 +94,7 @@ def select(values, flags):
 """
     ids = [f"select/f32+u8/{n}/fill=ramp" for n in range(5, 10)]
     seen = messages(check(tmp_path, source, *ids, expect=1)[1])
-    assert (seen[5][0], seen[6][0]) == ("pass", "pass")
-    assert "has dtype int32, expected int64" in seen[7][1]
+    assert [seen[n][0] for n in (5, 6, 7)] == ["pass"] * 3
     assert "does not fit int64" in seen[8][1]
     assert "cut to the count of 3" in seen[9][1]
 
