@@ -46,7 +46,8 @@ static bool send_to_device(far_input *far, const device *on, char *start, size_t
     g_auto(verdict) refusal = {0};
     if (shares_host || facts->memory_bytes / 2 < size ||
         !device_allocate(on, size, &far->memory, &refusal)) {
-        return verdict_set(outcome, STATUS_SKIPPED, "the device cannot span %zu GiB", size >> 30);
+        return verdict_set(outcome, STATUS_SKIPPED,
+                           "the device cannot span a far layout's gigabytes");
     }
     return upload(far, on, start, elements, place, outcome);
 }
