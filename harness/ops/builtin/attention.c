@@ -26,7 +26,7 @@ const operation operation_attention = {
                  .work = "2*B*G*R*L*S*(D+E)",
                  .reference = builtin_reference},
     .params = {{"causal", PARAM_WORD, .words = WORDS("none", "top_left", "bottom_right")},
-               {"scale", PARAM_REAL, WORDS("0", "0.3", "1", "-1"), .rule = scale_rule,
+               {"scale", PARAM_REAL, WORDS("0", "0.3", "1"), .rule = scale_rule,
                 .takes_unlisted = true}},
     .tiled = "L S",
     .terms = "S+D",
