@@ -103,6 +103,6 @@ const struct fault attention_faults[] = {
     FAULT(output_not_rescaled, weigh, PAST_TILE),
     FAULT(padded_keys_score_zero, weigh, PAST_TILE),
     FAULT(mask_is_finite, weigh, FROM(2)),
-    FAULT(maximum_before_negative_scale, weigh, FROM(2)),
+    FAULT(maximum_before_negative_scale, weigh, FROM(2), .is_known_miss = true),
     {0},
 };

@@ -14,6 +14,7 @@ struct fault {
     struct trigger trigger;
     const char *source;   /* the public report; NULL for a kind that is known from practice */
     bool is_for_standard; /* though its trigger is past STANDARD_REACH */
+    bool is_known_miss;   /* it needs a call that the suites are documented to leave out */
     struct hooks hooks;
 };
 

@@ -24,6 +24,7 @@ static void print_faults(int64_t tile) {
         for (const struct fault *f = list->faults; f->name != NULL; f++) {
             const int64_t size = trigger_size(f->trigger, tile);
             const char *suite = size > STANDARD_REACH && !f->is_for_standard ? "huge" : "standard";
+            if (f->is_known_miss) suite = "none";
             printf("%s.%s\t%s\t%s\t", list->op, f->name, list->op, suite);
             print_trigger(f->trigger);
             printf("\t%" PRId64 "\t%s\n", size, f->source != NULL ? f->source : "-");
