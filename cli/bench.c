@@ -72,7 +72,7 @@ static bool take_option(void *into, int key, const char *text, GError **error) {
 static char *describe_command(void) {
     GString *doc = g_string_new(
         "Times implementations, each result checked first, beside the fastest copy on the same "
-        "device. With no options it runs a preset of about two minutes.\v"
+        "device. With no options it runs a preset of several minutes.\v"
         "Workloads (* marks the main ones, which --size alone selects):\n");
     for (int i = 0; workload_at(i); i++) {
         const workload *each = workload_at(i);

@@ -112,7 +112,13 @@ bool benchmark_needs_more(const benchmark *entry) {
 }
 
 void benchmark_finish(benchmark *entry) {
-    if (ask_to_repeat(entry, true) == NULL) return;
+    enum { MOST_LAST_CALLS = 50 };
+    if (entry->made->len == 0) return;
+    worker *asked = entry->timed_impl->worker;
+    asked->extra_seconds = MOST_LAST_CALLS * g_array_index(entry->made, repetition, 0).seconds;
+    const bool is_right = ask_to_repeat(entry, true) != NULL;
+    asked->extra_seconds = 0;
+    if (!is_right) return;
     g_autoptr(GArray) chosen = repetitions_choose(entry->made, entry->repetitions);
     entry->seconds = g_array_new(false, false, sizeof(double));
     for (guint i = 0; i < chosen->len; i++)

@@ -46,7 +46,7 @@ static void set_limits(worker *child, int64_t elements) {
     const bool is_slow = setup->checker || impl_has(child->impl, "simulator");
     const double usual =
         (BASE_SECONDS + SECONDS_PER_ELEMENT * (double)elements) * (is_slow ? SLOW_FACTOR : 1);
-    child->allowance = setup->timeout > 0 ? setup->timeout : usual;
+    child->allowance = (setup->timeout > 0 ? setup->timeout : usual) + child->extra_seconds;
     /* A short --timeout is meant for kernels, not for starting a driver or an interpreter. */
     if (!child->is_open && (child->impl->is_python || definition_files_have_python()))
         child->allowance = MAX(child->allowance, BASE_SECONDS);

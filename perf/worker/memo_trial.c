@@ -24,14 +24,18 @@ static int free_input(const request *call) {
     return -1;
 }
 
-/* Every element moves, and some are dropped for others, so any sample or checksum changes. */
+/* Every element moves, and some are dropped for others, so any sample or checksum changes. But a
+ * compiler may build anew for each length of a result, so where there is a count none is dropped. */
 static tensor shifted(const memo_trial *trial, int pair) {
     const tensor *source = &trial->inputs[trial->changed];
     const size_t size = seam_type_size(source->desc.type), bytes = desc_bytes(&source->desc);
     const size_t shift = MIN((size_t)(2 * pair + 1) * size, bytes);
     char *target = trial->room.data;
     memcpy(target, source->data + shift, bytes - shift);
-    memcpy(target + bytes - shift, source->data + (bytes - shift) / size / 2 * size, shift);
+    const operation *op = trial->tensors->offer->request.op;
+    const bool keeps_all = op->signature.has_count && !op->classic;
+    const size_t refill = keeps_all ? 0 : (bytes - shift) / size / 2 * size;
+    memcpy(target + bytes - shift, source->data + refill, shift);
     return (tensor){source->desc, target};
 }
 

@@ -4,6 +4,8 @@
 
 enum { SMALL_INPUT_BYTES = 1 << 20, MOST_CONTROL_SIZE = 1 << 18 };
 
+static const double QUICK_CALL_SECONDS = 0.01;
+
 static const tensor *inputs_of(const timed_call *timing, int version) {
     return timing->data.versions[version].inputs;
 }
@@ -93,7 +95,7 @@ bool timed_call_prepare(timed_call *timing, const char *dataset_path, verdict *o
 }
 
 static bool changes_after_each_repetition(const timed_call *timing) {
-    return !timing->is_yardstick && offer_has_small_result(&timing->offer) &&
+    return !timing->is_yardstick && timing->stopwatch.quickest < QUICK_CALL_SECONDS && offer_has_small_result(&timing->offer) &&
            workload_input_bytes(&timing->offer.work) <= SMALL_INPUT_BYTES;
 }
 
@@ -112,13 +114,9 @@ bool timed_call_finish(timed_call *timing, verdict *outcome) {
         return false;
     if (!inputs_are_intact(timing, outcome)) return false;
     if (timing->is_yardstick) return true;
-    const int last = timing->data.count - 1;
-    const bool is_ready =
-        changes_after_each_repetition(timing)
-            ? resident_write_inputs(&timing->tensors, inputs_of(timing, last), outcome)
-            : answers_follow_inputs(timing, outcome);
-    return is_ready && memo_trial_passes(&timing->tensors, &timing->stopwatch,
-                                         inputs_of(timing, last), outcome);
+    const tensor *last = inputs_of(timing, timing->data.count - 1);
+    return answers_follow_inputs(timing, outcome) &&
+           memo_trial_passes(&timing->tensors, &timing->stopwatch, last, outcome);
 }
 
 void timed_call_free(timed_call *timing) {

@@ -20,7 +20,7 @@ typedef struct timed_call {
  * call and judges it. */
 bool timed_call_prepare(timed_call *timing, const char *dataset_path, verdict *outcome);
 
-/* Times one repetition. With small tensors it then judges the result, and the variations. */
+/* Times one repetition. It then judges a small result, and a quick call's variations. */
 bool timed_call_repeat(timed_call *timing, reading *result, verdict *outcome);
 
 /* After the last repetition: the checks that are too slow for each one. */

@@ -125,6 +125,8 @@ def time_case(
     }
     if status == 1:
         raise AssertionError("\n".join(sorted(failures)) or output)
+    for caution in re.findall(r"^seam: warning: (seam_\w+): (its clock .*)", errors, re.MULTILINE):
+        warnings.warn(f"{labels[caution[0]]}: {caution[1]}", NoiseWarning, stacklevel=3)
     table = output.partition("\n\n")[0]
     print(
         re.sub(

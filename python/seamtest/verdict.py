@@ -17,7 +17,7 @@ class NotChecked(RuntimeError):
 
 
 class NoiseWarning(UserWarning):
-    """Times did not settle, though their repetitions were made again."""
+    """Times did not settle, or the device's clock did not agree with the host's."""
 
 
 class CoverageWarning(UserWarning):

@@ -129,6 +129,11 @@ def test_a_device_that_is_slow_to_answer_keeps_its_clock(tmp_path, subject):
     assert [entry["real_time"] for entry in run.entries[SCAN_KEY]] == pytest.approx([50e3] * 2)
 
 
+def test_the_last_checks_do_not_time_a_slow_call_out(tmp_path, subject):
+    impl = f"--impl={subject}:latency=700000,fault=has-no-copy"
+    assert not bench(tmp_path, impl, *SCAN, "--size=64", "--repetitions=1", "--timeout=2.5").errors
+
+
 def test_stalled_repetitions_are_made_again(tmp_path, subject):
     impl = f"--impl={subject}:device=1,tick=50,stalls=101"
     entries = bench(tmp_path, impl, *SCAN, "--size=1000", "--repetitions=3").entries[SCAN_KEY]
