@@ -41,10 +41,14 @@ add_subdirectory(impl_cuda)
 add_subdirectory(impl_vendor)
 add_subdirectory(packaging)
 
-# What scripts/run needs: the command and seam's own back ends.
+# What scripts/run needs: the command and those of seam's own back ends that can run here.
 add_custom_target(back-ends)
 add_dependencies(back-ends seam)
-foreach(name reference openmp opencl cuda cuda-emu)
+set(back_ends reference openmp opencl cuda-emu)
+if(EXISTS /dev/nvidiactl OR EXISTS /dev/dxg OR EXISTS /dev/nvmap) # Linux, WSL and Jetson
+  list(APPEND back_ends cuda)
+endif()
+foreach(name IN LISTS back_ends)
   if(TARGET impl-${name})
     add_dependencies(back-ends impl-${name})
   endif()

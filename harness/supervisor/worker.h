@@ -26,7 +26,7 @@ typedef struct worker {
     const worker_setup *setup;
     bool is_open;
     bool is_busy;
-    int64_t served; /* requests answered since it opened */
+    int64_t served;       /* requests answered since it opened */
     double extra_seconds; /* for a request that is known to make many slow calls */
 
     json_t *reply;  /* to the latest request, or NULL if it went wrong */

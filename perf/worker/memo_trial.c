@@ -25,7 +25,8 @@ static int free_input(const request *call) {
 }
 
 /* Every element moves, and some are dropped for others, so any sample or checksum changes. But a
- * compiler may build anew for each length of a result, so where there is a count none is dropped. */
+ * compiler may build anew for each length of a result, so where there is a count none is dropped.
+ */
 static tensor shifted(const memo_trial *trial, int pair) {
     const tensor *source = &trial->inputs[trial->changed];
     const size_t size = seam_type_size(source->desc.type), bytes = desc_bytes(&source->desc);

@@ -95,7 +95,8 @@ bool timed_call_prepare(timed_call *timing, const char *dataset_path, verdict *o
 }
 
 static bool changes_after_each_repetition(const timed_call *timing) {
-    return !timing->is_yardstick && timing->stopwatch.quickest < QUICK_CALL_SECONDS && offer_has_small_result(&timing->offer) &&
+    return !timing->is_yardstick && timing->stopwatch.quickest < QUICK_CALL_SECONDS &&
+           offer_has_small_result(&timing->offer) &&
            workload_input_bytes(&timing->offer.work) <= SMALL_INPUT_BYTES;
 }
 
