@@ -1,6 +1,5 @@
-/* softmax's kernels for one type. Define what blocks/rescaling.inc needs; the type's UNSIGNED
- * word, LARGEST value and FRACTION_BITS; the TERMS of the series that make it accurate; and the
- * UNDERFLOW of exp. */
+/* softmax's kernels for one type. Define what blocks/rescaling.inc needs; the type's UNSIGNED word,
+ * LARGEST value and FRACTION_BITS; and the UNDERFLOW below which exp is 0. */
 
 #include "blocks/rescaling.inc"
 
@@ -11,32 +10,58 @@ SPECIALISED VECTOR NAMED(greater)(VECTOR a, VECTOR b) {
     return (VECTOR)greater_reals((raw_vector)a, (raw_vector)b, sizeof(REAL));
 }
 
-/* exp(x) for x <= 0, as 2^n * exp(r) with |r| <= ln(2) / 2. The series is scaled up until the last
- * step, so that adding n to its exponent cannot underflow. */
-SPECIALISED VECTOR NAMED(exp)(VECTOR x) {
-    static const double inverse_factorials[] = {
-        1,         1,          1. / 2,      1. / 6,       1. / 24,       1. / 120,      1. / 720,
-        1. / 5040, 1. / 40320, 1. / 362880, 1. / 3628800, 1. / 39916800, 1. / 479001600};
+#define EACH _Pragma("GCC unroll 4") for (int j = 0; j < count; j++)
+
+/* BOOST * exp(x - center) for `count` of a group's vectors, in step, since each step waits for the
+ * one before. It is 2^n * exp(r), where n is an integer and r is small. */
+SPECIALISED void NAMED(exponentials)(VECTOR results[], const block *b, int64_t group, int64_t first,
+                                     VECTOR center, int count) {
+    const int degree = sizeof NAMED(series) / sizeof(double) - 1;
     /* ln(2) in two parts, of which the first is short enough for exact multiples. */
     const REAL ln2_high = 0x1.62e4p-1;
     const REAL ln2_low = (REAL)1.4286068203094172e-6;
     /* Adding this rounds to an integer, which is left in the lowest bits. */
     const REAL rounder = (REAL)(INT64_C(3) << (FRACTION_BITS - 1));
-    const VECTOR rounded = x * (REAL)M_LOG2E + rounder;
-    const VECTOR n = rounded - rounder;
-    const VECTOR r = x - n * ln2_high - n * ln2_low;
-    VECTOR series = NAMED(splat)((REAL)(inverse_factorials[TERMS] * 0x1p64));
+    VECTOR r[TOGETHER], n[TOGETHER], series[TOGETHER];
+    MASK vanishes[TOGETHER];
+    EACH r[j] = NAMED(load)(b, b->from, group, first + j) - center;
+    EACH vanishes[j] = r[j] < UNDERFLOW;
+    EACH n[j] = r[j] * (REAL)M_LOG2E + rounder;
+    EACH r[j] = r[j] - (n[j] - rounder) * ln2_high - (n[j] - rounder) * ln2_low;
+    EACH series[j] = NAMED(splat)((REAL)(NAMED(series)[degree] * BOOST));
 #pragma GCC unroll 12
-    for (int k = TERMS - 1; k >= 0; k--)
-        series = series * r + (REAL)(inverse_factorials[k] * 0x1p64);
-    const MASK scaled = (MASK)((BITS)series + ((BITS)rounded << FRACTION_BITS));
-    return (VECTOR)(scaled & ~(x < UNDERFLOW)) * (REAL)0x1p-64;
+    for (int k = degree - 1; k >= 0; k--) {
+        EACH series[j] = series[j] * r[j] + (REAL)(NAMED(series)[k] * BOOST);
+    }
+    EACH {
+        const MASK scaled = (MASK)((BITS)series[j] + ((BITS)n[j] << FRACTION_BITS));
+        results[j] = (VECTOR)(scaled & ~vanishes[j]);
+    }
+}
+
+SPECIALISED VECTOR NAMED(sum_exponentials)(const block *b, int64_t group, int64_t first,
+                                           VECTOR center, bool keeps, prefetcher *ahead,
+                                           int count) {
+    VECTOR results[TOGETHER];
+    NAMED(exponentials)(results, b, group, first, center, count);
+    EACH prefetch_first(ahead);
+    EACH if (keeps) NAMED(keep)(b, group, first + j, results[j]);
+    EACH if (j > 0) results[0] += results[j];
+    return results[0];
+}
+
+SPECIALISED void NAMED(emit_exponentials)(const block *b, int64_t group, int64_t first,
+                                          VECTOR center, VECTOR by, prefetcher *ahead, int count) {
+    VECTOR results[TOGETHER];
+    NAMED(exponentials)(results, b, group, first, center, count);
+    EACH prefetch_first(ahead);
+    EACH NAMED(emit)(b, group, first + j, results[j] * by);
 }
 
 /* The center stays finite, so that a stretch of -inf sums to 0 and not to NaN. */
 static void NAMED(measure)(const rescaling *op, const block *part, statistics *measured) {
     const block b = *part;
-    const bool keeps_exponentials = b.whole && !op->is_log;
+    const bool keeps = b.whole && !op->is_log;
     for (int64_t group = 0; group < b.groups; group++) {
         const VECTOR greatest =
             NAMED(fold_group)(&b, group, NAMED(splat)(-INFINITY), NAMED(greater));
@@ -46,12 +71,12 @@ static void NAMED(measure)(const rescaling *op, const block *part, statistics *m
     for (int64_t group = 0; group < b.groups; group++) {
         const VECTOR center = NAMED(get)(&b, measured->center, group);
         VECTOR sum = {0};
-        for (int64_t i = 0; i < b.vectors; i++) {
-            const VECTOR exponential = NAMED(exp)(NAMED(load)(&b, b.from, group, i) - center);
-            prefetch_first(&ahead);
-            if (keeps_exponentials) NAMED(keep)(&b, group, i, exponential);
-            sum += exponential;
+        int64_t i = 0;
+        for (; i + TOGETHER <= b.vectors; i += TOGETHER) {
+            sum += NAMED(sum_exponentials)(&b, group, i, center, keeps, &ahead, TOGETHER);
         }
+        for (; i < b.vectors; i++)
+            sum += NAMED(sum_exponentials)(&b, group, i, center, keeps, &ahead, 1);
         NAMED(put)(&b, measured->spread, group, NAMED(over_line)(&b, sum, NAMED(add)));
     }
 }
@@ -72,17 +97,18 @@ static void NAMED(rescale)(const rescaling *op, const block *part, const statist
                 NAMED(emit)(&b, group, i, NAMED(load)(&b, b.work, group, i) * by);
             }
         } else {
-            for (int64_t i = 0; i < b.vectors; i++) {
-                prefetch_first(&ahead);
-                NAMED(emit)
-                (&b, group, i, NAMED(exp)(NAMED(load)(&b, b.from, group, i) - center) * by);
+            int64_t i = 0;
+            for (; i + TOGETHER <= b.vectors; i += TOGETHER) {
+                NAMED(emit_exponentials)(&b, group, i, center, by, &ahead, TOGETHER);
             }
+            for (; i < b.vectors; i++)
+                NAMED(emit_exponentials)(&b, group, i, center, by, &ahead, 1);
         }
     }
 }
 
+#undef EACH
 #undef UNDERFLOW
-#undef TERMS
 #undef FRACTION_BITS
 #undef LARGEST
 #undef UNSIGNED

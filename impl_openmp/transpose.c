@@ -106,6 +106,27 @@ static void write_box(const transposition *job, char *to, const char *from, int6
     }
 }
 
+/* Whether each run of the box's input is at least as long as one of its output, across that. */
+static bool is_plain_matrix(const transposition *job, const int64_t extents[AXES]) {
+    const int along = job->input_order[0];
+    return along != 0 && job->input.strides[along] == 1 && extents[along] >= extents[0] &&
+           extents[along] * extents[0] == volume(extents) &&
+           extents[0] < job->output_strides[along];
+}
+
+/* Writes such a box while it prefetches the next, whose runs continue this one's. */
+static void write_matrix(const transposition *job, char *to, const char *box, const char *from,
+                         const int64_t extents[AXES]) {
+    const int along = job->input_order[0];
+    const int64_t size = job->input.size;
+    const int64_t bytes = extents[0] * size;
+    for (int64_t row = 0, run = 0, at = 0; row < extents[along]; row++, at += extents[0]) {
+        if (at >= extents[along]) at = 0, run++;
+        write_out(to + row * job->output_strides[along] * size, box + row * bytes, bytes, true,
+                  beyond(from, (run * job->input.strides[0] + extents[along] + at) * size));
+    }
+}
+
 /* Boxes follow each other along the input's memory. */
 static void transpose_share(void *shared, member self) {
     const transposition *job = shared;
@@ -125,7 +146,11 @@ static void transpose_share(void *shared, member self) {
             to += first * job->output_strides[axis] * job->input.size;
         }
         gather_box(job, buffer, from, extents);
-        write_box(job, to, buffer, extents);
+        if (job->stream && is_plain_matrix(job, extents)) {
+            write_matrix(job, to, buffer, from, extents);
+        } else {
+            write_box(job, to, buffer, extents);
+        }
     }
 }
 
