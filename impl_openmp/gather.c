@@ -14,25 +14,32 @@ typedef struct gathering {
     bool stream;
 } gathering;
 
-SPECIALISED void pick_sized(char *to, const char *cells, const int64_t *offsets, int64_t count,
+/* Where the cells are near, a few prefetches of the same places in the next line bring that in. */
+SPECIALISED void pick_sized(char *to, const indexing *by, const int64_t *offsets, int64_t count,
                             lookahead next, int64_t size) {
     enum { STEP = 8 };
+    const char *cells = by->slice.data;
+    const char *next_line = beyond(cells, by->line_bytes);
+    const bool is_near = by->is_near;
     prefetcher ahead = spread_over(next, count / STEP);
     int64_t i = 0;
-    for (int k = 0; k < INDEX_LEAD; k++) prefetch(cells, offsets[k] * size);
+    for (int k = 0; !is_near && k < INDEX_LEAD; k++) prefetch(cells, offsets[k] * size);
     for (; i + STEP <= count; i += STEP) {
         prefetch_first(&ahead);
+        if (is_near) {
+            prefetch(next_line, offsets[i] * size);
+        } else {
 #pragma GCC unroll 8
-        for (int64_t k = i; k < i + STEP; k++) {
-            prefetch(cells, offsets[k + INDEX_LEAD] * size);
-            memcpy(to + k * size, cells + offsets[k] * size, size);
+            for (int k = 0; k < STEP; k++) prefetch(cells, offsets[i + k + INDEX_LEAD] * size);
         }
+#pragma GCC unroll 8
+        for (int k = 0; k < STEP; k++)
+            memcpy(to + (i + k) * size, cells + offsets[i + k] * size, size);
     }
     for (; i < count; i++) memcpy(to + i * size, cells + offsets[i] * size, size);
 }
 
 static void gather_elements(const gathering *job, span mine) {
-    const char *cells = job->by.slice.data;
     const int64_t size = job->by.slice.size;
     int64_t offsets[INDEX_TILE + INDEX_LEAD];
     _Alignas(CACHE_LINE) char picked[INDEX_TILE * 16];
@@ -42,11 +49,11 @@ static void gather_elements(const gathering *job, span mine) {
         find_cells(&job->by, first, count, offsets);
         pad_offsets(offsets, count);
         switch (size) {
-        case 1: pick_sized(picked, cells, offsets, count, next, 1); break;
-        case 2: pick_sized(picked, cells, offsets, count, next, 2); break;
-        case 4: pick_sized(picked, cells, offsets, count, next, 4); break;
-        case 8: pick_sized(picked, cells, offsets, count, next, 8); break;
-        default: pick_sized(picked, cells, offsets, count, next, 16); break;
+        case 1: pick_sized(picked, &job->by, offsets, count, next, 1); break;
+        case 2: pick_sized(picked, &job->by, offsets, count, next, 2); break;
+        case 4: pick_sized(picked, &job->by, offsets, count, next, 4); break;
+        case 8: pick_sized(picked, &job->by, offsets, count, next, 8); break;
+        default: pick_sized(picked, &job->by, offsets, count, next, 16); break;
         }
         write_out(job->output + first * size, picked, count * size, job->stream, picked);
     }

@@ -69,13 +69,18 @@ static void finish_cells(const scattering *job, span range) {
     }
 }
 
-/* Packs the offsets that lie in `owned`, and their updates into `kept`. Returns how many. */
-static int64_t keep_owned(const scattering *job, int64_t *offsets, void *kept, const void *updates,
+/* Leaves only the offsets that lie in `owned`, and their updates, which may move to `room`. Returns
+ * how many. */
+static int64_t keep_owned(const scattering *job, int64_t *offsets, const void **updates, void *room,
                           int64_t count, span owned) {
     uint8_t marks[INDEX_TILE / 8];
     mark_within(marks, offsets, count, owned.begin, owned.end);
-    pack_marked(kept, updates, marks, count, job->cell_size);
-    return pack_marked(offsets, offsets, marks, count, sizeof *offsets);
+    const int64_t kept = count_marks(marks, count);
+    if (kept == 0 || kept == count) return kept;
+    pack_marked(offsets, offsets, marks, count, sizeof *offsets);
+    pack_marked(room, *updates, marks, count, job->cell_size);
+    *updates = room;
+    return kept;
 }
 
 static void apply_elements(const scattering *job, char *cells, span slices, span owned) {
@@ -87,13 +92,10 @@ static void apply_elements(const scattering *job, char *cells, span slices, span
         const lookahead values = further_on(&job->updates, first, count);
         const void *updates = read_widened(job, &job->updates, first, count, buffers);
         find_cells(&job->by, first, count, offsets);
-        if (job->method == BY_RANGE) {
-            count = keep_owned(job, offsets, kept, updates, count, owned);
-            updates = kept;
-        }
+        if (job->method == BY_RANGE) count = keep_owned(job, offsets, &updates, kept, count, owned);
         pad_offsets(offsets, count);
         job->update.at_offsets(
-            cells, offsets, updates, count,
+            cells, offsets, updates, count, job->by.is_near,
             (lookahead){{indices.start[0], values.start[0]}, {indices.bytes[0], values.bytes[0]}});
     }
 }
@@ -205,7 +207,8 @@ static scattering plan_scattering(const seam_call *call, const launch *how) {
     job.method = shares_evenly(job.slabs, job.threads)     ? BY_SLAB
                  : has_few_cells && job.kind != UPDATE_SET ? BY_COPY
                                                            : BY_RANGE;
-    if (job.widen != NULL || job.method == BY_COPY) job.copy_bytes = round_up(bytes, CACHE_LINE);
+    /* Whole pages, so that no core prefetches the copy of another. */
+    if (job.widen != NULL || job.method == BY_COPY) job.copy_bytes = round_up(bytes, TILE_BYTES);
     return job;
 }
 

@@ -22,8 +22,14 @@ indexing indexing_of(const seam_call *call, const DLTensor *cells, const DLTenso
     indices.shape = origins.shape = moved->shape;
     indices.strides = index_strides;
     origins.strides = origin_strides;
-    return (indexing){flat_of(&indices), flat_of(&origins), flat_of(&slice), cells->strides[axis],
-                      how->tuning->tile_bytes / (int64_t)sizeof(int64_t)};
+    const int64_t line_bytes = cells->shape[axis] * cells->strides[axis] * (cells->dtype.bits / 8);
+    return (indexing){.indices = flat_of(&indices),
+                      .origins = flat_of(&origins),
+                      .slice = flat_of(&slice),
+                      .axis_stride = cells->strides[axis],
+                      .is_near = line_bytes >= 0 && line_bytes <= 4 * how->tuning->tile_bytes,
+                      .line_bytes = line_bytes,
+                      .tile = how->tuning->tile_bytes / (int64_t)sizeof(int64_t)};
 }
 
 SPECIALISED void add_indices(int64_t *offsets, const void *indices, int64_t count, int64_t origin,

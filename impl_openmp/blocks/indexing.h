@@ -15,7 +15,9 @@ typedef struct indexing {
     flat origins;        /* the offset of each slice's cell, were its index 0 */
     flat slice;          /* the cells of the slice that is at offset 0 */
     int64_t axis_stride; /* of the cells */
-    int64_t tile;        /* of slices, at most INDEX_TILE */
+    bool is_near; /* the cells along the axis share a few tiles, so none is worth a prefetch */
+    int64_t line_bytes; /* that they span */
+    int64_t tile;       /* of slices, at most INDEX_TILE */
 } indexing;
 
 /* The call's second input has the indices. `moved` is gather's output, or scatter's updates. */

@@ -6,19 +6,29 @@ typedef struct two_words {
 
 enum { STEP = 8 }; /* updates between prefetches of what comes next */
 
+SPECIALISED void prefetch_cells(const void *cells, const int64_t *offsets, int64_t size) {
+#pragma GCC unroll 8
+    for (int k = 0; k < STEP; k++) prefetch(cells, offsets[k] * size);
+}
+
 /* `result` is an expression in `cell` and `update`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): T is a type */
 #define UPDATER(name, T, result)                                                                   \
     SPECIALISED T name(T cell, T update) { return (void)cell, result; }                            \
     static void name##_at(void *cells, const int64_t *offsets, const void *updates, int64_t count, \
-                          lookahead next) {                                                        \
-        prefetcher ahead = spread_over(next, divide_up(count, STEP));                              \
-        for (int64_t i = 0; i < count; i++) {                                                      \
-            T *cell = (T *)cells + offsets[i];                                                     \
-            if (i % STEP == 0) prefetch_step(&ahead);                                              \
-            prefetch((T *)cells + offsets[i + INDEX_LEAD], 0);                                     \
-            *cell = name(*cell, ((const T *)updates)[i]);                                          \
+                          bool is_near, lookahead next) {                                          \
+        prefetcher ahead = spread_over(next, count / STEP);                                        \
+        T *cell = cells;                                                                           \
+        const T *update = updates;                                                                 \
+        int64_t i = 0;                                                                             \
+        for (; i + STEP <= count; i += STEP) {                                                     \
+            prefetch_step(&ahead);                                                                 \
+            if (!is_near) prefetch_cells(cells, offsets + i + INDEX_LEAD, sizeof(T));              \
+            _Pragma("GCC unroll 8") for (int k = 0; k < STEP; k++) {                               \
+                cell[offsets[i + k]] = name(cell[offsets[i + k]], update[i + k]);                  \
+            }                                                                                      \
         }                                                                                          \
+        for (; i < count; i++) cell[offsets[i]] = name(cell[offsets[i]], update[i]);               \
     }                                                                                              \
     static void name##_adjacent(void *cells, const void *updates, int64_t count) {                 \
         _Pragma("omp simd") for (int64_t i = 0; i < count; i++) {                                  \

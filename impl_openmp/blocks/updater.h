@@ -9,9 +9,9 @@
 typedef enum update_kind { UPDATE_SET, UPDATE_SUM, UPDATE_MIN, UPDATE_MAX } update_kind;
 
 typedef struct updater {
-    /* In order, and with `offsets` padded as by pad_offsets(). */
+    /* In order, and with `offsets` padded as by pad_offsets(). Near cells are not prefetched. */
     void (*at_offsets)(void *cells, const int64_t *offsets, const void *updates, int64_t count,
-                       lookahead next);
+                       bool is_near, lookahead next);
     void (*adjacent)(void *cells, const void *updates, int64_t count);
 } updater;
 
