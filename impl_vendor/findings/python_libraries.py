@@ -62,7 +62,7 @@ def onnxruntime() -> Iterator[Finding]:
     yield "Z3", run_onnx(model, np.array([0]), x=np.array([2**53 + 1])), 2**53 + 1
     model = """(float16[1,1,1,2] q, float16[1,1,2,2] k, float16[1,1,2,1] v) => (float16[1,1,1,1] y)
         { y = Attention<scale = 1.0>(q, k, v) }"""
-    q, k, v = (np.half([[x]]) for x in ([[1, 1]], [[2048, 0], [2048, 1]], [[0], [1]]))
+    q, k, v = (np.array([[x]], np.half) for x in ([[1, 1]], [[2048, 0], [2048, 1]], [[0], [1]]))
     mixed = run_onnx(model, np.zeros((1, 1, 1, 1), np.half), q=q, k=k, v=v)
     yield "Z5", round(mixed, 2), 0.73
 
