@@ -82,8 +82,7 @@ static char *describe_command(void) {
     g_string_append(doc, "\nExamples:\n"
                          "  seam bench --impl openmp --impl ./mine.so --workload scan --size 2^24\n"
                          "  seam bench --impl old=a.so --impl new=b.so --fail-if-slower 10\n"
-                         "  seam bench --define ops.py --impl mine.py --workload "
-                         "norm/f16/M=@,N=8192 --size 64");
+                         "  seam bench --define ops.py --impl a.py --workload f/f16/N=@ --size 64");
     return g_string_free(doc, false);
 }
 
