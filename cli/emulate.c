@@ -28,7 +28,7 @@ typedef struct emulation {
 /* What the emulator said during one run, in all of the program's processes. */
 typedef struct run_log {
     bool has_started, has_finding, has_unsupported;
-    int note_count;
+    int note_count, unheeded_refusals;
     GString *reports, *notes;
 } run_log;
 
@@ -91,7 +91,8 @@ static void read_log(const char *path, run_log *log) {
         log->has_started = true;
         log->has_finding |= letter == LOG_FINDING;
         log->has_unsupported |= letter == LOG_UNSUPPORTED;
-        if (letter == LOG_STARTED || letter == '\0' ||
+        log->unheeded_refusals += (letter == LOG_REFUSED) - (letter == LOG_HEEDED);
+        if (letter == '\0' || entries[at + 1] == '\0' ||
             (letter == LOG_NOTE && ++log->note_count > MOST_NOTES))
             continue;
         g_autofree char *text = text_printable(entries + at + 1);
@@ -135,9 +136,15 @@ static void explain_failure(const emulation *wanted, int64_t schedule, int statu
         fprintf(stderr, "the program was ended by a signal: %s.\n", g_strsignal(WTERMSIG(status)));
         if (WTERMSIG(status) == SIGSEGV)
             fputs("As with a GPU, the host cannot read or write device memory.\n", stderr);
+    } else if (status == 0) {
+        fputs("a launch was refused, and the program never asked cudaGetLastError.\n", stderr);
     } else {
         fprintf(stderr, "the program exited with status %d.\n", WEXITSTATUS(status));
     }
+    struct stat input;
+    if (schedule > wanted->first && fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode))
+        fputs("Standard input is a pipe. If the program reads it, give it a file instead.\n",
+              stderr);
     if (schedule > wanted->first && schedule_defers_work(schedule)) {
         fputs("This schedule puts off a stream's work until something waits for it, so a wait may "
               "be missing.\n",
@@ -155,7 +162,8 @@ static int judge_run(const emulation *wanted, int64_t schedule, int status, cons
     g_autoptr(GString) notes = g_string_new(NULL);
     run_log log = {.reports = reports, .notes = notes};
     read_log(log_path, &log);
-    if (log.has_started && status == 0 && reports->len == 0) return EXIT_ALL_WELL;
+    if (log.has_started && status == 0 && reports->len == 0 && log.unheeded_refusals == 0)
+        return EXIT_ALL_WELL;
     if (output >= 0) replay_output(output);
     if (!log.has_started)
         return complain_that("%s never loaded the emulator: build it with seam nvcc",

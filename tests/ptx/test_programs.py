@@ -89,6 +89,13 @@ def test_a_refused_launch_is_explained_when_the_program_fails(built):
     )
 
 
+def test_a_refused_launch_fails_a_program_that_never_asks(built):
+    report = seam("emulate", built("bad_memory"), "refused_unawares", expect=1).stderr
+    assert "1024 threads" in report and "never asked cudaGetLastError" in report
+    seam("emulate", built("bad_memory"), "refused_and_told")
+    seam("emulate", built("bad_memory"), "empty_grid")
+
+
 def test_checks_can_be_turned_off(built):
     seam("emulate", "--no-races", built("bad_order"), "no_fence")
     seam("emulate", "--no-unset", built("bad_memory"), "unset_shared")

@@ -43,6 +43,18 @@ error_code session_report(GError *error) {
     return code;
 }
 
+static _Thread_local bool has_unheeded_refusal;
+
+void session_refuse_launch(void) {
+    if (!has_unheeded_refusal) append_to_log(LOG_REFUSED, "");
+    has_unheeded_refusal = true;
+}
+
+void session_heed_errors(void) {
+    if (has_unheeded_refusal) append_to_log(LOG_HEEDED, "");
+    has_unheeded_refusal = false;
+}
+
 void session_note(const char *text) { append_to_log(LOG_NOTE, text); }
 bool session_has_report(void) { return kept_report != NULL; }
 bool session_defers_work(void) { return defers_work && !keeps_reports; }

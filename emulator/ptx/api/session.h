@@ -20,6 +20,10 @@ error_code session_report_text(error_code code, const char *text);
 /* For `seam emulate` to show if the program fails. */
 void session_note(const char *text);
 
+/* A program that never asks for the error of a refused <<<...>>> has lost that launch unawares. */
+void session_refuse_launch(void);
+void session_heed_errors(void);
+
 bool session_has_report(void);
 
 /* Whether this schedule puts off the work of streams until something waits for it. */

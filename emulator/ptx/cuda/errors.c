@@ -8,10 +8,13 @@ cudaError_t finish(cudaError_t error) {
     return error;
 }
 
-RUNTIME(cudaPeekAtLastError, void) { return last_error; }
+RUNTIME(cudaPeekAtLastError, void) {
+    session_heed_errors();
+    return last_error;
+}
 
 RUNTIME(cudaGetLastError, void) {
-    const cudaError_t error = last_error;
+    const cudaError_t error = seam_cudaPeekAtLastError();
     last_error = cudaSuccess;
     return error;
 }

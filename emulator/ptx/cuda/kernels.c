@@ -73,7 +73,8 @@ static cudaError_t enqueue_launch(const void *host_function, configuration wante
                                          [REFUSED_RESOURCES] = cudaErrorInvalidValue,
                                          [REFUSED_RESIDENCE] = cudaErrorCooperativeLaunchTooLarge};
     LOCKED;
-    wanted.site = popped_site.returns[0] != NULL ? popped_site : host_site_here();
+    const bool has_chevrons = popped_site.returns[0] != NULL;
+    wanted.site = has_chevrons ? popped_site : host_site_here();
     popped_site = (host_site){0};
     kernel *decoded = find_kernel(host_function);
     if (decoded == NULL) return finish(cudaErrorInvalidDeviceFunction);
@@ -85,6 +86,8 @@ static cudaError_t enqueue_launch(const void *host_function, configuration wante
     const refusal refused = launch_refusal(decoded, &shape, &reason);
     if (refused != NOT_REFUSED) {
         note_refusal(decoded, &shape, &wanted.site, reason);
+        const bool is_empty = !wanted.grid.x || !wanted.grid.y || !wanted.grid.z;
+        if (has_chevrons && !is_empty) session_refuse_launch();
         return finish(errors[refused]);
     }
     g_autofree uint8_t *parameters = launch_pack_parameters(decoded, arguments);

@@ -43,7 +43,10 @@ __global__ void stage(int *out, int offset) {
 
 void past_shared() { stage<<<1, 32, 128>>>(zeros(32), 1); }
 void past_dynamic_shared() { stage<<<1, 32, 32>>>(zeros(32), 0); } // named: past_dynamic_shared
-void refused() { stage<<<1, 2048>>>(zeros(32), 0); }               // named: refused
+void refused_unawares() { stage<<<1, 2048>>>(nullptr, 0), exit(0); }
+void refused_and_told() { stage<<<1, 2048>>>(nullptr, 0), exit(cudaGetLastError() == cudaSuccess); }
+void empty_grid() { stage<<<0, 32>>>(nullptr, 0), exit(0); }
+void refused() { stage<<<1, 2048>>>(zeros(32), 0); } // named: refused
 
 __global__ void index_locally(int *out, int count, int at) {
     int own[8];
@@ -162,10 +165,12 @@ int main(int argc, char **argv) {
                                   PART(host_pointer),        PART(freed),
                                   PART(long_copy),           PART(past_shared),
                                   PART(past_dynamic_shared), PART(refused),
-                                  PART(past_local),          PART(unset_local),
-                                  PART(misaligned),          PART(unset_shared),
-                                  PART(unset_counter),       PART(unset_managed),
-                                  PART(unset_branch),        PART(unset_address),
-                                  PART(outside_the_mask),    PART(missing_wait),
-                                  PART(assertion),           PART(endless_recursion)});
+                                  PART(refused_unawares),    PART(refused_and_told),
+                                  PART(empty_grid),          PART(past_local),
+                                  PART(unset_local),         PART(misaligned),
+                                  PART(unset_shared),        PART(unset_counter),
+                                  PART(unset_managed),       PART(unset_branch),
+                                  PART(unset_address),       PART(outside_the_mask),
+                                  PART(missing_wait),        PART(assertion),
+                                  PART(endless_recursion)});
 }
