@@ -79,6 +79,7 @@ static void take_part(conclusion *reached, const report_part *part) {
         sentence_add(reached->gaps, "%s", json_member_text(part->end, "blame"));
     else if (json_is_true(json_object_get(part->end, "stopped")))
         sentence_add(reached->gaps, "%s stopped early, and left cases unrun.", part->path);
+    reached->ran_out_of_time |= json_is_true(json_object_get(part->end, "out_of_time"));
     size_t i;
     const json_t *warning;
     json_array_foreach(json_object_get(part->end, "warnings"), i, warning) {

@@ -73,8 +73,7 @@ static int compare_urgencies_at(const void *left, const void *right, void *cases
     return (a > b) - (a < b);
 }
 
-/* A `supports` in Python takes seconds to fit a whole plan, of which a budget runs only the start.
- */
+/* Python takes seconds to fit a whole plan, of which a budget runs only the start. */
 static void keep_most_urgent(const fitting *state, double budget) {
     const double most = MAX(budget, 1) * FITS_PER_SECOND;
     if (budget <= 0 || state->asked->len <= most) return;
@@ -94,7 +93,7 @@ static bool fit_cases(planner *plan, bool asks_plugin) {
         if (!asks_plugin || !g_array_index(plan->cases, planned_case, i).is_declined)
             g_array_append_val(asked, i);
     }
-    if (asks_plugin) keep_most_urgent(&state, plan->spec->budget);
+    keep_most_urgent(&state, plan->spec->budget);
     if (asked->len == 0 || (asks_plugin && !declines_many(&state))) return false;
     for (guint from = 0; from < asked->len; from += IDS_PER_QUESTION) {
         const json_t *answers = ask_about(&state, from, 1, IDS_PER_QUESTION);

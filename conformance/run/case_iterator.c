@@ -1,6 +1,10 @@
 #include "conformance/run/session.h"
 #include "harness/core/random.h"
 
+/* However short the budget, an operation gets these cases that the plug-in will take, and one more.
+ */
+enum { FIRST_CASES = 2 };
+
 bool case_iterator_has_op(const case_iterator *cases, int op) {
     return selection_has_op(cases->selection, op) &&
            !(cases->impl && impl_leaves_out(cases->impl, op));
@@ -94,10 +98,14 @@ static bool is_deep_suite_over(case_iterator *cases) {
     return now > cases->end;
 }
 
-/* However short the budget, an operation gets its first few cases that the plug-in will take. */
 static bool is_past_budget(const case_iterator *cases) {
-    enum { LEAST_CASES = 3 };
-    return cases->op_end && cases->given >= LEAST_CASES && g_get_monotonic_time() > cases->op_end;
+    return cases->op_end && cases->given > FIRST_CASES && g_get_monotonic_time() > cases->op_end;
+}
+
+/* Planning, or a kernel that compiles on its first call, must not use up an operation's time. */
+static void keep_half_a_share(case_iterator *cases) {
+    const double half = cases->selection->budget / op_count(cases) / 2;
+    cases->op_end = MAX(cases->op_end, g_get_monotonic_time() + (int64_t)(half * G_USEC_PER_SEC));
 }
 
 bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next) {
@@ -117,6 +125,8 @@ bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next) {
         g_assert_no_error(error);
         if (!suits_checker(cases->checker, &found.test) || !is_wanted(cases, &found)) continue;
         cases->given += !planned->is_declined;
+        if (cases->op_end && !planned->is_declined && cases->given == FIRST_CASES + 1)
+            keep_half_a_share(cases);
         planned->id = NULL;
         *next = found;
         return true;

@@ -158,6 +158,7 @@ void session_conclude(session *run, const char *broken_off) {
                      slack_override());
     }
     if (broken_off) sentence_add(reached->gaps, "%s", broken_off);
+    reached->ran_out_of_time = run->ran_out_of_time;
     if (run->ran_out_of_time) {
         sentence_add(reached->warnings[WARNING_RUN],
                      "the time budget ended the run, and left cases unrun%s",

@@ -12,6 +12,7 @@ enum { FEWEST_PASSES = 30, FEWEST_ELEMENTS = 32, OFFERED_PER_PASS = 100 };
 typedef struct scope {
     bool is_sweep;    /* a whole suite of many cases, and not a few that were picked */
     bool is_narrowed; /* by --match, or to a checker's sample */
+    bool ran_out_of_time;
 } scope;
 
 conclusion conclusion_new(void) {
@@ -49,6 +50,8 @@ static char *why_thin(const coverage *covered, scope asked) {
     if (counted->weak > 0 && counted->weak + tally_ran(counted) - counted->nonempty >= passes) {
         return g_strdup("zeros would pass every one of its cases");
     }
+    if (asked.is_sweep && asked.ran_out_of_time && passes < FEWEST_PASSES)
+        return g_strdup_printf("the time budget allowed only %" PRId64 " passes", passes);
     if (!asked.is_sweep || (asked.is_narrowed && passes * OFFERED_PER_PASS > offered)) return NULL;
     if (counted->nonempty == 0) return g_strdup("only empty cases ran");
     if (passes < FEWEST_PASSES && passes < offered) {
@@ -143,6 +146,7 @@ void conclusion_weigh(conclusion *reached, const json_t *header, bool is_whole) 
                                           json_member_text(plan, "suite")) < 0,
         .is_narrowed =
             json_array_size(json_object_get(plan, "match")) > 0 || json_object_get(plan, "checker"),
+        .ran_out_of_time = reached->ran_out_of_time,
     };
     const bool is_cut_short = reached->gaps->len > 0; /* and that says why nothing ran */
     for (guint i = 0; i < reached->coverage->len; i++) {

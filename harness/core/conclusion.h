@@ -5,10 +5,10 @@
 
 #include "harness/core/coverage.h"
 
-/* Each is also the exit status. */
 /* Ends a gap that the coverage of a results file cannot show. */
 #define UNMET_IN_BUDGET ": the time budget ended before any such case ran"
 
+/* Each is also the exit status. */
 typedef enum run_state { RUN_PASSED, RUN_FAILED, RUN_NOT_CHECKED } run_state;
 
 /* The first two follow from the coverage, so they are worked out again when shards are joined. */
@@ -28,6 +28,7 @@ typedef struct conclusion {
     GPtrArray *problems; /* what fails the run, apart from failing cases */
     GPtrArray *gaps;     /* why it cannot be called a pass, though nothing need have failed */
     GPtrArray *warnings[WARNING_KINDS];
+    bool ran_out_of_time; /* a time budget left cases unrun */
 
     /* Set by conclusion_weigh. */
     tally tally;
