@@ -4,6 +4,7 @@
 #include "harness/worker/remarks.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 python_host host_python;
 const request *offered_request;
@@ -15,8 +16,26 @@ typedef struct defined_ops {
     const int *lines; /* or NULL */
 } defined_ops;
 
+/* A reference must never run the kernel's code in place of its own, as it would for two libraries
+ * with one soname, or two C++ statics with one name. So definitions have their own namespace. */
+static void *open_apart(const char *path) {
+    static Lmid_t space = LM_ID_NEWLM;
+    void *library = dlmopen(space, path, RTLD_NOW | RTLD_LOCAL);
+    if (library == NULL) return NULL;
+    dlinfo(library, RTLD_DI_LMID, &space);
+    struct link_map *loaded = NULL;
+    dlinfo(library, RTLD_DI_LINKMAP, &loaded);
+    for (; loaded != NULL; loaded = loaded->l_next) remarks_note_file(loaded->l_name);
+    /* It has its own C library too, whose output nothing else would flush. */
+    FILE **output = dlsym(library, "stdout");
+    void (*flush_each_line)(FILE *) = NULL;
+    *(void **)&flush_each_line = dlsym(library, "setlinebuf");
+    if (output && flush_each_line) flush_each_line(*output);
+    return library;
+}
+
 static bool open_library(const char *path, defined_ops *found, GError **error) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *library = open_apart(path);
     if (library == NULL)
         return set_error(error, "not a .py file or a shared object: %s", dlerror());
     const seam_op *(*entry)(size_t *, size_t *) = NULL;

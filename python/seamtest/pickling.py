@@ -10,10 +10,13 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from seam_bridge.imports import UncachedLoader, is_installed
 from seamtest.warm import import_paths
 
 ADVICE = "Pass in_process=True to call it in this process, where a crash ends the test run."
@@ -28,6 +31,35 @@ def is_test_module(module: object) -> bool:
     is_rewritten = type(members.get("__loader__")).__name__ == "AssertionRewritingHook"
     is_named_so = os.path.basename(path).startswith(("test_", "conftest."))
     return (is_rewritten or is_named_so) and "-packages/" not in path
+
+
+def files_of_users_modules() -> dict[str, str]:
+    """Of the top-level modules that are not installed, by name."""
+    modules = {name: each for name, each in sys.modules.copy().items() if name.isidentifier()}
+    files = {
+        name: vars(each).get("__file__")
+        for name, each in modules.items()
+        if isinstance(each, ModuleType)
+    }
+    return {
+        name: os.path.abspath(file)
+        for name, file in files.items()
+        if file and not is_installed(file)
+    }
+
+
+class SameFiles:
+    """Imports the files that the test had, though it may have loaded them by path."""
+
+    def __init__(self, files: dict[str, str]) -> None:
+        self.files = files
+
+    def find_spec(self, name: str, _path: object, _target: object = None) -> ModuleSpec | None:
+        file = self.files.get(name, "")
+        if not os.path.isfile(file):
+            return None
+        loader = UncachedLoader(name, file) if file.endswith(".py") else None
+        return spec_from_file_location(name, file, loader=loader)
 
 
 def look_up(module: str, name: str) -> Any:
@@ -84,11 +116,12 @@ def pack(value: object, what: str, advice: str = ADVICE) -> bytes:
     finally:
         for module in by_value:
             cloudpickle.unregister_pickle_by_value(module)
-    return pickle.dumps((import_paths(), sources, body.getvalue()))
+    return pickle.dumps((import_paths(), files_of_users_modules(), sources, body.getvalue()))
 
 
 def unpack(packed: bytes) -> Any:
-    paths, sources, body = pickle.loads(packed)
+    paths, files, sources, body = pickle.loads(packed)
+    sys.meta_path.insert(0, SameFiles(files))
     sys.path[1:] = dict.fromkeys([*paths, *sys.path[1:]])
     for name, lines in sources.items():
         linecache.cache.setdefault(name, (sum(map(len, lines)), None, lines, name))
