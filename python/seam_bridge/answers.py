@@ -1,6 +1,10 @@
 """What `supports`, `where` and `accept` say. To Python any pair is true, even (False, "")."""
 
 
+class Misuse(Exception):
+    """The call is declined for a mistake that is not the kernel's, and the user is warned."""
+
+
 def is_truth(answer: object) -> bool:
     """A bool, or an array library's."""
     return isinstance(answer, bool) or str(getattr(answer, "dtype", "")).endswith("bool")

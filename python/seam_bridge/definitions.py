@@ -78,8 +78,8 @@ class Reference:
         if self.where_error:
             raise self.where_error
         call = read_call(raw.contents)
-        inputs = self.compute.with_absent(call, [self.copy_of(tensor) for tensor in call.inputs])
-        self.store(call, self.compute.function(*inputs, **self.compute.keywords(call)))
+        inputs, keywords = self.compute.arguments(call, [*map(self.copy_of, call.inputs)])
+        self.store(call, self.compute.function(*inputs, **keywords))
 
     def store(self, call: Call, returned: Any) -> None:
         described = OPERATIONS[call.op]
@@ -140,7 +140,7 @@ class Reference:
             (*map(self.copy_of, call.inputs), *absent),
             self.as_returned(call, call.outputs),
             self.as_returned(call, tuple(map(read_tensor, observed[: len(call.outputs)]))),
-            **self.judge.keywords(call),
+            **self.judge.keywords(call, places=3),
         )
         reason = objection_of_accept(answer)
         return reason and reason.removeprefix(abi.RAISED_PREFIX)

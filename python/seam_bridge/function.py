@@ -7,6 +7,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from seam_bridge.call import Call
@@ -76,6 +77,7 @@ class Function:
         self.has_signature = parameters is not None
         self.takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters or ())
         self.names = [p.name for p in parameters or () if p.kind is not p.VAR_KEYWORD]
+        self.keyword_only = [p.name for p in parameters or () if p.kind is p.KEYWORD_ONLY]
         self.required = [
             p.name
             for p in parameters or ()
@@ -85,20 +87,37 @@ class Function:
     def takes(self, name: str) -> bool:
         return self.takes_all or name in self.names
 
-    def keywords(self, call: Call) -> dict[str, Any]:
-        """The parameters that it takes, and the extents that it names."""
-        named = self.names[len(call.inputs) :] if call.extents else ()
-        extents = {name: size for name, size in call.extents.items() if name in named}
-        return extents | {name: value for name, value in call.params.items() if self.takes(name)}
+    def keywords(self, call: Call, places: int) -> dict[str, Any]:
+        """The parameters that it takes, and the extents that it needs."""
+        params = {name: value for name, value in call.params.items() if self.takes(name)}
+        return self.extents_needed(call, places) | params
 
-    def with_absent(self, call: Call, inputs: list[Any]) -> list[Any]:
+    def extents_needed(self, call: Call, places: int) -> dict[str, int]:
+        """None in the tensors' `places`, or with a default: `B` may be a bias, `K=128` a tile."""
+        later = {*self.names[places:], *self.keyword_only}
+        return {k: size for k, size in call.extents.items() if k in later and k in self.required}
+
+    def inputs_by_keyword(self, call: Call) -> list[str]:
+        """The last of the operation's inputs, if it names them after a `*`."""
+        names = [each["name"] for each in OPERATIONS[call.op].inputs]
+        return [*takewhile(self.keyword_only.__contains__, reversed(names))][::-1]
+
+    def arguments(self, call: Call, inputs: list[Any]) -> tuple[list[Any], dict[str, Any]]:
         """An optional input that is absent is left out, or is None if the function needs it."""
-        absent = min(len(OPERATIONS[call.op].inputs), self.count_tensors(call)) - len(inputs)
-        return inputs if self.is_native else inputs + [None] * absent
+        keywords = self.keywords(call, len(OPERATIONS[call.op].inputs))
+        if self.is_native:
+            return inputs, keywords
+        named = self.inputs_by_keyword(call) if self.keyword_only else []
+        places = len(OPERATIONS[call.op].inputs) - len(named)
+        keywords |= {name: None for name in named if name in self.required}
+        keywords |= zip(named, inputs[places:], strict=False)
+        absent = min(places, self.count_tensors(call)) - len(inputs)
+        return inputs[:places] + [None] * absent, keywords
 
     def count_tensors(self, call: Call) -> int:
         """How many arguments it must be given by position."""
-        by_name = {*call.params, *call.extents, "out"}
+        extents = self.extents_needed(call, len(OPERATIONS[call.op].inputs))
+        by_name = {*call.params, *extents, *self.keyword_only, "out"}
         return sum(name not in by_name for name in self.required)
 
     def takes_outputs_by_position(self, call: Call) -> bool:

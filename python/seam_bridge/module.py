@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seam_bridge.abi import Refusal
-from seam_bridge.answers import objection_in
+from seam_bridge.answers import Misuse, objection_in
 from seam_bridge.arrays import Arrays
 from seam_bridge.call import Call
 from seam_bridge.function import (
@@ -68,13 +68,14 @@ class Module:
             if reason:
                 return reason
         supports = self.function("supports")
-        reason = objection_in(supports.function(call)) if supports else None
-        if reason is not None:
-            return reason
-        advice = function.why_not_callable(call)
+        try:
+            reason = objection_in(supports.function(call)) if supports else None
+            advice = None if reason is not None else function.why_not_callable(call)
+        except Misuse as misuse:
+            reason, advice = None, str(misuse)
         if advice:
             self.warn(advice)
-        return advice
+        return advice or reason
 
     def run(self, call: Call) -> None:
         function = self.function(call.op)
@@ -91,12 +92,12 @@ def invoke(function: Function, arrays: Arrays, call: Call) -> None:
         outputs[shared.index(tensor)] if tensor in shared else arrays.view(tensor, False)
         for tensor in call.inputs
     ]
-    keywords = function.keywords(call)
+    inputs, keywords = function.arguments(call, inputs)
     if "out" in function.names:
         keywords["out"] = outputs if len(outputs) > 1 else outputs[0]
     by_position = outputs if function.takes_outputs_by_position(call) else ()
     try:
-        returned = function.function(*function.with_absent(call, inputs), *by_position, **keywords)
+        returned = function.function(*inputs, *by_position, **keywords)
     except TypeError as error:
         if function.takes_all and "unexpected keyword argument" in str(error):
             raise Refusal(

@@ -180,6 +180,8 @@ class Check:
         """Why there is no verdict, without the names of the files that stood for functions."""
         ends = verdict.read_records(results, "end")
         reasons = [reason for end in ends for reason in (end.get("blame"), *end["problems"])]
+        warned = (warning for end in ends for warning in end["warnings"])
+        reasons += [warning["text"] for warning in warned if warning["kind"] == "plugin"]
         said = "\n".join(dict.fromkeys(filter(None, reasons))) or said
         said = re.sub(rf"(--define: )?{re.escape(folder)}/\S+\.py(, line \d+)?: ", "", said)
         said = said.replace(f"seam_{self.name}", self.name).removeprefix("seam check: ")

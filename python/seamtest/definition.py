@@ -13,17 +13,23 @@ def join_words(words: str | Iterable[str]) -> str:
     return words if isinstance(words, str) else " ".join(words)
 
 
+def is_held_by_a_double(value: object) -> bool:
+    if isinstance(value, numbers.Integral):
+        return not isinstance(value, bool) and abs(int(value)) <= 2**53
+    return isinstance(value, numbers.Real)
+
+
 def spell_values(values: Iterable[object]) -> dict[str, object]:
     """Each value of a parameter by its word in a case id. A word that is no number is quoted."""
     listed = list(values)
     if all(isinstance(value, bool) for value in listed):
         return {str(value).lower(): value for value in listed}
-    if all(isinstance(value, numbers.Real) and not isinstance(value, bool) for value in listed):
+    if all(map(is_held_by_a_double, listed)):
         return {str(value): value for value in listed}
-    return {
-        "'{}'".format(re.sub(r"[^\w.+-]+", "_", str(value), flags=re.ASCII).strip("_")): value
-        for value in listed
-    }
+    words = [re.sub(r"[^\w.+-]+", "_", str(value), flags=re.ASCII).strip("_") for value in listed]
+    if len({word.lower() for word in words if word}) < len(words):  # as for "a<b" and "a>b"
+        words = [f"{word or 'value'}_{place}" for place, word in enumerate(words, 1)]
+    return {f"'{word}'": value for word, value in zip(words, listed, strict=True)}
 
 
 class Definition:

@@ -12,6 +12,7 @@ import pickle
 import socket
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Client, Connection, wait
@@ -20,6 +21,7 @@ from typing import Any
 import numpy as np
 
 from seam_bridge.abi import ERROR, OUT_OF_MEMORY, Refusal
+from seam_bridge.answers import Misuse
 from seam_bridge.arrays import OWNERS, Arrays, host_bytes, span
 from seam_bridge.call import Call, Tensor
 from seam_bridge.errors import with_traceback
@@ -62,7 +64,8 @@ class Proxy:
         connection.send((self.index, arguments, keywords))
         refusal, result = connection.recv()
         if refusal:
-            raise Refusal(*refusal)
+            kind, *details = refusal
+            raise kind(*details)
         return result
 
 
@@ -132,7 +135,8 @@ class LocalKernel:
         copied = Call(call.op, inputs, outputs, call.params)
         copied.extents = call.extents
         try:
-            with self.kernel.watched():
+            with self.kernel.watched(), warnings.catch_warnings():
+                warnings.simplefilter("default")  # as in a worker, even under `pytest -W error`
                 invoke(self.function, self.arrays, copied)
             if gpu:
                 for tensor, block in blocks.items():
@@ -201,10 +205,12 @@ class Host:
         except bdb.BdbQuit:
             raise
         except Refusal as refusal:
-            return pickle.dumps(((str(refusal), refusal.status), None))
+            return pickle.dumps(((Refusal, str(refusal), refusal.status), None))
+        except Misuse as misuse:
+            return pickle.dumps(((Misuse, str(misuse)), None))
         except Exception as error:
             status = OUT_OF_MEMORY if isinstance(error, MemoryError) else ERROR
-            return pickle.dumps(((with_traceback(error), status), None))
+            return pickle.dumps(((Refusal, with_traceback(error), status), None))
 
     def serve(self, supervisor: subprocess.Popen[bytes]) -> None:
         while supervisor.poll() is None:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from seam_bridge.answers import Misuse, objection_in
 from seam_bridge.call import Call
 from seam_bridge.function import Function
 from seam_bridge.operation import OPERATIONS
@@ -93,13 +94,18 @@ class Kernel:
         for place, each in enumerate(self.by_position):
             has_default = each.default is not each.empty and each.default is not None
             taken[place] |= has_default and place >= OPERATIONS[call.op].least_inputs
-        return [*taken, True].index(True)
+        places, named = [*taken, True].index(True), len(self.signature.inputs_by_keyword(call))
+        return places + named if places + named >= len(OPERATIONS[call.op].inputs) else places
 
     def supports(self, call: Call, departures: list[str]) -> bool | str:
         described, names = OPERATIONS[call.op], self.signature
         for name in departures:
             if not (name in names.names if name == "out" else names.takes(name)):
                 return f"the kernel does not name `{name}`, which stays at its default"
+        bound = self.function.keywords if isinstance(self.function, functools.partial) else {}
+        for name, value in call.params.items():
+            if bound.get(name, value) != value:
+                return f"the kernel binds `{name}` to {bound[name]!r}"
         if len(call.inputs) > self.most_inputs(call):
             return f"the kernel does not take {len(call.inputs)} inputs"
         # Kernels that name no axis disagree on which one they mean, unless there is only one.
@@ -109,19 +115,23 @@ class Kernel:
             return "dense=True"
         if self.arrays == "jax" and (why := why_not_in_jax(call)):
             return why
-        return self.meets_condition(call) or "`where` is false"
+        objection = self.objection_of_where(call)
+        return True if objection is None else objection or "`where` is false"
 
-    def meets_condition(self, call: Call) -> bool:
+    def objection_of_where(self, call: Call) -> str | None:
         if self.condition is None:
-            return True
+            return None
         tensors = list(zip(OPERATIONS[call.op].inputs, call.inputs, strict=False))
         types = {pattern["variable"]: each.type for pattern, each in tensors if pattern["variable"]}
         known: dict[str, Any] = {**types, "call": call, **call.extents, **call.params}
         for name in self.condition.required:
             if name not in known:
-                raise TypeError(f"`where` names {name}, which is none of: {', '.join(known)}")
+                raise Misuse(f"`where` names {name}, which is none of: {', '.join(known)}")
         named = {name: value for name, value in known.items() if self.condition.takes(name)}
-        return bool(self.condition.function(**named))
+        try:
+            return objection_in(self.condition.function(**named))
+        except Exception as error:
+            raise Misuse(f"`where` raised {type(error).__name__}: {error}") from None
 
     def namespace(self, operation: str) -> dict[str, Any]:
         """What a module for `seam check --impl` would hold."""
