@@ -159,9 +159,10 @@ static void warn_of_differences(report_comparison *result, const report_run *old
     }
     report_compare_definitions(result, report_run_header(old, "definitions"),
                                report_run_header(new, "definitions"));
-    for (const char *const *name = WORDS("suite", "seed", "match"); *name; name++) {
+    for (const char *const *name = WORDS("suite", "seed", "match", "slack"); *name; name++) {
         const json_t *before = json_object_get(report_run_header(old, "plan"), *name);
-        if (before && !json_equal(before, json_object_get(report_run_header(new, "plan"), *name)))
+        const json_t *after = json_object_get(report_run_header(new, "plan"), *name);
+        if (before != after && !json_equal(before, after))
             report_append_line(result->warnings, "warning: the plans differ in their %s", *name);
     }
 }

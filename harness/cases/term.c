@@ -110,6 +110,15 @@ static int find_setting_in(const test_case *test, const term *condition) {
     return found < 0 ? kind : found;
 }
 
+/* The signature's own spelling of an extent or a type variable, or NULL. */
+static const char *spelling_in(const operation *op, const char *name) {
+    const int extent = word_find(op->signature.extents, name);
+    const int variable = op->classic ? -1 : word_find(op->signature.variables, name);
+    return extent >= 0     ? op->signature.extents[extent]
+           : variable >= 0 ? op->signature.variables[variable]
+                           : NULL;
+}
+
 static bool append_value(GString *text, const subject *about, const term *condition) {
     const request *call = &about->test->request;
     const char *lower = condition->lower_name;
@@ -118,7 +127,11 @@ static bool append_value(GString *text, const subject *about, const term *condit
     const int derived = word_find(derived_names, lower);
     if (derived >= 0) return append_derived(text, about, derived);
     const int which = find_setting_in(about->test, condition);
-    if (which < 0) return append_variant_part(text, about->variant, lower);
+    if (which < 0) {
+        const char *spelt = spelling_in(call->op, lower);
+        return spelt ? append_own_value(text, call, spelt)
+                     : append_variant_part(text, about->variant, lower);
+    }
     setting_append(text, call->op, which, about->test->settings[which]);
     return true;
 }
@@ -187,10 +200,10 @@ bool terms_allow_impl(const GPtrArray *terms, const char *label) {
 static bool has_name(const operation *op, const char *name) {
     const signature *known = &op->signature;
     bool has = operation_find_param(op, name) >= 0 || setting_find(op, name) >= 0 ||
-               setting_find_kind(op, name) >= 0 || g_strv_contains(known->extents, name);
+               setting_find_kind(op, name) >= 0 || spelling_in(op, name);
     for (int i = known->least_input_count; i < known->input_count && !op->classic; i++)
         has |= strcmp(known->inputs[i].name, name) == 0;
-    return has || (!op->classic && g_strv_contains(known->variables, name));
+    return has;
 }
 
 static bool is_known_name(const term *condition) {

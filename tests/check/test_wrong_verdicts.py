@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from checking import build_scan, check_file, statuses
+from defining import check, write
 from harness import ROOT, compile_plugin, seam
 
 DEFINITION = """
@@ -204,3 +205,81 @@ def test_a_decorator_that_hides_the_signature_gets_advice(tmp_path):
         tmp_path, "mine.py", plan=["--case=select/i32+u8/9", "--no-diagnosis"], expect=1
     )
     assert "functools.wraps" in done.stdout
+
+
+@pytest.mark.parametrize("values", [["a<b", "a>b"], ["<", ">"], ["n", "N"], [2**62, 2**62 + 1]])
+@pytest.mark.parametrize(("kernel", "status"), [("x if how == FIRST else -x", 0), ("-x", 1)])
+def test_values_that_would_be_spelt_alike_are_both_tried(values, kernel, status, tmp_path):
+    head = f"FIRST = {values[0]!r}\n"
+    signature = f'@seamtest.op("x: f32[N] -> y: f32[N]", params={{"how": {values}}})\n'
+    function = "def signed(x, *, how): return "
+    write(
+        tmp_path,
+        head + signature + function + "x if how == FIRST else -x",
+        head + function + kernel,
+    )
+    check(tmp_path, *SHORT, "--no-diagnosis", expect=status)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "status"), [("np.cumsum(x**3)[-1]", 0), ("(x**3).sum() + 1", 1)]
+)
+def test_a_sum_of_cubes_is_exact_only_while_an_f32_holds_it(kernel, status, tmp_path):
+    signature = (
+        '@seamtest.op("x: f32[N] -> y: f32[]", exact="integers", values={"x": "range(0,40)"})'
+    )
+    write(
+        tmp_path,
+        signature + "\ndef cubes(x): return (x**3).sum()",
+        f"def cubes(x): return {kernel}",
+    )
+    check(tmp_path, "--match", "N>=1000", "--match", "N<=5000", "--no-diagnosis", expect=status)
+
+
+def test_the_other_infinity_draws_a_warning(tmp_path):
+    reference = "np.where(x > 0, x, -np.inf)"
+    done = check_twice(tmp_path, reference.replace("-np", "np"), reference=reference, expect=0)
+    assert "where the reference gives NaN or an infinity" in done.stdout
+
+
+def test_a_rule_may_name_an_extent_in_another_letter_case(tmp_path):
+    signature = '@seamtest.op("x: f32[Len] -> y: f32[]")\n'
+    write(tmp_path, signature + "def total(x): return x.sum()", "def total(x): return x[:4].sum()")
+    for rule, status in (("len>=5", 0), ("LEN>=6", 1)):
+        (tmp_path / "known.txt").write_text(f"fail total {rule} # the tail\n")
+        check(
+            tmp_path, "--match", "Len<=8", "--expect", "known.txt", "--no-diagnosis", expect=status
+        )
+
+
+COMPILING = """
+import ctypes, os, subprocess, tempfile
+with tempfile.TemporaryDirectory() as folder:
+    {}
+    extra = ctypes.CDLL(folder + "/k.so").extra()
+def select(values, flags):
+    kept = values[flags != 0]
+    return kept + extra, len(kept)
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "subprocess.run(['cc', '-shared', 'kern.c', '-o', folder + '/k.so'])",
+        "os.system(f'cc -shared kern.c -o {folder}/k.so')",
+    ],
+)
+def test_a_source_that_the_module_compiles_is_part_of_the_build(command, tmp_path):
+    (tmp_path / "mine.py").write_text(COMPILING.format(command) + ONLY_I32)
+    for extra, status in ((0, 0), (1, 2)):
+        (tmp_path / "kern.c").write_text(f"int extra(void) {{ return {extra}; }}")
+        check_file(tmp_path, "mine.py", "--resume", plan=FEW_SELECTS, expect=status)
+
+
+def test_a_budget_that_allows_few_cases_makes_a_thin_pass(tmp_path):
+    kernel = "__import__('time').sleep(0.1) or 2 * x"
+    done = check_twice(tmp_path, kernel, plan=["--budget", "0.2"], expect=0)
+    assert "BUT THINLY" in done.stdout and "the time budget allowed only" in done.stdout
+    seam("report", "out.jsonl", "--out", "report.md", cwd=tmp_path)
+    assert "the time budget allowed only" in (tmp_path / "report.md").read_text()

@@ -162,7 +162,7 @@ static bool judge_outputs(judging *state, const experiment *data, const launched
     outcome->is_weak = state->zeros_pass;
     if (state->has_unjudged) {
         warn(state,
-             "gives finite values where the reference gives NaN or an infinity, and those "
+             "gives other values where the reference gives NaN or an infinity, and those "
              "are not judged: narrow the definition's `values`, or give it `exact` or `accept`");
     }
     if (state->has_crossed_step) {

@@ -27,9 +27,40 @@ static bool has_small_integers(const request *call, const wide_call *wide) {
     return 2 * MAX(product, largest * largest) * terms_per_output(call) <= 0x1p24;
 }
 
-static bool is_exact(const request *call, const wide_call *wide) {
-    const exactness exact = call->op->signature.exact;
-    return exact == EXACT_BITS || (exact == EXACT_INTEGERS && has_small_integers(call, wide));
+static void make_positive(const tensor *wide) {
+    const line parts = tensor_parts(wide);
+    for (int64_t i = 0; i < parts.length; i++) {
+        const double value = (double)number_to_wide(parts.type, line_get(parts, i));
+        if (value < 0 && type_holds(parts.type, -value))
+            line_set(parts, i, number_from_real(parts.type, -value));
+    }
+}
+
+/* A definition's products may have more factors than it has inputs, as a sum of cubes does. Its
+ * results for the inputs' magnitudes, where nothing cancels, bound such sums. */
+static bool has_small_sums(const experiment *data) {
+    const request *call = &data->request;
+    g_auto(wide_call) positive = {0};
+    g_auto(verdict) unused = {0};
+    if (!wide_call_init(&positive, call, data->inputs, &unused)) return false;
+    for (int input = 0; input < call->input_count; input++) {
+        if (operation_input(call->op, input)->values.kind <= VALUES_RANGE)
+            make_positive(&positive.inputs[input]);
+    }
+    if (!reference_evaluate(call, &positive, &unused)) return false;
+    for (int output = 0; output < call->op->signature.output_count; output++) {
+        const line parts = tensor_parts(&positive.outputs[output]);
+        for (int64_t i = 0; i < parts.length && !seam_is_integer(parts.type); i++) {
+            if (fabs(line_get(parts, i).real) > 0x1p24) return false;
+        }
+    }
+    return true;
+}
+
+static bool is_exact(const experiment *data, const wide_call *wide) {
+    const operation *op = data->request.op;
+    if (op->signature.exact != EXACT_INTEGERS) return op->signature.exact == EXACT_BITS;
+    return has_small_integers(&data->request, wide) && (op->is_builtin || has_small_sums(data));
 }
 
 static bool may_hold_negative_zero(const signature *known) {
@@ -76,7 +107,7 @@ bool declared_is_right(const experiment *data, const launched *result, verdict *
         return false;
     }
     if (call->op->has_accept) return reference_accepts(call, truth, result->outputs, outcome);
-    if (!is_exact(call, truth)) return is_within_allowance(data, truth, result, outcome);
+    if (!is_exact(data, truth)) return is_within_allowance(data, truth, result, outcome);
     if (!outputs_match(call, result, data->expected, 0, NULL)) accept_same_values(data, result);
     if (!outputs_match(call, result, data->expected, 0, outcome)) return false;
     outcome->is_weak = is_all_zeros(truth);

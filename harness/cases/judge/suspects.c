@@ -73,7 +73,8 @@ void find_suspects(judging *state, int which) {
             if (is_suspect && !is_drawn) g_array_append_val(output->suspects, element);
             state->has_crossed_step |= is_suspect && is_drawn;
             const number truth = line_get(output->truth, i);
-            state->has_unjudged |= !isfinite(truth.real) && isfinite(line_get(output->got, i).real);
+            const double got = line_get(output->got, i).real;
+            state->has_unjudged |= !isfinite(truth.real) && (isfinite(got) || got == -truth.real);
             if (!state->zeros_pass) continue;
             state->zeros_pass =
                 truth.integer == 0 && (seam_is_integer(moved.type) || !isfinite(truth.real) ||
