@@ -57,6 +57,14 @@ enum {
     SEGMENT_COST = 16 /* and a segment, in rows folded */
 };
 
+/* Whether a tile is best gathered in bursts from READ_STREAMS places. That is so on Zen 3, but
+ * halves the speed of Zen 5, for which the instruction set stands in. */
+#ifdef __AVX512F__
+#define READS_IN_BURSTS false
+#else
+#define READS_IN_BURSTS true
+#endif
+
 /* What differs between launch variants. */
 typedef struct tuning {
     int64_t thread_bytes;  /* the least work that is worth a thread; 0 starts them all */

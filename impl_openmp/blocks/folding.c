@@ -22,7 +22,8 @@ static void plan_panels(folding *plan, const DLTensor *input, const DLTensor *ou
     const int64_t size = most(c->input_size, c->value_size);
     const int64_t outputs = seam_element_count(output);
     plan->grid = lines_of(input, output, fold->axis, how->tuning->tile_bytes / size);
-    if (as_streams && c->parts == 1) read_as_streams(&plan->grid, VECTOR_BYTES / c->value_size);
+    if (as_streams && c->parts == 1)
+        read_as_streams(&plan->grid, VECTOR_BYTES / c->value_size, READS_IN_BURSTS);
     plan->input = seam_data(input);
     plan->output = seam_data(output);
     plan->threads = threads_for(how, most(seam_element_count(input), outputs) * size);
@@ -212,7 +213,8 @@ void fold_rows(const folding *plan, const piece *part, int64_t first, void *tota
     } else {
         const bool is_even = part->width == 1 || is_packed(step, 2, part->width);
         const bool is_long = part->end - first > 2 * grid->tile_rows;
-        if (is_even && is_long && c->monoid->commutes && grid->tile_rows >= READ_STREAMS) {
+        if (READS_IN_BURSTS && is_even && is_long && c->monoid->commutes &&
+            grid->tile_rows >= READ_STREAMS) {
             first = fold_stretches(plan, part, first, total, stage);
         }
         fold_blocks(plan, part, first, total, stage);

@@ -97,16 +97,16 @@ static void interleave_groups(lines *grid, int64_t group) {
     grid->panels.output_stride /= READ_STREAMS;
 }
 
-void read_as_streams(lines *grid, int64_t shortest) {
+void read_as_streams(lines *grid, int64_t shortest, bool in_bursts) {
     const int64_t length = grid->along.extent;
     if (!lies_along_memory(grid) || length < shortest || grid->across.extent <= 1) return;
     const int64_t group = grid->tile / READ_STREAMS >> bit_width(length - 1);
     const bool is_dense = grid->along.input_stride == 1 && grid->across.input_stride == length;
-    if (group > 1 && is_dense && grid->across.extent >= READ_STREAMS * group) {
+    if (in_bursts && group > 1 && is_dense && grid->across.extent >= READ_STREAMS * group) {
         interleave_groups(grid, group);
     } else if (group > 1) {
         cut_panels(grid, READ_STREAMS * group);
-    } else if (grid->across.extent >= READ_STREAMS) {
+    } else if (in_bursts && grid->across.extent >= READ_STREAMS) {
         interleave_lines(grid);
     }
     grid->lengthwise = grid->width > 1;

@@ -57,7 +57,7 @@ void cut_panels(lines *grid, int64_t width);
 
 /* Takes lines that lie along memory, and have `shortest` elements or more, lengthwise: in an order
  * that reads memory as several long streams. That suits an operation that writes little. */
-void read_as_streams(lines *grid, int64_t shortest);
+void read_as_streams(lines *grid, int64_t shortest, bool in_bursts);
 
 /* Cuts whole panels into linked pieces of `rows`. */
 void cut_pieces(lines *grid, int64_t rows);
