@@ -101,7 +101,7 @@ static void search_in_rounds(searcher *self) {
 static void search_columns(searcher *self) {
     const folding *plan = &self->job->plan;
     const piece *part = &self->part;
-    const int64_t height = block_rows(&plan->grid);
+    const int64_t height = most(plan->grid.tile_rows, ARG_BLOCK_ROWS);
     const int64_t width = plan->grid.tile / height;
     for (int64_t first = part->begin; first < part->end; first += height) {
         const int64_t rows = least(height, part->end - first);

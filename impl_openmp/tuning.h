@@ -23,6 +23,7 @@ enum {
     SUM_RUNS_LEAST = 16, /* a shorter line would be all padding in the loop for 32-bit sums */
     EVEN_SHARES = 4,     /* with this many jobs per thread, none need be split */
     ARG_ROUNDS = 32,     /* arg_reduce reads one such part of a line twice */
+    ARG_BLOCK_ROWS = 16, /* and settles this many rows of columns before it updates their leaders */
 
     TRANSPOSE_RUNS = 8, /* a box is written in runs of a tile over this */
 
