@@ -62,6 +62,11 @@ def documented_parameters(function: object) -> list[inspect.Parameter] | None:
     ]
 
 
+def count_inputs(call: Call) -> int:
+    """Absent ones too. The benchmarks' `copy` has no description."""
+    return max(len(OPERATIONS[call.op].inputs), len(call.inputs))
+
+
 class Function:
     """A callable that is given only the keyword arguments that it names."""
 
@@ -104,11 +109,11 @@ class Function:
 
     def arguments(self, call: Call, inputs: list[Any]) -> tuple[list[Any], dict[str, Any]]:
         """An optional input that is absent is left out, or is None if the function needs it."""
-        keywords = self.keywords(call, len(OPERATIONS[call.op].inputs))
+        keywords = self.keywords(call, count_inputs(call))
         if self.is_native:
             return inputs, keywords
         named = self.inputs_by_keyword(call) if self.keyword_only else []
-        places = len(OPERATIONS[call.op].inputs) - len(named)
+        places = count_inputs(call) - len(named)
         keywords |= {name: None for name in named if name in self.required}
         keywords |= zip(named, inputs[places:], strict=False)
         absent = min(places, self.count_tensors(call)) - len(inputs)
@@ -116,7 +121,7 @@ class Function:
 
     def count_tensors(self, call: Call) -> int:
         """How many arguments it must be given by position."""
-        extents = self.extents_needed(call, len(OPERATIONS[call.op].inputs))
+        extents = self.extents_needed(call, count_inputs(call))
         by_name = {*call.params, *extents, *self.keyword_only, "out"}
         return sum(name not in by_name for name in self.required)
 
