@@ -7,7 +7,7 @@
 
 /* Building a program takes about a second, which only large calls earn back. Many calls share a
  * program that works on vectors, so that pays sooner. */
-enum { SPECIALIZE_FROM = 1 << 20, VECTORS_FROM = 1 << 12 };
+enum { SPECIALIZE_FROM = 1 << 20, VECTORS_FROM = 1 << 10 };
 
 /* The first two are the real tunings. The rest shrink tiles and chunks until a few hundred elements
  * take every pass. A `compute_units` of 0 is the device's. Append only: case ids hold the index. */
