@@ -37,6 +37,7 @@ factor_function ladder;          /* LEAST, MOST: lengths 1.5% apart */
 factor_function powers_of_two;   /* LEAST, MOST, with both neighbours */
 factor_function hinted_tiles;    /* LEAST, MOST: multiples of the plug-in's tiles, and neighbours */
 factor_function each_position;   /* MOST, ROUNDS: with a line that is longer than that */
+factor_function one_segment;     /* spans the line */
 factor_function each_tile_end;   /* LEAST, MOST: the second tile's, in a line of three */
 factor_function each_fraction;   /* of the length, as the position */
 factor_function each_bin_count;  /* MOST: of a classic operation's size parameter */
@@ -88,6 +89,9 @@ int64_t draw_seam(rng *random, int64_t least, int64_t most);
 int64_t draw_named_seam(planner *plan, int64_t most);
 
 void draw_every_extent(planner *plan, case_draft *draft, int64_t least, int64_t most);
+
+/* The first input that cuts a line into segments, or -1. */
+int offsets_input(const operation *op);
 
 /* The dimensions that each_line visits, which number at most DIMENSION_COUNT. */
 int list_lines(const operation *op, int *lines);

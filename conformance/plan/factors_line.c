@@ -122,6 +122,30 @@ void each_position(planner *plan, case_draft draft, const factor *self) {
     }
 }
 
+int offsets_input(const operation *op) {
+    for (int i = 0; i < op->signature.input_count; i++) {
+        const tensor_pattern *input = operation_input(op, i);
+        const value_kind kind = input->values.kind;
+        if ((kind == VALUES_OFFSETS || kind == VALUES_PARTITION) && input->axis_count > 0) return i;
+    }
+    return -1;
+}
+
+/* Of two offsets, the default fill puts one at each end. */
+void one_segment(planner *plan, case_draft draft, const factor *self) {
+    draft.input = offsets_input(plan->op);
+    const tensor_pattern *offsets = operation_input(plan->op, draft.input);
+    const expression *count = offsets->axes[offsets->axis_count - 1];
+    const uint64_t dimensions = expression_dimensions(count);
+    if (dimensions & DIMENSION_BIT(draft.line)) return;
+    const int64_t size = expression_as_dimension(count) >= 0 ? 2 : 1; /* for `P`, or for `S+1` */
+    for (int each = 0; each < DIMENSION_COUNT; each++) {
+        if (dimensions & DIMENSION_BIT(each)) draft.sizes[each] = size;
+    }
+    draft_pin(&draft, plan->op, SET_FILL, DECLARED_RANDOM);
+    factor_next(plan, &draft, self);
+}
+
 void each_tile_end(planner *plan, case_draft draft, const factor *self) {
     draft.goal.pattern = 0;
     for (int64_t tile = self->arguments[0]; tile <= self->arguments[1]; tile++) {

@@ -16,6 +16,7 @@ static bool has_columns(const operation *op) { return path_exists(op, PATH_COLUM
 static bool has_images(const operation *op) { return !has_lines(op); }
 static bool has_names(const operation *op) { return op->signature.extent_count > 0; }
 static bool has_runs(const operation *op) { return op->hooks && op->hooks->has_runs; }
+static bool has_segments(const operation *op) { return offsets_input(op) >= 0; }
 static bool has_bins(const operation *op) { return op->classic && operation_size_param(op) >= 0; }
 static bool has_positions(const operation *op) { return has_lines(op) && !has_bins(op); }
 static bool is_cheap(const operation *op) { return op->classic && expense_of(op) == 1; }
@@ -24,6 +25,9 @@ static bool has_planes(const operation *op) { return !op->classic && has_columns
 static bool is_newer(const operation *op) { return op->is_builtin && !op->classic; }
 static bool has_builtin_names(const operation *op) {
     return is_newer(op) && (has_names(op) || operation_size_param(op) >= 0);
+}
+static bool swaps_axes(const operation *op) {
+    return op->hooks && op->hooks->only_copies && op->signature.input_count == 1;
 }
 static bool has_tiled_names(const operation *op) { return op->signature.tiled != 0; }
 static bool is_not_classic(const operation *op) { return !op->classic; }
@@ -234,6 +238,12 @@ const coverage_rule coverage_rules[] = {
      QUICK, 2, AIM_DEPTH, has_builtin_names, .factors = {F(each_config, 40), F(any_shape, 1, 300), F(each_empty_line, 0)}},
     {"empties", "Each named size at 0 beside others that are not, in 400 configs.",
      STANDARD, 1, AIM_DEPTH, has_builtin_names, .factors = {F(each_config, 400), F(any_shape, 1, 4200), F(each_empty_line, 0)}},
+    {"segments", "One segment of every length to 270.",
+     QUICK, 4, AIM_END, has_segments, .factors = {LINES, F(one_segment, 0), PLAIN, F(each_length, 1, 270)}},
+    {"segments", "One segment of every length to 4200, plain and in one other config.",
+     STANDARD, 16, AIM_END, has_segments, .factors = {LINES, F(one_segment, 0), F(each_length, 1, 4200), F(each_visit, 1)}},
+    {"swaps", "Each pair of axes swapped, with an extent past 2^16 on each axis in turn.",
+     STANDARD, 20, AIM_END, swaps_axes, .factors = {F(each_rank_and_axis, 3), F(long_on_each_axis, GRID_LIMIT + 1), F(each_pattern, 3)}},
     {0},
 };
 /* clang-format on */

@@ -2,6 +2,7 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 static cl_device_id device;
@@ -46,6 +47,18 @@ static void a_struct_pointer_cast_to_its_first_member_ignores_the_index() {
     confirm("R2", run(source, {1, 2, 3, 4})[0], "4", "3");
 }
 
+static void a_long_loop_ends_early() {
+    const char *source = R"(
+        kernel void run(global int *words) {
+            const int n = words[0];
+            for (int i = 0; i < n; i++) words[i] = 1;
+        })";
+    std::vector<cl_int> words(100000);
+    words[0] = static_cast<cl_int>(words.size());
+    words = run(source, words);
+    confirm("R3", std::count(words.begin(), words.end(), 1), "100000", "65535");
+}
+
 // It uses the first device of the first platform. On a driver that is right it confirms nothing.
 int main() try {
     cl_platform_id platform = nullptr;
@@ -57,6 +70,7 @@ int main() try {
     must(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, nullptr));
     a_packed_struct_in_local_memory_loses_a_member();
     a_struct_pointer_cast_to_its_first_member_ignores_the_index();
+    a_long_loop_ends_early();
     return exit_status(std::string(version) == "22.3.6");
 } catch (const std::exception &error) {
     return complain(error.what());

@@ -89,6 +89,8 @@ def test_bugs_that_the_first_release_missed_are_caught(fault, cases):
         ("normalize.channels_last_read_as_dense", ("--rule", "orders")),
         ("matmul.tf32_unasked", ("--rule", "aligned")),
         ("attention.only_last_tile_masked", ("--rule", "tiles", "--match", "causal=bottom_right")),
+        ("transpose.batches_past_grid_limit", ("--rule", "swaps")),
+        ("segmented_reduce.segment_of_one_tile_unassigned", ("--rule", "segments")),
     ],
 )
 def test_a_kind_of_case_catches_the_fault_that_needs_it(fault, cases):

@@ -17,12 +17,13 @@ static int adjust_outputs(const request *call, output_spec *outputs, int count) 
     return count;
 }
 
-/* Mostly the longest of the other axes, since swapping a short one moves little. */
+/* The first three patterns take each other axis in turn. The next three take the longest, since
+ * swapping a short one moves little. */
 static void choose(test_case *test, const case_goal *wanted, rng *random) {
     request *call = &test->request;
     const int first = request_axis(call), rank = call->batch_rank;
-    int second = (first + (int)rng_between(random, 1, rank - 1)) % rank;
-    const bool takes_longest = rng_chance(random, 50);
+    int second = (first + 1 + wanted->pattern % (rank - 1)) % rank;
+    const bool takes_longest = wanted->pattern % 6 >= 3;
     for (int axis = 0; axis < rank && takes_longest; axis++) {
         if (axis != first && call->batch[axis] > 2 * call->batch[second]) second = axis;
     }
