@@ -95,6 +95,31 @@ def test_a_flat_point_is_allowed_for_where_a_bias_cancels_it(tmp_path):
     check(tmp_path, "--case", "norm/f32/M=9000,N=2/x.fill=negative")
 
 
+LOG_SOFTMAX = """
+@seamtest.op("x: f32[N] -> y: f32[N]", values={{"x": "range(0, 17)"}})
+def log_softmax(x):
+    {}
+    return x - x.max() - np.log(np.exp(x - x.max()).sum())
+"""
+SUMMED = """
+def log_softmax(x):
+    d = x - x.max()
+    return d - np.log(np.cumsum(np.exp(d))[-1] + np.float32({}))
+"""
+SPIKE = ("--case", "log_softmax/f32/N=4000/x.fill=zeros,x.mark=highest,x.at=0")
+
+
+@pytest.mark.parametrize(("stray", "status"), [(0, 0), (0.002, 1)])
+def test_small_terms_may_be_rounded_against_a_constant_one(tmp_path, stray, status):
+    write(tmp_path, LOG_SOFTMAX.format(""), SUMMED.format(stray))
+    check(tmp_path, *SPIKE, "--no-diagnosis", expect=status)
+
+
+def test_a_reference_that_refuses_tiny_inputs_leaves_the_failure_standing(tmp_path):
+    write(tmp_path, LOG_SOFTMAX.format("assert abs(x).max() > 0.01"), SUMMED.format(0))
+    assert "y[0] is 0, " in check(tmp_path, *SPIKE, "--no-diagnosis", expect=1).stdout
+
+
 def test_the_slack_flag_widens_a_built_in_allowance_and_says_so(tmp_path):
     (tmp_path / "mine.py").write_text(
         "import numpy as np\nOPERATIONS = ['softmax']\n"

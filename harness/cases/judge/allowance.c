@@ -50,6 +50,7 @@ static void set_allowances(judging *state, const launched *result) {
     }
     const double cancelled = call->op->cancelled ? call->op->cancelled(call, truth->inputs) : 0;
     const double terms = terms_per_output(call), growth = MIN(terms, 64 * sqrt(terms));
+    state->growth = growth;
     state->has_few_terms = terms > 1 && terms <= MOST_FLAT_TERMS;
     const double least_roundoff = MIN(input_roundoff, unit_roundoff(SEAM_F32));
     state->corner_amplitude = MAX(2 * input_roundoff, 7 * sqrt(growth) * least_roundoff);
@@ -70,7 +71,7 @@ static void set_allowances(judging *state, const launched *result) {
             .relative = factor * (u + operand_roundoff + growth * v),
             .absolute = factor * (v * MIN(scale, MOST_SCALE * MAX(reach, 1)) + v * cancelled +
                                   least_subnormal),
-            .per_steepness = factor * v,
+            .per_rounding = factor * v,
             .step = sensitivity_step(input_roundoff, specs, state->output_count),
             .judges_infinities = call->op->frees_nan,
             .suspects = g_array_new(false, false, sizeof(suspect)),

@@ -22,4 +22,7 @@ bool perturb_evenly(perturber *draws, int draw, double amplitude, verdict *outco
 /* Each share is -amplitude or amplitude. An odd draw is the mirror image of the one before. */
 bool perturb_to_corner(perturber *draws, int draw, double amplitude, verdict *outcome);
 
+/* Each input all but vanishes, and keeps its sign. */
+bool perturb_towards_zero(perturber *draws, verdict *outcome);
+
 #endif

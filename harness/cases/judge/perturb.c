@@ -1,9 +1,16 @@
 #include "harness/cases/generate/declared.h"
 #include "harness/cases/judge/allowance.h"
 
+typedef enum direction { EVENLY, TO_CORNER, TOWARDS_ZERO } direction;
+
+static double share_of(direction way, uint64_t bits) {
+    if (way == EVENLY) return ((int16_t)bits + 0.5) * 0x1p-15;
+    return way == TO_CORNER && bits & 1 ? 1 : -1;
+}
+
 /* Declared special values and the ends of a range keep their meaning. */
 static void move_input(const perturber *draws, int input, uint64_t seed, double amplitude,
-                       bool to_corner) {
+                       direction way) {
     const request *call = draws->call;
     const value_spec *values = &operation_input(call->op, input)->values;
     const value_range range = input_range(call, input);
@@ -13,8 +20,7 @@ static void move_input(const perturber *draws, int input, uint64_t seed, double 
     uint64_t bits = 0;
     for (int64_t i = 0; i < count; i++, bits >>= 16) {
         if (i % 4 == 0) bits = random_at(seed, (uint64_t)i);
-        const double share = to_corner ? (bits & 1 ? 1 : -1) : ((int16_t)bits + 0.5) * 0x1p-15;
-        to[i] = from[i] * (1 + amplitude * share);
+        to[i] = from[i] * (1 + amplitude * share_of(way, bits));
     }
     for (int64_t i = 0; (!range.is_default || values->special_count) && i < count; i++) {
         const bool leaves = !range.is_default && (to[i] < range.low || to[i] > range.high);
@@ -22,7 +28,7 @@ static void move_input(const perturber *draws, int input, uint64_t seed, double 
     }
 }
 
-static bool perturb(perturber *draws, uint64_t seed, double amplitude, bool to_corner,
+static bool perturb(perturber *draws, uint64_t seed, double amplitude, direction way,
                     verdict *outcome) {
     const request *call = draws->call;
     if (draws->moved.inputs[0].data == NULL &&
@@ -34,16 +40,20 @@ static bool perturb(perturber *draws, uint64_t seed, double amplitude, bool to_c
             operation_input(call->op, i)->values.kind == VALUES_FLAGS) {
             continue;
         }
-        move_input(draws, i, random_at(seed, (uint64_t)i), amplitude, to_corner);
+        move_input(draws, i, random_at(seed, (uint64_t)i), amplitude, way);
     }
     return reference_evaluate(call, &draws->moved, outcome);
 }
 
 bool perturb_evenly(perturber *draws, int draw, double amplitude, verdict *outcome) {
-    return perturb(draws, random_at(draws->seed, (uint64_t)draw), amplitude, false, outcome);
+    return perturb(draws, random_at(draws->seed, (uint64_t)draw), amplitude, EVENLY, outcome);
 }
 
 bool perturb_to_corner(perturber *draws, int draw, double amplitude, verdict *outcome) {
     return perturb(draws, random_at(~draws->seed, (uint64_t)draw / 2),
-                   draw % 2 ? -amplitude : amplitude, true, outcome);
+                   draw % 2 ? -amplitude : amplitude, TO_CORNER, outcome);
+}
+
+bool perturb_towards_zero(perturber *draws, verdict *outcome) {
+    return perturb(draws, 0, 1 - 0x1p-20, TOWARDS_ZERO, outcome);
 }

@@ -19,7 +19,8 @@ double magnitude_at(const judged_output *output, int64_t i) {
 
 double allowance_of(const judged_output *output, const suspect *element) {
     const double scale = element->sensitivity + magnitude_at(output, element->index);
-    const double fixed = output->absolute + output->per_steepness * element->steepness;
+    const double fixed =
+        output->absolute + output->per_rounding * (element->steepness + element->constant);
     return MAX(output->relative * scale + fixed, 2 * element->jump);
 }
 
@@ -145,6 +146,27 @@ static bool draw_longer_steps(judging *state, standing left, verdict *outcome) {
     return true;
 }
 
+/* A sum may hold a term that no input scales, such as the 1 in the sum of a log-softmax. Small
+ * terms are rounded against it, which no sensitivity shows. The reference need not take such
+ * inputs. */
+static standing draw_constant_terms(judging *state, standing left) {
+    g_auto(verdict) ignored = {0};
+    if (state->growth <= 1 || left.worst == 0 || left.worst > 1 + state->growth ||
+        !perturb_towards_zero(&state->draws, &ignored) || !draw_is_aligned(state)) {
+        return left;
+    }
+    for (int which = 0; which < state->output_count; which++) {
+        const judged_output *output = &state->outputs[which];
+        const line moved = tensor_parts(&state->draws.moved.outputs[which]);
+        for (guint i = 0; i < output->suspects->len && !seam_is_integer(moved.type); i++) {
+            suspect *each = &g_array_index(output->suspects, suspect, i);
+            const double rest = fabs(line_get(moved, each->index).real);
+            if (isfinite(rest)) each->constant = state->growth * MIN(rest, 1);
+        }
+    }
+    return review_suspects(state, 0);
+}
+
 bool draw_until_excused(judging *state, verdict *outcome) {
     standing left = review_suspects(state, 0);
     for (int draw = state->draws_made; draw < SENSITIVITY_DRAWS && left.suspects > 0; draw++) {
@@ -152,6 +174,7 @@ bool draw_until_excused(judging *state, verdict *outcome) {
         if (!perturb_evenly(&state->draws, draw, state->outputs[0].step, outcome)) return false;
         left = review_suspects(state, state->outputs[0].step);
     }
+    left = draw_constant_terms(state, left);
     /* A rounding inside the kernel may cross a step that those draws fell short of. */
     const int patience =
         request_work(state->call) <= MOST_CHEAP_WORK && state->call->op->is_builtin ? 4 : 1;

@@ -15,12 +15,13 @@ typedef struct suspect {
     double sensitivity; /* m */
     double jump;        /* how far it moved, if that was more than its sensitivity explains */
     double steepness;   /* like m, but over longer steps */
+    double constant;    /* t times what is left of it when the inputs vanish, up to 1 */
 } suspect;
 
 typedef struct judged_output {
     output_spec spec;
     line got, truth; /* the parts of complex elements count singly */
-    double relative, absolute, per_steepness;
+    double relative, absolute, per_rounding;
     double step; /* by which the inputs move to show a sensitivity; the same for every output */
     bool judges_infinities;
     GArray *suspects;
@@ -36,6 +37,7 @@ typedef struct judging {
     bool has_float_input, zeros_pass, has_few_terms;
     bool has_unjudged;     /* an element that is finite where the reference's is not */
     bool has_crossed_step; /* an element that only a step of the function excuses */
+    double growth;         /* t */
     double corner_amplitude;
 } judging;
 
