@@ -26,11 +26,13 @@ def torch() -> Iterator[Finding]:
     yield "Y1", torch.zeros_like(source).index_add_(0, first, source).item(), complex(INF, 4)
     ones, attend = torch.ones(1, 1, 2, 1), torch.nn.functional.scaled_dot_product_attention
     yield "Y2", attend(ones, ones, ones, is_causal=True, scale=-1.0)[0, 0, 0].item(), 1
+    column, whole = torch.tensor([[1.0, 2.0]]).t(), torch.tensor([[0, 1], [0, 1]])
+    sums = torch.segment_reduce(column, "sum", offsets=whole, axis=1)
+    yield "Y3, sums are the elements", torch.equal(sums, column), True
     nan = torch.tensor([0x7C01], dtype=torch.int16).view(torch.float16)
     yield "E1, bits", nan.scatter(0, first, nan).view(torch.int16).item(), 0x7C01
     logits = torch.tensor([0, -8], dtype=torch.bfloat16)
     yield "Z1", logits.log_softmax(0)[0].item(), logits.float().log_softmax(0)[0].bfloat16().item()
-    yield "Z2", torch.layer_norm(torch.tensor([100.0]).half(), [1], eps=1e-6).item(), 0
 
 
 def jax() -> Iterator[Finding]:
