@@ -39,6 +39,7 @@ static void set_allowances(judging *state, const launched *result) {
             input_roundoff = MAX(input_roundoff, unit_roundoff(call->inputs[i].type));
     }
     state->has_float_input = input_roundoff > 0;
+    state->has_half_input = input_roundoff > unit_roundoff(SEAM_F32);
     /* Operands may be cut short and not rounded, which doubles their roundoff. */
     const int digits = call->op->operand_digits ? call->op->operand_digits(call) : 0;
     const double operand_roundoff = digits ? ldexp(2, -digits) : 0;

@@ -1,11 +1,11 @@
 #include "harness/cases/generate/declared.h"
 #include "harness/cases/judge/allowance.h"
 
-typedef enum direction { EVENLY, TO_CORNER, TOWARDS_ZERO } direction;
+typedef enum direction { EVENLY, TO_CORNER, BY_ROWS, TOWARDS_ZERO } direction;
 
 static double share_of(direction way, uint64_t bits) {
     if (way == EVENLY) return ((int16_t)bits + 0.5) * 0x1p-15;
-    return way == TO_CORNER && bits & 1 ? 1 : -1;
+    return way != TOWARDS_ZERO && bits & 1 ? 1 : -1;
 }
 
 /* Declared special values and the ends of a range keep their meaning. */
@@ -17,9 +17,12 @@ static void move_input(const perturber *draws, int input, uint64_t seed, double 
     const double *from = (const double *)draws->truth->inputs[input].data;
     double *to = (double *)draws->moved.inputs[input].data;
     const int64_t count = tensor_parts(&draws->truth->inputs[input]).length;
+    const tensor_desc *desc = &draws->truth->inputs[input].desc;
+    const int64_t row = desc->rank ? desc->shape[desc->rank - 1] * part_count(desc->type) : 1;
     uint64_t bits = 0;
     for (int64_t i = 0; i < count; i++, bits >>= 16) {
-        if (i % 4 == 0) bits = random_at(seed, (uint64_t)i);
+        if (way == BY_ROWS || i % 4 == 0)
+            bits = random_at(seed, (uint64_t)(way == BY_ROWS ? i / row : i));
         to[i] = from[i] * (1 + amplitude * share_of(way, bits));
     }
     for (int64_t i = 0; (!range.is_default || values->special_count) && i < count; i++) {
@@ -52,6 +55,10 @@ bool perturb_evenly(perturber *draws, int draw, double amplitude, verdict *outco
 bool perturb_to_corner(perturber *draws, int draw, double amplitude, verdict *outcome) {
     return perturb(draws, random_at(~draws->seed, (uint64_t)draw / 2),
                    draw % 2 ? -amplitude : amplitude, TO_CORNER, outcome);
+}
+
+bool perturb_by_rows(perturber *draws, int draw, double amplitude, verdict *outcome) {
+    return perturb(draws, random_at(draws->seed, ~(uint64_t)draw), amplitude, BY_ROWS, outcome);
 }
 
 bool perturb_towards_zero(perturber *draws, verdict *outcome) {

@@ -8,6 +8,9 @@ enum { MOST_CHEAP_WORK = 1 << 18 };
 /* Four draws cannot all understate an element's sensitivity by this much. */
 enum { SURE_DRAWS = 4, SURE_EXCESS = 256 };
 
+/* A sum that is stored in a half type moves as if all its terms had been rounded the same way. */
+enum { ROW_DRAWS = 12, MOST_ROW_EXCESS = 16 };
+
 /* Few terms can leave a function flat at a point and steep beside it: the norm of a pair is ±1. */
 enum { STEEP_LEVELS = 9, STEEP_ROUNDS = 24, IDLE_STEEP_ROUNDS = 7 };
 enum { MOST_STEEP_EXCESS = 4096 };
@@ -186,6 +189,12 @@ bool draw_until_excused(judging *state, verdict *outcome) {
         const guint before = left.suspects;
         left = review_suspects(state, amplitude);
         idle = left.suspects < before ? 0 : idle + 1;
+    }
+    /* After those, since a larger sensitivity would hide a step. */
+    for (int draw = 0; draw < ROW_DRAWS && state->has_half_input; draw++) {
+        if (left.worst == 0 || left.worst > MOST_ROW_EXCESS) break;
+        if (!perturb_by_rows(&state->draws, draw, state->outputs[0].step, outcome)) return false;
+        left = review_suspects(state, state->outputs[0].step);
     }
     return !state->has_few_terms || draw_longer_steps(state, left, outcome);
 }

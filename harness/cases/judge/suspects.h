@@ -34,7 +34,7 @@ typedef struct judging {
     int64_t count;
     perturber draws;
     int draws_made; /* before the suspects were found */
-    bool has_float_input, zeros_pass, has_few_terms;
+    bool has_float_input, has_half_input, zeros_pass, has_few_terms;
     bool has_unjudged;     /* an element that is finite where the reference's is not */
     bool has_crossed_step; /* an element that only a step of the function excuses */
     double growth;         /* t */

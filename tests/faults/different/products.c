@@ -77,11 +77,15 @@ static bool flash_attention(struct job *job) {
     return true;
 }
 
-/* Three kernels, which pass the scores and the weights on in the input's type. */
+/* Three kernels, which pass the scores and the weights on in the input's type. A score that
+ * overflows it would make the kernel wrong, and stays wide. */
 static bool unfused_attention(struct job *job) {
     double *scores = allocate(job, job->seen, sizeof *scores);
     if (scores == NULL) return true;
-    for (int64_t j = 0; j < job->seen; j++) scores[j] = stored(job, score_of(job, j, job->scale));
+    for (int64_t j = 0; j < job->seen; j++) {
+        const double score = score_of(job, j, job->scale);
+        scores[j] = isfinite(stored(job, score)) ? stored(job, score) : score;
+    }
     const line weights = {(char *)scores, sizeof *scores, job->seen, SEAM_F64};
     plain_weigh(job, weights);
     for (int64_t j = 0; j < job->seen; j++) scores[j] = stored(job, scores[j]);
