@@ -16,7 +16,7 @@ def listed_rules(suite):
 
 def test_the_rules_make_up_the_plan(tmp_path):
     write(tmp_path, ROW_SUM)
-    ops = ["--op", "row_sum", "--op", "histogram", "--op", "select", "--op", "top_k"]
+    ops = [f"--op={op}" for op in ("row_sum", "histogram", "select", "top_k", "segmented_reduce")]
 
     def planned(*args):
         return set(run(tmp_path, "list", "cases", "--suite", "quick", *ops, *args).stdout.split())
