@@ -34,6 +34,7 @@ static bool take_shard(plan_spec *into, const char *text, GError **error) {
 }
 
 static bool take_rule(plan_spec *into, const char *text, GError **error) {
+    if (into->rule) return set_error(error, "--rule takes one rule: run each by itself");
     for (const coverage_rule *row = coverage_rules; row->name; row++) {
         if (g_ascii_strcasecmp(row->name, text) == 0) into->rule = row->name;
     }

@@ -14,6 +14,11 @@ def listed_rules(suite):
     return [line.split()[0] for line in lines if not line.startswith(" ")]
 
 
+def test_a_second_rule_is_refused_and_not_dropped():
+    refused = seam("list", "cases", "--rule", "fills", "--rule", "lengths", expect=2)
+    assert "one rule" in refused.stderr
+
+
 def test_the_rules_make_up_the_plan(tmp_path):
     write(tmp_path, ROW_SUM)
     ops = [f"--op={op}" for op in ("row_sum", "histogram", "select", "top_k", "segmented_reduce")]
