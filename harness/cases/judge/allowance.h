@@ -22,7 +22,7 @@ bool perturb_evenly(perturber *draws, int draw, double amplitude, verdict *outco
 /* Each share is -amplitude or amplitude. An odd draw is the mirror image of the one before. */
 bool perturb_to_corner(perturber *draws, int draw, double amplitude, verdict *outcome);
 
-/* The same, with one share for each row. */
+/* Each row has one share, which is -amplitude or amplitude. */
 bool perturb_by_rows(perturber *draws, int draw, double amplitude, verdict *outcome);
 
 /* Each input all but vanishes, and keeps its sign. */
