@@ -138,10 +138,11 @@ bool case_iterator_next(case_iterator *cases, worker *idle, queued_case *next) {
 double case_iterator_progress(const case_iterator *cases) {
     const selection *chosen = cases->selection;
     if (chosen->listed->len > 0) return (double)cases->next / chosen->listed->len;
-    if (cases->planned == NULL) return cases->step > 0;
+    if (cases->step == 0) return 0;
     const double left = (double)(cases->end - g_get_monotonic_time()) / G_USEC_PER_SEC;
     if (chosen->plan.suite == SUITE_DEEP) return CLAMP(1 - left / chosen->duration, 0, 1);
-    const double within = (double)cases->next / MAX(cases->planned->len, 1);
+    /* There is no plan after an operation's last case, nor while the next is being made. */
+    const double within = cases->planned ? (double)cases->next / MAX(cases->planned->len, 1) : 1;
     const double done =
         ((double)cases->step - 1 + within * within) / op_count(cases); /* later cases are larger */
     return chosen->budget > 0 ? CLAMP(1 - left / chosen->budget, done, 1) : done;

@@ -1,7 +1,9 @@
 """Choosing what to check, and being told in one line what was wrong with the choice."""
 
+import contextlib
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -156,6 +158,38 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not():
     subprocess.run(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True)
     assert b"cases, 0 failed" in os.read(ours, 4096)
     assert seam(*command[1:]).stderr == ""
+
+
+SLOW_TO_PLAN = """
+import time
+
+asked = set()
+
+def supports(call):
+    if call.op not in asked:
+        asked.add(call.op)
+        time.sleep(0.5)
+    return call.op in ("reduce", "sort") and "nothing"
+
+def reduce(values): ...
+def sort(keys): ...
+"""
+
+
+def test_progress_never_falls(tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_TO_PLAN)
+    ours, theirs = pty.openpty()
+    plan = ["--suite", "quick", "--op", "reduce", "--op", "sort", "--jobs", "1"]
+    command = [SEAM, "check", "--impl", tmp_path / "slow.py", *plan]
+    drawn = b""
+    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # which is how a terminal ends
+            while more := os.read(ours, 4096):
+                drawn += more
+    shares = [int(share) for share in re.findall(rb"(\d+)%", drawn)]
+    assert len(shares) > 2
+    assert shares == sorted(shares)
 
 
 def test_listed_cases_can_be_narrowed():
