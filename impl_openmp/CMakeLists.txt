@@ -51,9 +51,10 @@ foreach(list ${PROJECT_SOURCE_DIR}/include/seam/ops.def more_operations.def)
 endforeach()
 list(TRANSFORM operations REPLACE "SEAM_OP\\((.*)\\)" "\\1.c")
 seam_openmp_per_level(openmp-operations ${operations} copy.c operations.c
-  blocks/bits.c blocks/codec.c blocks/folding.c blocks/indexing.c blocks/monoid.c blocks/radix.c
-  blocks/rescaling.c blocks/scanning.c blocks/sorter.c blocks/stream.c blocks/strided.c
-  blocks/sum_runs.c blocks/sweep.c blocks/team_sort.c blocks/updater.c blocks/widen.c)
+  blocks/bits.c blocks/codec.c blocks/folding.c blocks/hot_cells.c blocks/indexing.c
+  blocks/monoid.c blocks/radix.c blocks/rescaling.c blocks/scanning.c blocks/sorter.c
+  blocks/stream.c blocks/strided.c blocks/sum_runs.c blocks/sweep.c blocks/team_sort.c
+  blocks/updater.c blocks/widen.c)
 
 # No formula fixes their roundings, so these two may fuse a product and a sum.
 set_source_files_properties(softmax.c normalize.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

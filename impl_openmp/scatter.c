@@ -3,8 +3,10 @@
  * No atomics: each cell belongs to one thread, which applies its updates in order. If the axes
  * before `axis` give enough slabs, a thread copies a few at a time and updates them in its cache.
  * Otherwise it owns a range of cells and picks their updates out of all of them; or, if the cells
- * are few, it combines a share of the updates into a copy of its own, and the copies are merged. */
+ * are few, it combines a share of the updates into a copy of its own, and the copies are merged.
+ * Likewise, with a table for the copy, if it turns out that only a few of many cells are hit. */
 #include "blocks/bits.h"
+#include "blocks/hot_cells.h"
 #include "blocks/indexing.h"
 #include "blocks/team.h"
 #include "blocks/updater.h"
@@ -29,6 +31,8 @@ typedef struct scattering {
     int threads;
     method method;
     int64_t copy_bytes; /* of a copy of the cells in the scratch memory, or 0 */
+    hot_cells *tables;  /* one for each thread, after the copy, if they are worth a try */
+    atomic_bool hits_many_cells;
     indexing by;
     flat values;
     flat updates;
@@ -83,20 +87,24 @@ static int64_t keep_owned(const scattering *job, int64_t *offsets, const void **
     return kept;
 }
 
+/* The indices and the updates a few tiles after these. */
+static lookahead next_updates(const scattering *job, int64_t first, int64_t count) {
+    const lookahead indices = further_on(&job->by.indices, first, count);
+    const lookahead values = further_on(&job->updates, first, count);
+    return (lookahead){{indices.start[0], values.start[0]}, {indices.bytes[0], values.bytes[0]}};
+}
+
 static void apply_elements(const scattering *job, char *cells, span slices, span owned) {
     int64_t offsets[INDEX_TILE + INDEX_LEAD];
     tile_buffer buffers[3], kept[2];
     for (int64_t first = slices.begin; first < slices.end; first += job->by.tile) {
         int64_t count = least(job->by.tile, slices.end - first);
-        const lookahead indices = further_on(&job->by.indices, first, count);
-        const lookahead values = further_on(&job->updates, first, count);
+        const lookahead next = next_updates(job, first, count);
         const void *updates = read_widened(job, &job->updates, first, count, buffers);
         find_cells(&job->by, first, count, offsets);
         if (job->method == BY_RANGE) count = keep_owned(job, offsets, &updates, kept, count, owned);
         pad_offsets(offsets, count);
-        job->update.at_offsets(
-            cells, offsets, updates, count, job->by.is_near,
-            (lookahead){{indices.start[0], values.start[0]}, {indices.bytes[0], values.bytes[0]}});
+        job->update.at_offsets(cells, offsets, updates, count, job->by.is_near, next);
     }
 }
 
@@ -166,12 +174,42 @@ static void scatter_into_copies(const scattering *job, member self) {
     finish_cells(job, mine);
 }
 
+/* Returns false, with nothing written, as soon as any thread's table is full. */
+static bool scatter_into_tables(scattering *job, member self, span owned) {
+    const span mine = share_of(self, job->by.indices.count, 1);
+    hot_cells *table = &job->tables[self.index];
+    int64_t offsets[INDEX_TILE];
+    tile_buffer buffers[3];
+    clear_hot_cells(table, job->kind, job->cell_size);
+    for (int64_t first = mine.begin; first < mine.end && !job->hits_many_cells;
+         first += job->by.tile) {
+        const int64_t count = least(job->by.tile, mine.end - first);
+        const void *updates = read_widened(job, &job->updates, first, count, buffers);
+        find_cells(&job->by, first, count, offsets);
+        if (find_partials(table, offsets, updates, count)) {
+            job->update.at_offsets(table->partials, offsets, updates, count, true,
+                                   next_updates(job, first, count));
+        } else {
+            job->hits_many_cells = true;
+        }
+    }
+    wait_for_team(self);
+    if (job->hits_many_cells) return false;
+    start_cells(job, job->cells, owned);
+    for (int thread = 0; thread < self.count; thread++) {
+        merge_hot_cells(&job->tables[thread], job->update, job->cells, owned);
+    }
+    finish_cells(job, owned);
+    return true;
+}
+
 static void scatter_share(void *shared, member self) {
-    const scattering *job = shared;
+    scattering *job = shared;
     if (job->method == BY_COPY) {
         scatter_into_copies(job, self);
     } else if (job->method == BY_RANGE) {
-        scatter_into(job, share_of(self, job->cell_count, CACHE_LINE / job->cell_size));
+        const span owned = share_of(self, job->cell_count, CACHE_LINE / job->cell_size);
+        if (job->tables == NULL || !scatter_into_tables(job, self, owned)) scatter_into(job, owned);
     } else {
         const int64_t slab = job->cell_count / job->slabs;
         const span mine = share_of(self, job->slabs, 1);
@@ -212,9 +250,14 @@ static scattering plan_scattering(const seam_call *call, const launch *how) {
     return job;
 }
 
+static bool may_use_tables(const scattering *job) {
+    return job->method == BY_RANGE && job->kind != UPDATE_SET;
+}
+
 static size_t scratch_size(const seam_call *call, const launch *how) {
     const scattering job = plan_scattering(call, how);
-    return job.copy_bytes * (job.method == BY_COPY ? job.threads : 1);
+    return job.copy_bytes * (job.method == BY_COPY ? job.threads : 1) +
+           (may_use_tables(&job) ? job.threads * sizeof(hot_cells) : 0);
 }
 
 static void run(const seam_call *call, const launch *how) {
@@ -225,6 +268,10 @@ static void run(const seam_call *call, const launch *how) {
     job.updates = flat_of(&call->inputs[UPDATES]);
     job.output = seam_data(&call->outputs[0]);
     job.cells = job.copy_bytes > 0 ? seam_data(&call->scratch) : job.output;
+    if (may_use_tables(&job) && job.by.slice.count == 1 &&
+        job.by.indices.count >= job.threads * job.by.tile) {
+        job.tables = (hot_cells *)((char *)seam_data(&call->scratch) + job.copy_bytes);
+    }
     run_team(job.threads, scatter_share, &job);
 }
 

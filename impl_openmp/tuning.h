@@ -34,6 +34,8 @@ enum {
     INDEX_LEAD = 32, /* how many cells ahead gather and scatter prefetch, */
     SLICE_LEAD = 8,  /* or how many slices */
     SCATTER_COPY_BYTES = 1 << 20, /* the most cells that each thread has a copy of */
+    HOT_SLOTS = 256, /* in a thread's table of the cells that it hits; a power of two */
+    HOT_WAYS = 8,    /* partial results for each of them */
 
     GRADIENT_BAND_ROWS = 30,   /* with its two neighbours, two cache lines of a transposed image */
     GRADIENT_BAND_TILES = 256, /* wider rows are gathered tile by tile instead */
