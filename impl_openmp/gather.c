@@ -70,6 +70,8 @@ static void gather_slices(const gathering *job, span mine) {
     tile_buffer joined;
     const bool is_direct =
         slice.dense && ((uintptr_t)job->output | slice.count * size) % CACHE_LINE == 0;
+    /* A prefetch between stores keeps memory busier than a burst before them. */
+    const bool interleaves = is_direct && job->stream && slice.count * size <= SHORT_COPY_BYTES;
     int64_t held = 0;
     int64_t at = mine.begin;
     for (int64_t first = at / slice.count; at < mine.end; first += job->by.tile) {
@@ -79,11 +81,13 @@ static void gather_slices(const gathering *job, span mine) {
         for (int64_t i = 0; i < count; i++) {
             const int64_t start = (first + i) * slice.count;
             const int64_t end = least(mine.end, start + slice.count);
-            prefetch_slice(job->by.slice.data + offsets[i + SLICE_LEAD] * size, slice.count * size);
+            const char *ahead = job->by.slice.data + offsets[i + SLICE_LEAD] * size;
+            if (!interleaves) prefetch_slice(ahead, slice.count * size);
             slice.data = job->by.slice.data + offsets[i] * size;
             if (is_direct) {
                 const char *from = slice.data + (at - start) * size;
-                write_out(job->output + at * size, from, (end - at) * size, job->stream, from);
+                write_out(job->output + at * size, from, (end - at) * size, job->stream,
+                          interleaves ? ahead : from);
                 at = end;
             }
             while (at < end) {
