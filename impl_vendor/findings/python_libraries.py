@@ -40,6 +40,11 @@ def jax() -> Iterator[Finding]:
 
     yield "J1", int(jax.lax.top_k(np.array([-0.0, 0.0]), 1)[1][0]), 0
     yield "J2", int(jax.numpy.nanargmin(np.array([NAN, INF]))), 1
+    yield "J3, is NaN", bool(np.isnan(jax.numpy.max(np.r_[NAN, np.ones(4095)]))), True
+    zeros = jax.numpy.sort(np.array([-0.0, 0.0]), descending=True, stable=True)
+    yield "J4, signs", np.signbit(zeros).tolist(), [True, False]
+    nan = np.array([0x7FC1], np.uint16).view(jax.numpy.bfloat16)
+    yield "E3, bits", np.asarray(jax.numpy.take(nan, np.array([0]))).view(np.uint16).item(), 0x7FC1
 
 
 def run_onnx(text: str, into: np.ndarray, **inputs: Any) -> Any:
@@ -62,11 +67,10 @@ def onnxruntime() -> Iterator[Finding]:
     yield "X1", run_onnx(model, np.full((1, 1), 7, np.int32), a=a, b=a.T), 0
     model = "(int64[1] x) => (int64[1] y) { y = ReduceSum(x) }"
     yield "Z3", run_onnx(model, np.array([0]), x=np.array([2**53 + 1])), 2**53 + 1
-    model = """(float16[1,1,1,2] q, float16[1,1,2,2] k, float16[1,1,2,1] v) => (float16[1,1,1,1] y)
-        { y = Attention<scale = 1.0>(q, k, v) }"""
-    q, k, v = (np.array([[x]], np.half) for x in ([[1, 1]], [[2048, 0], [2048, 1]], [[0], [1]]))
-    mixed = run_onnx(model, np.zeros((1, 1, 1, 1), np.half), q=q, k=k, v=v)
-    yield "Z5", round(mixed, 2), 0.73
+    model = """(float16[1,1,1,1] q, float16[1,1,1,1] v) => (float16[1,1,1,1] y)
+        { y = Attention(q, q, v) }"""
+    one = np.ones((1, 1, 1, 1), np.half)
+    yield "E4, is finite", bool(np.isfinite(run_onnx(model, 0 * one, q=256 * one, v=one))), True
 
 
 def pyopencl() -> Iterator[Finding]:
