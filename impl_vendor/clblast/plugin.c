@@ -78,9 +78,21 @@ static const char *variant_name(void *state, uint32_t index) {
     return self->is_always_indirect ? "gemm=indirect" : "gemm=tuned";
 }
 
+/* The indirect GEMM pads each matrix to whole tiles. Left alone, the library would not choose it
+ * for a long batch of small ones. */
+static bool would_pad_too_much(const adapter *self, const seam_call *call) {
+    enum { MOST_PADDED_PRODUCTS = 1 << 15 };
+    if (!self->is_always_indirect || strcmp(call->op, "matmul") != 0) return false;
+    int64_t products = 1;
+    for (int axis = 0; axis < call->inputs->ndim - 2; axis++) products *= call->inputs->shape[axis];
+    return products > MOST_PADDED_PRODUCTS;
+}
+
 static bool supports(void *state, const seam_call *call) {
     const operation *found = find_operation(call);
     const char *reason = found != NULL ? found->decline(call) : "the library has no such routine";
+    if (reason == NULL && would_pad_too_much(state, call))
+        reason = "padding so many matrices would take gigabytes";
     seam_cl_fail(state, SEAM_OK, "%s", reason != NULL ? reason : "");
     return reason == NULL;
 }
