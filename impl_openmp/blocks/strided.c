@@ -84,13 +84,37 @@ SPECIALISED void transpose_sized(rectangle r, int64_t size) {
     }
 }
 
+/* A vector of small elements spans so many columns that their cache lines may evict each other
+ * before they are used up. So each square of whole cache lines is first copied aside. */
+SPECIALISED void transpose_small(rectangle r, int64_t size) {
+    const int64_t side = CACHE_LINE / size;
+    _Alignas(CACHE_LINE) char square[CACHE_LINE * CACHE_LINE];
+    if (least(r.rows, r.columns) < side) {
+        transpose_sized(r, size);
+        return;
+    }
+    for (int64_t column = 0; column < r.columns; column += side) {
+        for (int64_t row = 0; row < r.rows; row += side) {
+            const rectangle part =
+                corner(r, least(row, r.rows - side), least(column, r.columns - side), size);
+            for (int64_t k = 0; k < side; k++) {
+                const char *line = corner(part, 0, k, size).from;
+                for (int at = 0; at < CACHE_LINE; at += VECTOR_BYTES)
+                    store_raw(square + k * CACHE_LINE + at, load_raw(line + at), false);
+            }
+            transpose_sized((rectangle){part.to, square, part.to_step, {1, side}, side, side},
+                            size);
+        }
+    }
+}
+
 /* Goes down a few columns at a time, so that each cache line of the source is used up at once. */
 static void copy_transposing(rectangle r, int64_t size) {
     const bool in_registers = r.from_step.row == 1 && r.to_step.column == 1 &&
                               r.rows * size >= PART_BYTES && r.columns * size >= VECTOR_BYTES;
     switch (in_registers ? size : 0) {
-    case 1: transpose_sized(r, 1); return;
-    case 2: transpose_sized(r, 2); return;
+    case 1: transpose_small(r, 1); return;
+    case 2: transpose_small(r, 2); return;
     case 4: transpose_sized(r, 4); return;
     case 8: transpose_sized(r, 8); return;
     default: break;
