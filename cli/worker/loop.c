@@ -56,5 +56,6 @@ void seam_worker_set_host(const python_host *host) { host_python = *host; }
 const char *seam_worker_describe(const char *op) { return operation_describe_for_bridge(op); }
 const char *seam_worker_departures(void) { return offered_departures(); }
 void seam_worker_warn(const char *text) { remarks_warn(text); }
+void seam_worker_expect_end(int64_t end) { own_note->expected_end = end; }
 int seam_worker_traceback_signal(void) { return stray_traceback_signal(); }
 void seam_lookup_missed(const char *name, const char *word) { remarks_check_lookup(name, word); }

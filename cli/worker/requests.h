@@ -21,6 +21,9 @@ __attribute__((visibility("default"))) void seam_worker_note_file(const char *pa
 __attribute__((visibility("default"))) void seam_worker_warn(const char *text);
 __attribute__((visibility("default"))) int seam_worker_traceback_signal(void);
 
+/* For the PTX emulator: when its launch should end, on the monotonic clock, or 0 once it has. */
+__attribute__((visibility("default"))) void seam_worker_expect_end(int64_t end);
+
 /* For a worker inside Python: what it can do, and what the harness knows of an operation. */
 __attribute__((visibility("default"))) void seam_worker_set_host(const python_host *host);
 __attribute__((visibility("default"))) const char *seam_worker_describe(const char *op);

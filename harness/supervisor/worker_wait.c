@@ -125,6 +125,14 @@ static bool is_overdue(const worker *child, int64_t now) {
     return (double)(now - child->deadline) > (stretch - 1) * child->allowance * G_USEC_PER_SEC;
 }
 
+/* Its blocks keep finishing, so this is no hang, and a GPU might take milliseconds. */
+static void skip_slow_launch(worker *child, int64_t expected_end) {
+    verdict_set(&child->mishap, STATUS_SKIPPED,
+                "the emulator would need about %.0f s, and --timeout is %.3g",
+                (double)(expected_end - child->sent) / G_USEC_PER_SEC, child->allowance);
+    worker_stop(child);
+}
+
 static void look_at_limits(worker *child, int64_t now) {
     if (now < child->next_look) return;
     /* If the supervisor has not looked for long, the job was paused, and so was the clock. */
@@ -132,12 +140,15 @@ static void look_at_limits(worker *child, int64_t now) {
     if (unwatched > PAUSE_MILLISECONDS * 1000) child->deadline += unwatched;
     child->next_look = now + LOOK_MILLISECONDS * 1000;
     if (child->is_open && child->setup->on_wait) child->setup->on_wait(child->setup->context);
+    const int64_t expected_end = child->process.note->expected_end;
     char what[128];
     if (process_has_ended(&child->process)) {
         end_in_mishap(child, STATUS_CRASH, NULL);
     } else if (is_overdue(child, now)) {
         g_snprintf(what, sizeof what, "gave no answer for %.3g s", child->allowance);
         end_in_mishap(child, STATUS_TIMEOUT, what);
+    } else if (is_overdue(child, expected_end)) {
+        skip_slow_launch(child, expected_end);
     } else if (process_resident_bytes(&child->process) > child->memory_limit) {
         g_snprintf(what, sizeof what, "leaks memory: it passed the limit of %d MiB",
                    (int)(child->memory_limit >> 20));

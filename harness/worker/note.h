@@ -19,6 +19,7 @@ typedef struct stray_access {
 typedef struct worker_note {
     char slot[SLOT_NOTE_SIZE];
     stray_access stray;
+    volatile int64_t expected_end; /* of a long emulated launch, on the monotonic clock; or 0 */
     int pid; /* of the process that runs the calls: the supervisor's child may be a relay */
 } worker_note;
 

@@ -46,6 +46,7 @@ void describe(void *state, seam_description *description) {
 bool supports(void *state, const seam_call *call) {
     Reason reason = reason_to_decline(operations, *call);
     if (reason == accepted) reason = unless_count_fits(call->inputs[0]);
+    if (reason == accepted && seam_cuda_is_ptx()) reason = unless_few_segments(*call);
     return reason == accepted || seam_cuda_decline(state, "%s", reason);
 }
 

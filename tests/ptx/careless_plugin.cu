@@ -17,6 +17,10 @@ __global__ void sum(const int *in, int64_t count, int *total, Mistake mistake) {
     if (threadIdx.x < 32) atomicAdd(total, mine + sums[threadIdx.x + 32]); // named: barrier start
 }
 
+__global__ void linger(int *total, bool hangs) {
+    while (hangs && blockIdx.x == gridDim.x - 1) atomicAdd(total, 1);
+}
+
 static bool supports(void *, const seam_call *call) {
     const DLTensor *input = &call->inputs[0];
     if (strcmp(call->op, "total") == 0) return seam_is_dense(input);
@@ -35,6 +39,8 @@ static cudaError_t launch(seam_cuda *cuda, const seam_call *call) {
     if (mistake != start) cudaMemsetAsync(total, 0, sizeof *total, cuda->stream);
     sum<<<2, 64, 0, cuda->stream>>>(static_cast<const int *>(seam_data(&call->inputs[0])),
                                     call->inputs[0].shape[0], total, mistake);
+    if (name == "waste") linger<<<INT32_MAX, 1024, 0, cuda->stream>>>(total, false);
+    if (name == "hang") linger<<<100, 1024, 0, cuda->stream>>>(total, true);
     return cudaSuccess;
 }
 

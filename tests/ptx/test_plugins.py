@@ -46,6 +46,19 @@ def test_a_defined_operation_runs_on_it(careless, tmp_path, mistake, status):
     assert (": race: " in seam("check", "--impl", careless, *flags, **options).stdout) == status
 
 
+@pytest.mark.parametrize(
+    ("mistake", "status", "words"),
+    [("waste", "skipped", "the emulator would need about"), ("hang", "timeout", "gave no answer")],
+)
+def test_a_huge_grid_is_no_hang(careless, tmp_path, mistake, status, words):
+    flags = ["--case", "reduce/i32/5", "--timeout", 5, "--no-diagnosis", "--out", "out.jsonl"]
+    options = {"cwd": tmp_path, "env": os.environ | {"MISTAKE": mistake}, "expect": None}
+    assert seam("check", "--impl", careless, *flags, **options).returncode != 0
+    [case] = records(tmp_path / "out.jsonl", "case")
+    assert case["status"] == status
+    assert words in case["message"]
+
+
 @pytest.mark.parametrize("variables", [{}, {"WITHOUT_DESCRIBE": "1"}])
 def test_it_is_never_timed(careless, variables):
     done = seam("bench", "--impl", careless, env={**os.environ, **variables}, expect=2)

@@ -1,4 +1,5 @@
 /* Runs a grid: which block and which warp go next, and when to call it a deadlock. */
+#include "emulator/ptx/machine/forecast.h"
 #include "emulator/ptx/machine/report.h"
 
 /* Counts of spins in a row during which no memory changed. */
@@ -61,7 +62,7 @@ static uint64_t block_count(const launch_shape *shape) {
 }
 
 /* A turn goes to one of `places` at random. If that place is empty, the next block starts. */
-static void run_grid(launch *l) {
+static void run_grid(launch *l, forecast *pace) {
     const uint64_t most_places =
         MAX(blocks_that_fit(l->kernel, &l->shape), settings.schedule.resident);
     uint64_t unstarted = block_count(&l->shape);
@@ -81,6 +82,7 @@ static void run_grid(launch *l) {
         if (b->live_threads == 0) {
             l->resident[place] = l->resident[--l->resident_count];
             l->resident[l->resident_count] = b;
+            forecast_count_block(pace);
         }
         if (l->has_progressed) l->idle_spins = 0;
         l->has_progressed = false;
@@ -89,9 +91,9 @@ static void run_grid(launch *l) {
     }
 }
 
-static bool run_until_error(launch *l) {
+static bool run_until_error(launch *l, forecast *pace) {
     if (setjmp(l->way_out.to) != 0) return false;
-    run_grid(l);
+    run_grid(l, pace);
     return true;
 }
 
@@ -113,7 +115,9 @@ bool launch_run(kernel *decoded, const launch_shape *shape, uint8_t *parameters,
     if (shape->is_cooperative) l.workspace = memory_allocate(64, REGION_DEVICE, CONTENTS_ZERO);
     l.random = settings.schedule.seed * UINT64_C(0x9E3779B97F4A7C15) + 1;
     l.signals = g_hash_table_new(NULL, NULL);
-    const bool has_ended_well = run_until_error(&l);
+    forecast pace = forecast_begin(block_count(shape));
+    const bool has_ended_well = run_until_error(&l, &pace);
+    forecast_end(&pace);
     settings.schedule.seed = l.random; /* so that equal launches in a row are not scheduled alike */
     g_hash_table_unref(l.signals);
     g_clear_pointer(&l.workspace, memory_forget);
