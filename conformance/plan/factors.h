@@ -68,8 +68,9 @@ factor_function all_lines;         /* MOST: every extent at a seam */
 /* Values and memory. */
 factor_function each_input;
 factor_function each_special_value;
-factor_function each_spread;  /* the mark lies in the first tile, ends the last, or fills tiles */
-factor_function each_mixture; /* SPREAD: unlike special values at once */
+factor_function each_spread; /* the mark lies in the first tile, ends the last, or fills tiles */
+factor_function each_masked_end; /* TILE: -inf fills the first one, or the last */
+factor_function each_mixture;    /* SPREAD: unlike special values at once */
 factor_function each_fill;
 factor_function each_regime_pair;  /* PERCENT of them */
 factor_function each_layout;       /* LEAST, MOST */

@@ -43,9 +43,10 @@ void each_special_value(planner *plan, case_draft draft, const factor *self) {
 }
 
 /* An odd length puts the last element into the tail of any vector loop. */
-static void next_with_spread(planner *plan, case_draft draft, const factor *self, where spread) {
+static void next_with_spread(planner *plan, case_draft draft, const factor *self, where spread,
+                             int64_t tile) {
     const int64_t tiles = spread == WHERE_TAIL ? 2 : 1;
-    const int64_t length = draw_just_past(plan, tiles * LONGEST_TILE + 64) | 1;
+    const int64_t length = draw_just_past(plan, tiles * tile + 64) | 1;
     const int64_t margin = rng_between(&plan->random, 2, 20);
     if (draft.line < FIRST_EXTENT_DIMENSION)
         draft.line = (int)rng_below(&plan->random, draft.batch_rank);
@@ -57,7 +58,13 @@ static void next_with_spread(planner *plan, case_draft draft, const factor *self
 void each_spread(planner *plan, case_draft draft, const factor *self) {
     static const where spreads[] = {WHERE_AT, WHERE_HEAD, WHERE_TAIL, WHERE_LAST, WHERE_ALL};
     for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++)
-        next_with_spread(plan, draft, self, spreads[i]);
+        next_with_spread(plan, draft, self, spreads[i], LONGEST_TILE);
+}
+
+void each_masked_end(planner *plan, case_draft draft, const factor *self) {
+    draft_pin(&draft, plan->op, SET_MARK, MARK_NINF);
+    next_with_spread(plan, draft, self, WHERE_HEAD, self->arguments[0]);
+    next_with_spread(plan, draft, self, WHERE_TAIL, self->arguments[0]);
 }
 
 void each_mixture(planner *plan, case_draft draft, const factor *self) {
@@ -70,7 +77,7 @@ void each_mixture(planner *plan, case_draft draft, const factor *self) {
             if (i > 0 || rng_chance(&plan->random, 25))
                 next_with_pin(plan, marked, self, SET_WHERE, WHERE_ALL);
         } else {
-            next_with_spread(plan, marked, self, self->arguments[0]);
+            next_with_spread(plan, marked, self, self->arguments[0], LONGEST_TILE);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "harness/cases/case.h"
 
 /* Raise it with any change to what is planned: a run is resumed only under the same plan. */
-#define PLAN_REVISION 4
+#define PLAN_REVISION 5
 
 enum { DEFAULT_SEED = 1 };
 

@@ -4,6 +4,7 @@
 enum { QUICK = 1 << SUITE_QUICK, STANDARD = 1 << SUITE_STANDARD, DEEP = 1 << SUITE_DEEP };
 
 enum {
+    LONGEST_BLOCK = 1 << 17, /* of a kernel that takes as much of a row at once as it can */
     MANY_TILES = 64 * LONGEST_TILE,
     NEW_ALGORITHM = 1 << 20, /* the last threshold in common use */
     THIRD_PASS = 1 << 22,    /* 2048 squared, and past 128 cubed */
@@ -37,6 +38,14 @@ static bool is_not_fold(const operation *op) {
 
 static bool ranks_values(const operation *op) {
     return op->classic && op->axis_param && has_matrices(op) && is_not_fold(op);
+}
+
+static bool takes_masks(const operation *op) {
+    const value_spec *values = &op->signature.inputs[op->main_input].values;
+    for (int i = 0; i < values->special_count; i++) {
+        if (values->specials[i] == -INFINITY) return true;
+    }
+    return false;
 }
 
 static bool counts(const operation *op) {
@@ -244,6 +253,8 @@ const coverage_rule coverage_rules[] = {
      STANDARD, 16, AIM_END, has_segments, .factors = {LINES, F(one_segment, 0), F(each_length, 1, 4200), F(each_visit, 1)}},
     {"swaps", "Each pair of axes swapped, with an extent past 2^16 on each axis in turn.",
      STANDARD, 20, AIM_END, swaps_axes, .factors = {F(each_rank_and_axis, 3), F(long_on_each_axis, GRID_LIMIT + 1), F(each_pattern, 3)}},
+    {"masks", "A mask of -inf over the first or the last 2^17 elements of a line, in each type.",
+     STANDARD, 8, AIM_DEPTH, takes_masks, .factors = {LINES, F(each_kind, BY_TYPE), PLAIN, F(each_masked_end, LONGEST_BLOCK)}},
     {0},
 };
 /* clang-format on */

@@ -97,6 +97,11 @@ def test_a_kind_of_case_catches_the_fault_that_needs_it(fault, cases):
     check(planted(fault, 518), "--op", operation(fault), *cases, "--fail-fast", expect=1)
 
 
+def test_a_mask_fills_even_a_block_as_long_as_a_vocabulary():
+    impl = planted("softmax.masked_first_tile_gives_nan", 1 << 17)
+    check(impl, "--op", "softmax", "--rule", "masks", "--fail-fast", "--no-diagnosis", expect=1)
+
+
 def test_without_a_fault_the_plugin_passes():
     assert " 0 unsupported" in check(FOLDER / "planted.so", "--suite", "quick", expect=0).stdout
 
