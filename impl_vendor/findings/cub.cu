@@ -17,6 +17,7 @@ static std::vector<int> count_one(Sample sample, int bins, Level lower, Level up
     cudaMallocManaged(&samples, sizeof sample);
     cudaMallocManaged(&counts, bins * sizeof(int));
     *samples = sample;
+    std::fill_n(counts, bins, 0);
     for (int call = 0; call < 2; call++) { // the first only asks for the size
         if (call == 1) cudaMalloc(&scratch, scratch_bytes);
         cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, samples, counts, bins + 1,
@@ -34,5 +35,6 @@ int main() {
 #endif
     confirm("C3", count_one(std::nextafter(2.0F, 0.0F), 3, -1.0F, 2.0F), "0 0 1", "0 0 0");
     confirm("C4", count_one<int16_t, int16_t>(1, 2, -32768, 32767), "0 1", "1 0");
+    confirm("C5", count_one<int16_t, int16_t>(0, 32768, 0, 2)[0], "1", "0");
     return exit_status(CUB_VERSION == 300001);
 }
