@@ -1,6 +1,7 @@
 """Confirms the findings on each Python library that is installed. It does not use seam."""
 
 import importlib.util
+import subprocess
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -35,6 +36,16 @@ def torch() -> Iterator[Finding]:
     yield "Z1", logits.log_softmax(0)[0].item(), logits.float().log_softmax(0)[0].bfloat16().item()
 
 
+JAX_ATTENTION = """import jax
+q, k = (jax.numpy.ones((1, n, 1, 1), "bfloat16") for n in {lengths})
+jax.jit(jax.nn.dot_product_attention)(q, k, k).block_until_ready()"""
+
+
+def jax_attention_stops_with(words: str, lengths: tuple[int, int]) -> bool:
+    command = [sys.executable, "-c", JAX_ATTENTION.format(lengths=lengths)]
+    return words in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+
+
 def jax() -> Iterator[Finding]:
     import jax
 
@@ -43,6 +54,8 @@ def jax() -> Iterator[Finding]:
     yield "J3, is NaN", bool(np.isnan(jax.numpy.max(np.r_[NAN, np.ones(4095)]))), True
     zeros = jax.numpy.sort(np.array([-0.0, 0.0]), descending=True, stable=True)
     yield "J4, signs", np.signbit(zeros).tolist(), [True, False]
+    yield "J5, raises", jax_attention_stops_with("Algorithm not supported", (1, 1)), False
+    yield "J6, aborts", jax_attention_stops_with("Check failed", (32, 128)), False
     nan = np.array([0x7FC1], np.uint16).view(jax.numpy.bfloat16)
     yield "E3, bits", np.asarray(jax.numpy.take(nan, np.array([0]))).view(np.uint16).item(), 0x7FC1
 
